@@ -17,11 +17,15 @@ export interface Cure {
   query: Query
 }
 
+const OTHER_BUDGET = / To change it: rulelab resume (\w+) --budget \S+/
+
 const PHRASES: [RegExp, string][] = [
   // The folder of a browser's upload.
   [/(?:[A-Z]:\\[^:\n]*?|\/\S*?)rulelab-uploads-\w+[\\/][\da-f-]{36}[\\/]/g, ''],
   [/key from (?:[^\n]*?keys\.json|the system keychain)/g, 'key saved under Models'],
   [/ \(--budget\)| with --name/g, ''],
+  [/give no budget\./g, '$& A new name starts a second study, with a budget of its own.'],
+  [OTHER_BUDGET, ''],
   [/ \(--no-batch\)/g, ''],
   [/\(--max_tokens, or Token limit in the app\)|\(max_tokens\)/g, '(“Token limit”)'],
   [/Overwrite it with --replace/g, 'Tick “Replace” to overwrite it'],
@@ -75,6 +79,8 @@ export function curesFor(message: string, { options, study, isInForm }: Surround
   const model = named ?? /(?:key (?:for|of) "|price of )(.+?)(?:"| is unknown)/.exec(message)?.[1]
   const setting =
     isInForm && options.find(({ name, label }) => label && mentionOf(name, message).test(message))
+  const budgeted = OTHER_BUDGET.exec(message)?.[1]
+  if (budgeted) return [{ label: 'Change its budget', query: { resume: budgeted } }]
   const cures: (Cure | false | undefined)[] = [
     OF_MODEL.test(message) && {
       label: model ? `Edit ${model}` : 'Open Models',

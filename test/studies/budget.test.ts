@@ -1,8 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { expect, it, vi } from 'vitest'
+import { describe, expect, it, vi } from 'vitest'
+import { estimateSpec } from '../../src/engine/plan/estimate.ts'
+import { planStudy } from '../../src/engine/plan/plan.ts'
+import { resumeStudy, startStudy } from '../../src/engine/run/start.ts'
+import { importFiles } from '../../src/engine/transfer/import.ts'
+import { findStudy } from '../../src/store/studies.ts'
 import { rulelab, spawnRulelab } from '../support/cli.ts'
 import { scratch, write } from '../support/files.ts'
-import { openLab, runSpec } from '../support/lab.ts'
+import { finish, openLab, runSpec } from '../support/lab.ts'
 import { failure, startModelServer } from '../support/model-server.ts'
 
 /** With a limit of 1,000 tokens, a call costs a cent at most. */
@@ -34,7 +39,61 @@ it('never overshoots, though every reply of two models runs to its limit with ma
     spent: { paid: 0.07, reserved: 0 },
   })
   expect((await runSpec(lab, specOf(server, { budget: 0.075 }))).newCalls).toBe(0)
-  expect(await runSpec(lab, specOf(server, { budget: 0.4 }))).toMatchObject({ status: 'done', newCalls: 33 })
+  const resumed = await resumeStudy(lab, findStudy(lab.workspace), { budget: 0.4 }, () => {})
+  expect(await finish(lab, resumed)).toMatchObject({ status: 'done', newCalls: 33 })
+})
+
+describe('a study that its budget has stopped', () => {
+  async function stopped() {
+    const server = await startModelServer(() => reply(1000))
+    const lab = openLab()
+    const spec = specOf(server, { model: 'a', limit: 2 })
+    const { study } = await runSpec(lab, { ...spec, budget: 0.03 })
+    const inApp = async (more) => {
+      const plan = { ...(await planStudy({ ...spec, ...more }, lab)), sparesStored: true }
+      return finish(lab, await startStudy(lab, plan, () => {}))
+    }
+    const state = () => [findStudy(lab.workspace, study).spec.budget, server.calls.length]
+    return { lab, spec, study, inApp, state }
+  }
+
+  it('keeps that budget when its grid is asked for with none, or with another', async () => {
+    const { lab, spec, study, inApp, state } = await stopped()
+    expect((await runSpec(lab, spec)).notices.join()).toContain('keeps its budget of $0.03')
+    expect(await inApp({})).toMatchObject({ study, status: 'stopped' })
+    for (const budget of [1, 0.01, 'none']) {
+      const advice = `rulelab resume ${study} --budget ${budget}`
+      await expect(runSpec(lab, { ...spec, budget })).rejects.toThrow(advice)
+      await expect(inApp({ budget })).rejects.toThrow(advice)
+      expect((await estimateSpec(lab.path, { ...spec, budget })).notices.join()).toContain(advice)
+    }
+    expect(state()).toEqual([0.03, 3])
+  })
+
+  it('is finished by a second study only under a budget that was given to that one', async () => {
+    const { lab, spec, study, inApp, state } = await stopped()
+    for (const more of [{ name: 'second' }, { scoring: 'reference' }])
+      await expect(inApp(more)).rejects.toThrow('Give this second study one of its own')
+    expect(await inApp({ name: 'second', budget: 0.02 })).toMatchObject({ spent: { paid: 0.02 } })
+    expect(await inApp({ name: 'second' })).toMatchObject({ newCalls: 0 })
+    expect(await inApp({ name: 'third', budget: 'none' })).toMatchObject({ status: 'done' })
+    expect(await runSpec(lab, { ...spec, budget: 5 })).toMatchObject({ study, spent: { paid: 0.03 } })
+    expect(state()).toEqual([0.03, 10])
+  })
+
+  it('keeps it through an import, and through a resume that may mean another study', async () => {
+    const { lab, spec, state } = await stopped()
+    const other = openLab()
+    await runSpec(other, { ...spec, budget: 0 })
+    const { notices } = await importFiles(lab.path, { paths: [other.path] })
+    expect(notices.join()).toContain('a budget of $0. Here it keeps that of $0.03')
+    await runSpec(lab, { ...spec, seed: 1, budget: 0 })
+    expect(await rulelab(['resume', '--budget', 1, '--workspace', lab.path])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('Name the one whose budget is to change'),
+    })
+    expect(state()).toEqual([0.03, 3])
+  })
 })
 
 it('spends again what short replies give back', async () => {

@@ -1,4 +1,5 @@
 import type { Command } from 'commander'
+import { inputError } from '../../base/errors.ts'
 import type { Benchmark } from '../../engine/contract/benchmark.ts'
 import { benchmarks } from '../../engine/contract/registry.ts'
 import { promptsOption } from '../../engine/contract/templates.ts'
@@ -65,10 +66,14 @@ export function resume(program: Command): void {
     async (terminal, options: { dryRun?: boolean }, wanted?: string) => {
       const limits = check(limitsSchema, options)
       const workspace = terminal.lab.existingWorkspace
-      const stopped =
-        wanted === undefined &&
-        listStudies(workspace).find((study) => progressOf(workspace, study).status === 'stopped')
-      const study = stopped || findStudy(workspace, wanted)
+      const stopped = (wanted === undefined ? listStudies(workspace) : []).filter(
+        (study) => progressOf(workspace, study).status === 'stopped',
+      )
+      if ('budget' in limits && stopped.length > 1)
+        throw inputError(
+          `${stopped.length} studies have stopped. Name the one whose budget is to change: ${stopped.map(({ id, name }) => `${id} ("${name}")`).join(', ')}.`,
+        )
+      const study = stopped[0] ?? findStudy(workspace, wanted)
       if (options.dryRun) return printEstimate(terminal, await estimateResume(workspace, study, limits))
       await follow(terminal, await resumeStudy(terminal.lab, study, limits, terminal.notify))
     },

@@ -14,6 +14,7 @@ import { planStudy, type Plan } from './plan.ts'
 import { repricedRuns } from './repricing.ts'
 import { locatePlan } from './save-plan.ts'
 import { limitsOf, type Limits } from './spec.ts'
+import { budgetFor } from './stored-budget.ts'
 import { Workloads, type ItemAt } from './workload.ts'
 
 /** A workspace that is not there is not made. */
@@ -25,6 +26,8 @@ export async function estimatePlan(
   try {
     const notices = [...plan.notices]
     const placed = workspace && locatePlan(workspace, plan, (notice) => notices.push(notice))
+    const { notice } = workspace ? budgetFor(workspace, plan, placed?.stored) : {}
+    if (notice) notices.push(notice)
     const runs =
       placed?.runs ??
       plan.runs.map((run) => ({ ...run, id: shortId(run.fingerprint, 0), generation: 0, source: null }))

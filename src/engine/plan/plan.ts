@@ -33,6 +33,8 @@ export interface Plan {
   datasets: Map<string, Dataset>
   runs: PlannedRun[]
   notices: string[]
+  /** Whether a budget was given, be it `none`. */
+  namesBudget: boolean
   /** Another name or scoring then makes a second study of the same runs, and does not change the first. */
   sparesStored?: boolean
 }
@@ -107,6 +109,7 @@ export async function planStudy(
     models,
     datasets: byHash,
     runs: withShares(runs, byHash, benchmark, common.shard),
+    namesBudget: given.budget !== undefined,
     notices: [...notices, ...aliasNotices(runs)],
   }
 }

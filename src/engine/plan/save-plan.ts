@@ -1,4 +1,6 @@
+import { inputError } from '../../base/errors.ts'
 import { hashOf } from '../../base/hash.ts'
+import { checkBudget } from '../../models/prices.ts'
 import { saveDataset } from '../../store/datasets.ts'
 import {
   fullestGeneration,
@@ -19,6 +21,7 @@ import {
 import type { Workspace } from '../../store/workspace.ts'
 import { progressOf } from '../results/progress.ts'
 import type { Plan, PlannedRun } from './plan.ts'
+import { budgetBeside, budgetFor } from './stored-budget.ts'
 
 interface Placed {
   fingerprint: string
@@ -48,12 +51,11 @@ export function locatePlan(workspace: Workspace, plan: Plan, notify: (notice: st
   const followed = startsAfresh ? undefined : latest
 
   const generation = followed?.generation ?? (startsAfresh ? unusedGeneration(workspace) : 0)
-  const storedRuns = followed ? runsOfStudy(workspace, followed) : []
+  const storedRuns = new Map(
+    (followed ? runsOfStudy(workspace, followed) : []).map((run) => [run.fingerprint, run.generation]),
+  )
   const generationOf = (run: PlannedRun): number =>
-    startsAfresh
-      ? generation
-      : (storedRuns.find((old) => old.fingerprint === run.fingerprint)?.generation ??
-        fullestGeneration(workspace, run))
+    startsAfresh ? generation : (storedRuns.get(run.fingerprint) ?? fullestGeneration(workspace, run))
 
   const runs = plan.runs.map((run) => {
     const sample = generationOf(run)
@@ -75,11 +77,18 @@ export function savePlan(workspace: Workspace, plan: Plan, notify: (notice: stri
     (study.name !== nameAfter(study) || study.marking.scoring !== marking.scoring)
   let own = fingerprint
   while (plan.sparesStored && wouldChange(latestWithFingerprint(workspace, own))) own = hashOf([own, 'copy'])
-  const name = nameAfter(own === fingerprint ? stored : latestWithFingerprint(workspace, own))
+  const former = own === fingerprint ? stored : latestWithFingerprint(workspace, own)
+  const name = nameAfter(former)
+  const continued = former?.generation === generation ? former : undefined
+  const { budget, notice, isRefused } =
+    stored && !continued ? budgetBeside(workspace, plan, stored) : budgetFor(workspace, plan, continued)
+  if (isRefused) throw inputError(notice!)
+  if (notice) notify(notice)
+  for (const { modelName, price } of runs) checkBudget(budget, modelName, price)
   const id = shortId(own, generation)
   saveStudy(
     workspace,
-    { id, fingerprint: own, generation, name, benchmark: benchmark.name, spec, marking },
+    { id, fingerprint: own, generation, name, benchmark: benchmark.name, spec: { ...spec, budget }, marking },
     runs,
   )
   return findStudy(workspace, id)

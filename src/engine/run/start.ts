@@ -34,7 +34,7 @@ export async function startStudy(
     const entered = savePlan(workspace, plan, notify)
     return { study: entered, lease: takeLease(workspace, entered.id) }
   })
-  return new StudyRunner(lab, { study, lease, goal, models, limits: plan.spec, notify })
+  return new StudyRunner(lab, { study, lease, goal, models, limits: limitsOf(study, {}), notify })
 }
 
 /** Goes on with a stored study from the workspace alone: its dataset and prompt files may be gone. */

@@ -62,7 +62,7 @@ function mergeWorkspace(
   const source = theirs.original
   mergeItems(pair)
   const clashingRuns = mergeRuns(pair)
-  const { ids, apart } = mergeStudies(pair, clashingRuns)
+  const { ids, apart, otherBudgets } = mergeStudies(pair, clashingRuns)
   for (const study of ids.values()) refuseIfBusy(ours, study)
   const trials = mergeTrials(pair, clashingRuns, mergeCalls(pair))
   const conflicts = [...trials.conflicts.values()].reduce((sum, count) => sum + count, 0)
@@ -82,6 +82,10 @@ function mergeWorkspace(
 
   for (const name of apart)
     notify(`${source}: "${name}" drew another sample of some runs than the study here, which keeps its own.`)
+  for (const { id, name, ...budget } of otherBudgets)
+    notify(
+      `${source} would give "${name}" a budget of $${budget.theirs}. Here it ${budget.ours === null ? 'still has none' : `keeps that of $${budget.ours}`}. To change it: rulelab resume ${id} --budget ${budget.theirs}`,
+    )
   if (ids.size === 0) notify(`${source} brought no study.`)
   return { studies: [...ids.values()], added: trials.added, conflicts }
 }

@@ -10,11 +10,13 @@ export interface MergedStudies {
   ids: Map<string, string>
   /** The names of those that hold another sample of some run here. */
   apart: string[]
+  /** Our studies whose budget is not the one that they have there. */
+  otherBudgets: { id: string; name: string; ours: number | null; theirs: number }[]
 }
 
 /** Brings studies. One that is here already keeps its name, settings and marking. */
 export function mergeStudies(pair: Pair, clashingRuns: Set<string>): MergedStudies {
-  const merged: MergedStudies = { ids: new Map(), apart: [] }
+  const merged: MergedStudies = { ids: new Map(), apart: [], otherBudgets: [] }
   for (const row of pair.theirs.all<StudyRow>('SELECT * FROM studies ORDER BY used_at, rowid')) {
     const runs = pair.theirs.all<{ run: string }>(
       'SELECT * FROM study_runs WHERE study = ? ORDER BY ordinal',
@@ -22,7 +24,12 @@ export function mergeStudies(pair: Pair, clashingRuns: Set<string>): MergedStudi
     )
     if (runs.some(({ run }) => clashingRuns.has(run))) continue
     const study = asWhole(row)
-    const isNew = !pair.ours.get('SELECT 1 FROM studies WHERE id = ?', study.id)
+    const known = pair.ours.get<{ id: string; name: string; ours: number | null }>(
+      "SELECT id, name, spec ->> 'budget' AS ours FROM studies WHERE id = ?",
+      study.id,
+    )
+    const theirs: number | undefined = JSON.parse(study.spec).budget
+    if (known && theirs !== undefined && theirs !== known.ours) merged.otherBudgets.push({ ...known, theirs })
     insertRow(
       pair.ours,
       'studies',
@@ -30,7 +37,7 @@ export function mergeStudies(pair: Pair, clashingRuns: Set<string>): MergedStudi
       'DO UPDATE SET used_at = excluded.used_at',
     )
     const placed = runs.map((run) => ({ ...run, study: study.id, share: null }))
-    if (isNew) for (const run of placed) insertRow(pair.ours, 'study_runs', run)
+    if (!known) for (const run of placed) insertRow(pair.ours, 'study_runs', run)
     else if (!placed.map((run) => joinRun(pair, run)).every(Boolean)) merged.apart.push(row.name)
     merged.ids.set(row.id, study.id)
   }
