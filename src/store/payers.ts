@@ -17,6 +17,22 @@ export function relatedRuns(
   return rows.map(({ id, settings }) => ({ id, settings: JSON.parse(settings) }))
 }
 
+/** The runs of other datasets that have an item in common with this one. One that is not stored gives its items' hashes. */
+export function runsOnOtherFiles(
+  workspace: Workspace,
+  dataset: string,
+  items: string[] = [],
+): Pick<Run, 'id' | 'settings' | 'seed' | 'generation'>[] {
+  const rows = workspace.all<{ id: string; settings: string; seed: number; generation: number }>(
+    `SELECT id, settings, seed, generation FROM runs WHERE source IS NULL AND dataset IN (
+       SELECT dataset FROM dataset_items WHERE dataset != @dataset AND item IN (
+         SELECT item FROM dataset_items WHERE dataset = @dataset
+         UNION SELECT id FROM items WHERE hash IN (SELECT value FROM json_each(@items))))`,
+    { dataset, items: JSON.stringify(items) },
+  )
+  return rows.map((row) => ({ ...row, settings: JSON.parse(row.settings) }))
+}
+
 /** Whether a run has paid for calls of trials that have no answer yet. It may say so of a run that has not. */
 export function hasLooseCalls(workspace: Workspace, run: string): boolean {
   return Boolean(

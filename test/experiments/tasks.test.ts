@@ -126,7 +126,7 @@ it('shows what each row has, where rows differ, unless a ratio must mean the sam
     'Each shows what it has, up to 4',
   )
   expect(shown()).toEqual([2, 4])
-  await runSpec(openLab(), { ...spec, data_path, noise_ratio: '1/2' })
+  await runSpec(openLab(), { ...spec, data_path, noise_ratio: '1/2', n_train: 2 })
   expect(shown()).toEqual([2, 2])
   await expect(runSpec(openLab(), { ...spec, data_path, n_train: 3, noise_ratio: 0.1 })).rejects.toThrow(
     'Use 0 or 1/3',

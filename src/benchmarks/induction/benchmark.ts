@@ -11,6 +11,7 @@ import { NOISE_FACTORS } from './figures/series.ts'
 import { ratioOf } from './layouts.ts'
 import { load, rulesFor } from './load.ts'
 import { builtInMode, METHODS } from './methods/index.ts'
+import { settingsOfItem, taskOfItem } from './of-item.ts'
 import { options } from './options.ts'
 import { preview } from './preview.ts'
 import { score } from './score.ts'
@@ -114,6 +115,7 @@ export const induction = defineBenchmark<InductionShapes, typeof options>({
     resample,
   }),
   stimulus: ({ train }) => train,
+  ofItem: settingsOfItem,
   pose(item, settings, random) {
     const drawn = drawExamples(item, settings, random)
     const examples = drawn.map(({ input, output }) => ({ input, output }))
@@ -124,7 +126,11 @@ export const induction = defineBenchmark<InductionShapes, typeof options>({
   },
   solve,
   finalReply: ({ candidates }, { candidate }) => candidates[candidate]!,
-  score,
+  score: (trial, ...rest) =>
+    score(
+      { ...trial, settings: { ...trial.settings, task: taskOfItem(trial.settings, trial.item) } },
+      ...rest,
+    ),
 })
 
 /** Its options, and a short hash of its text, which tells one edit from another. */

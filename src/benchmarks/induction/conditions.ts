@@ -67,7 +67,9 @@ function usualSize({ name, entries }: InductionDataset, options: Options, limit?
   if (fewest === most) return { size: fewest }
   const range = `The rows of ${name} have ${fewest} to ${counted(most, 'example')}.`
   if ([...options.noise_ratio, ...options.ood_ratio].some((ratio) => ratio > 0))
-    return { size: fewest, notice: `${range} So that a ratio means the same in all, each shows ${fewest}.` }
+    throw inputError(
+      `n_train is needed. ${range} A ratio must mean the same in all, so set it to ${fewest} or less.`,
+    )
   const size = Math.min(most, USUAL_EXAMPLES)
   return { size, mayFallShort: true, notice: `${range} Each shows what it has, up to ${size}.` }
 }

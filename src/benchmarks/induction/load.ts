@@ -15,7 +15,7 @@ import { tryWithStandIn } from './methods/stand-in.ts'
 import { options as declared } from './options.ts'
 import { readPrompts, templatesFor } from './prompts.ts'
 import { findScript, listScripts, stemOf } from './scripts.ts'
-import { inferTypes } from './task.ts'
+import { inferTypes, isOfSums } from './task.ts'
 import { MODES, type Effort, type Item, type Rules, type Settings } from './types.ts'
 
 export type Options = OptionValues<typeof declared>
@@ -43,11 +43,12 @@ export async function load(
     const { conditions, notices } = await conditionsOf(dataset, options, { limit, sandbox })
     const items = dataset.entries.map(({ item }) => item)
     const about = { task: dataset.taskOfRuns, types: inferTypes(items) }
+    const hasSums = !file.task && items.some(isOfSums)
     const all = methods.flatMap((method) =>
       options.noise_warning.flatMap((noiseWarning) =>
         conditions.map((condition): Settings => {
           const settings = { ...condition, ...method, ...about, noiseWarning }
-          return { ...settings, templates: templatesFor(settings, templates) }
+          return { ...settings, templates: templatesFor(settings, templates, hasSums) }
         }),
       ),
     )

@@ -51,11 +51,12 @@ export function readPrompts(folder?: string): Record<string, string> {
 export function templatesFor(
   settings: Pick<Settings, 'mode' | 'method' | 'task' | 'noiseWarning'>,
   all: Record<string, string>,
+  hasSums = false,
 ): Record<string, string> {
   const { task, noiseWarning } = settings
   const mode = builtInMode(settings)
   const names = ['system', ...(mode ? METHODS[mode].templates : FOR_OWN_METHODS)]
-  if (task === 'arithmetic') names.push('arithmetic-hint')
+  if (task === 'arithmetic' || hasSums) names.push('arithmetic-hint')
   if (noiseWarning !== 'never') names.push('noise-warning')
   return Object.fromEntries(names.map((name) => [name, all[name]!]))
 }
@@ -99,12 +100,12 @@ export function messagesFor(
 }
 
 function fillTemplate(template: string, slots: Record<string, string>, settings: Settings): string {
-  const { templates, types, noiseWarning, noisy } = settings
+  const { templates, task, types, noiseWarning, noisy } = settings
   const warns = noiseWarning === 'always' || (noiseWarning === 'when-noisy' && noisy > 0)
   return fill(templates[template]!, {
     input_type: types.input,
     output_type: types.output,
-    hint: templates['arithmetic-hint'] ?? '',
+    hint: task === 'arithmetic' ? (templates['arithmetic-hint'] ?? '') : '',
     noise_warning: warns ? templates['noise-warning']! : '',
     ...slots,
   })

@@ -9,7 +9,7 @@ export function inferTask(items: Item[]): Task {
   const { input, output } = inferTypes(items)
   if (input === 'list[int]' && output === 'list[int]') return 'list_function'
   if (input !== 'str' || output !== 'str') return 'other'
-  if (normalExamples(items).every(isSumInSomeBase)) return 'arithmetic'
+  if (items.every(isOfSums)) return 'arithmetic'
   return items.filter(({ train }) => isCipher(train.normal)).length * 2 > items.length ? 'crypto' : 'other'
 }
 
@@ -41,6 +41,9 @@ export function taskOfCases(cases: Example[]): Task {
 }
 
 export const BASES = Array.from({ length: 35 }, (_, i) => i + 2)
+
+export const isOfSums = ({ train }: Item): boolean =>
+  train.normal.every((example) => typeof example.output === 'string' && isSumInSomeBase(example))
 
 const isSumInSomeBase = ({ input, output }: Example): boolean =>
   BASES.some((base) => sumIn(input, base) === str(output).toLowerCase())

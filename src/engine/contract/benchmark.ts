@@ -157,6 +157,11 @@ export interface Benchmark<S extends Shapes = Shapes> {
   condition(settings: S['settings']): unknown
   /** The part of an item that can reach the model. It keys the item's calls and random streams. */
   stimulus(item: S['item']): unknown
+  /**
+   * The settings that an item is asked under, where a run's say anything of its other items. After them come any that
+   * an earlier release asked it under, in this run or in those of other files: a trial that was paid for so goes on so.
+   */
+  ofItem(settings: S['settings'], item: S['item'], ofOtherFiles: S['settings'][]): S['settings'][]
 
   pose(
     item: S['item'],

@@ -45,6 +45,7 @@ export function defineBenchmark<S extends Shapes, O extends Options = Options>(
     sampling: () => ({}),
     condition: (settings) => settings,
     stimulus: (item) => item,
+    ofItem: (settings) => [settings],
     pose: (item) => ({ puzzle: item, drawn: null }),
     finalReply(answer) {
       const { text = '', finish = 'stop' }: Partial<Reply> =

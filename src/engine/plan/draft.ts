@@ -14,6 +14,7 @@ import { facetsOf, type OfferedDataset, type PromptPart } from '../contract/benc
 import { benchmarkNamed } from '../contract/registry.ts'
 import type { Lab } from '../lab/lab.ts'
 import { dryRun } from '../trial/dry-run.ts'
+import { narrowed } from '../trial/item-settings.ts'
 import { loadGrid } from './grid.ts'
 import { findModelOf } from './model-of-run.ts'
 import { planStudy } from './plan.ts'
@@ -69,7 +70,8 @@ async function previewIn(lab: Pick<Lab, 'path' | 'sandbox'>, spec: Spec, at: Pla
   const item = Math.min(at.item, items - 1)
 
   const run = { ...common, seed, model: { imported: '' }, sampling: {}, settings, generation: 0 }
-  const { next, drawn } = await dryRun(run, dataset.entries[item]!.item, 0, lab.sandbox)
+  const shown = dataset.entries[item]!.item
+  const { next, drawn } = await dryRun(narrowed(run, shown), shown, 0, lab.sandbox)
   const different = new Map(next.map((messages) => [JSON.stringify(messages), messages]))
   return {
     conditions: cells.map((cell) => ({

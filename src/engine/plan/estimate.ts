@@ -4,7 +4,6 @@ import { tokenLimit } from '../../models/token-limit.ts'
 import { withSandbox } from '../../sandbox/pool.ts'
 import type { Span, Amounts, ModelEstimate, Estimate } from '../../stats/estimates.ts'
 import { sum } from '../../stats/intervals.ts'
-import { loadEntry } from '../../store/datasets.ts'
 import { shortId, type Extent, type Run } from '../../store/runs.ts'
 import type { Study } from '../../store/studies.ts'
 import { Workspace } from '../../store/workspace.ts'
@@ -15,7 +14,7 @@ import { repricedRuns } from './repricing.ts'
 import { locatePlan } from './save-plan.ts'
 import { limitsOf, type Limits } from './spec.ts'
 import { budgetFor } from './stored-budget.ts'
-import { Workloads, type ItemAt } from './workload.ts'
+import { Workloads } from './workload.ts'
 
 /** A workspace that is not there is not made. */
 export async function estimatePlan(
@@ -31,9 +30,8 @@ export async function estimatePlan(
     const runs =
       placed?.runs ??
       plan.runs.map((run) => ({ ...run, id: shortId(run.fingerprint, 0), generation: 0, source: null }))
-    const itemAt: ItemAt = (dataset, ordinal) => plan.datasets.get(dataset)!.entries[ordinal]!.item
     return await estimateRuns(
-      new Workloads(workspace, sandbox, itemAt),
+      new Workloads(workspace, sandbox, plan.datasets),
       priced(runs, plan.spec),
       placed?.stored,
       notices,
@@ -54,16 +52,10 @@ export async function estimateResume(
   study: Study,
   changes: Limits = {},
 ): Promise<Estimate> {
-  const itemAt: ItemAt = (dataset, ordinal) => loadEntry(workspace, dataset, ordinal).item
   const runs = await repricedRuns(workspace, study, changes)
   const callable = runs.filter(({ source }) => source === null)
   return withSandbox((sandbox) =>
-    estimateRuns(
-      new Workloads(workspace, sandbox, itemAt),
-      priced(callable, limitsOf(study, changes)),
-      study,
-      [],
-    ),
+    estimateRuns(new Workloads(workspace, sandbox), priced(callable, limitsOf(study, changes)), study, []),
   )
 }
 

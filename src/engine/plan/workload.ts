@@ -3,15 +3,16 @@ import type { Message } from '../../models/types.ts'
 import type { Sandbox } from '../../sandbox/types.ts'
 import type { Span } from '../../stats/estimates.ts'
 import { sum } from '../../stats/intervals.ts'
+import { loadEntry } from '../../store/datasets.ts'
 import { answeredSlots, hasLooseCalls, relatedRuns, replyLengths } from '../../store/payers.ts'
+import type { Dataset } from '../../store/records.ts'
 import type { Extent, Run } from '../../store/runs.ts'
 import { isInShare, itemsInShare } from '../../store/shards.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import { facetsOf, type Forecast } from '../contract/benchmark.ts'
 import { benchmarkNamed } from '../contract/registry.ts'
 import { dryRun } from '../trial/dry-run.ts'
-
-export type ItemAt = (dataset: string, ordinal: number) => unknown
+import { ItemSettings, narrowed } from '../trial/item-settings.ts'
 
 /** What is left to send for one run. */
 export interface Workload {
@@ -53,16 +54,24 @@ function remembered<T>(memory: Map<string, T>, about: unknown, find: () => T): T
 export class Workloads {
   readonly #workspace: Workspace | undefined
   readonly #sandbox: Sandbox
-  readonly #itemAt: ItemAt
+  readonly #planned: Map<string, Dataset> | undefined
+  readonly #settings: ItemSettings | undefined
   readonly #openings = new Map<string, Promise<Opening>>()
   readonly #forecasts = new Map<string, Forecast | Promise<Forecast>>()
   readonly #related = new Map<string, Map<string, { id: string }[]>>()
   readonly #replies = new Map<string, ReturnType<typeof replyLengths>>()
 
-  constructor(workspace: Workspace | undefined, sandbox: Sandbox, itemAt: ItemAt) {
+  /** Without `planned`, the datasets are the workspace's. */
+  constructor(workspace: Workspace | undefined, sandbox: Sandbox, planned?: Map<string, Dataset>) {
     this.#sandbox = sandbox
     this.#workspace = workspace
-    this.#itemAt = itemAt
+    this.#planned = planned
+    this.#settings = workspace && new ItemSettings(workspace, sandbox, planned)
+  }
+
+  #itemAt(dataset: string, ordinal: number): unknown {
+    return (this.#planned?.get(dataset)!.entries[ordinal] ?? loadEntry(this.#workspace!, dataset, ordinal))
+      .item
   }
 
   async of(run: Run & Extent): Promise<Workload> {
@@ -96,7 +105,9 @@ export class Workloads {
       for (let slot = 0; slot < run.items * run.repeats; slot++) {
         if (done.has(slot) || !isInShare(run, slot % run.items)) continue
         const item = this.#itemAt(run.dataset, slot % run.items)
-        const played = await dryRun(run, item, Math.floor(slot / run.items), this.#sandbox, this.#workspace)
+        const repeat = Math.floor(slot / run.items)
+        const own = await this.#settings!.narrow(run, item, repeat)
+        const played = await dryRun(own, item, repeat, this.#sandbox, this.#workspace)
         if (!played.isComplete) add(1, played.stored, played.next.length)
       }
     } else {
@@ -113,7 +124,9 @@ export class Workloads {
       const items = Array.from({ length: size }, (_, i) =>
         this.#itemAt(run.dataset, Math.floor((i * run.items) / size)),
       )
-      const played = await Promise.all(items.map((item) => dryRun(run, item, 0, this.#sandbox)))
+      const played = await Promise.all(
+        items.map((item) => dryRun(narrowed(run, item), item, 0, this.#sandbox)),
+      )
       const tokens = played.flatMap(({ next }) => next.map(roughTokens))
       return { calls: tokens.length / size, tokensEach: sum(tokens) / Math.max(1, tokens.length) }
     })
@@ -128,8 +141,11 @@ export class Workloads {
     const related = remembered(this.#related, [run.model, run.seed, run.generation], () =>
       Map.groupBy(relatedRuns(workspace, run), conditionOf),
     )
-    return (related.get(conditionOf(run)) ?? []).some(
-      ({ id }) => id !== run.id || hasLooseCalls(workspace, id),
+    const ids = new Set([...related.values()].flat().map(({ id }) => id))
+    return (
+      (related.get(conditionOf(run)) ?? []).some(({ id }) => id !== run.id || hasLooseCalls(workspace, id)) ||
+      // Another file may have put the same items under another condition.
+      this.#settings!.othersOf(run).some(({ id }) => ids.has(id))
     )
   }
 

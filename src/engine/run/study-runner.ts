@@ -15,6 +15,7 @@ import type { Lab } from '../lab/lab.ts'
 import type { Limits } from '../plan/spec.ts'
 import { distinctRuns, progressOf, type Notify, type Progress } from '../results/progress.ts'
 import { withPackage } from '../results/run-result.ts'
+import { ItemSettings } from '../trial/item-settings.ts'
 import { runTrial, type TrialTask } from '../trial/trial.ts'
 import type { JournalParts } from '../trial/trial-journal.ts'
 import { Budget, BudgetSpent } from './budget.ts'
@@ -171,6 +172,7 @@ export class StudyRunner {
     concurrency: number,
   ): Promise<TrialTask[]> {
     const waiting: TrialTask[] = []
+    const settings = new ItemSettings(parts.workspace, parts.sandbox)
     let isHalted = false
     const lane = async (): Promise<void> => {
       for (const task of tasks) {
@@ -178,7 +180,7 @@ export class StudyRunner {
         await nextTurn()
         if (this.isStopping || isHalted) return
         try {
-          this.#warn(task.run, await runTrial(task, parts))
+          this.#warn(task.run, await runTrial(await settings.ofTask(task), parts))
           this.progress.scored++
         } catch (error) {
           if (error instanceof Parked) waiting.push(task)

@@ -1,7 +1,7 @@
 import { RulelabError } from '../../base/errors.ts'
 import { canonicalJson } from '../../base/hash.ts'
 import { isHeld } from '../../store/lease.ts'
-import { relatedRuns } from '../../store/payers.ts'
+import { relatedRuns, runsOnOtherFiles } from '../../store/payers.ts'
 import { isAwaited, isInAStudy, purgeRun } from '../../store/purge.ts'
 import { runsOfStudy, type Run } from '../../store/runs.ts'
 import { deleteStudy, findStudy } from '../../store/studies.ts'
@@ -42,7 +42,11 @@ function possibleSharers(workspace: Workspace, run: Run): string[] {
   if (run.source !== null) return []
   const conditionOf = ({ settings }: { settings: unknown }): string =>
     canonicalJson(benchmarkNamed(run.benchmark).condition(settings))
+  // Another file may have put the same items under another condition.
+  const elsewhere = new Set(runsOnOtherFiles(workspace, run.dataset).map(({ id }) => id))
   return relatedRuns(workspace, run)
-    .filter((other) => other.id !== run.id && conditionOf(other) === conditionOf(run))
+    .filter(
+      (other) => other.id !== run.id && (conditionOf(other) === conditionOf(run) || elsewhere.has(other.id)),
+    )
     .map(({ id }) => id)
 }

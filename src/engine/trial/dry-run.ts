@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Message } from '../../models/types.ts'
 import type { Sandbox } from '../../sandbox/types.ts'
+import { findParked } from '../../store/batches.ts'
 import { findExecution, findReply } from '../../store/journal.ts'
 import type { Run } from '../../store/runs.ts'
 import type { Workspace } from '../../store/workspace.ts'
@@ -13,6 +14,8 @@ export interface DryRun {
   drawn: unknown
   /** Calls that the journal answered. */
   stored: number
+  /** Those of the next calls that are parked for a batch, and so may be paid for. */
+  batched: number
   /** The calls that would be sent next. */
   next: Message[][]
   /** Whether the journal held all that the trial needs. */
@@ -31,7 +34,7 @@ export async function dryRun(
 ): Promise<DryRun> {
   const benchmark = benchmarkNamed(run.benchmark)
   const { puzzle, drawn, scope, random } = poseTrial(benchmark, run, item, repeat)
-  const played: Omit<DryRun, 'isComplete'> = { drawn, stored: 0, next: [] }
+  const played: Omit<DryRun, 'isComplete'> = { drawn, stored: 0, batched: 0, next: [] }
   const jobs: Promise<unknown>[] = []
   const context: SolveContext = {
     random,
@@ -47,6 +50,7 @@ export async function dryRun(
       const reply = workspace && findReply(workspace, key)
       if (reply) played.stored++
       else played.next.push(messages)
+      if (!reply && workspace && findParked(workspace, key)) played.batched++
       return reply ?? never()
     },
     execute: async (code, inputs) =>

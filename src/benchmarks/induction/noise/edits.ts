@@ -129,6 +129,13 @@ const distinctValues = (values: Value[]): Value[] => [
 
 const MOST_LABELS = 12
 
+/** Words that look like labels, where there are too few outputs to be sure: one of them comes up twice. */
+export function repeatedWords(outputs: Value[]): Value[] | undefined {
+  if (!outputs.every((output) => typeof output === 'string' && /^\D+$/.test(output))) return undefined
+  const words = distinctValues(outputs)
+  return words.length > 1 && words.length <= MOST_LABELS && words.length < outputs.length ? words : undefined
+}
+
 /** The values that these outputs take, if they are a few that each come up again and again. */
 export function labelsAmong(outputs: Value[]): Value[] | undefined {
   if (outputs.some(membersOf)) return undefined

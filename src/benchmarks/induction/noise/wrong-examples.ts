@@ -12,7 +12,7 @@ export class WrongExamples {
   readonly #labels: Value[]
   readonly #edits: Edits
 
-  /** `labels` are the dataset's, for an item that shows too few of them. */
+  /** `labels` stand in where the item has too few outputs to tell its labels. */
   constructor({ train }: Item, labels: Value[] = []) {
     this.#clean = [...train.normal, ...train.ood]
     this.#outputs = train.normal.map(({ output }) => output)

@@ -9,6 +9,7 @@ import type { Workspace } from '../../../store/workspace.ts'
 import { induction } from '../benchmark.ts'
 import { viewCases, type CaseView } from '../case-view.ts'
 import { exchangesOf, type Exchange } from '../exchanges.ts'
+import { taskOfItem } from '../of-item.ts'
 import type { Sheet } from '../try-out.ts'
 import { schemas } from '../types.ts'
 import { standingOf, type Standing } from './line-up.ts'
@@ -72,7 +73,7 @@ export function openTrial(workspace: Workspace, address: TrialAddress): OpenTria
         notes: entry.notes,
         seen,
         tests,
-        task: readStored(schemas.settings, run.settings).task,
+        task: taskOfItem(readStored(schemas.settings, run.settings), entry.item),
         origin: { run: nameRun(run), scoring: run.marking.scoring, code, reply },
       },
     }

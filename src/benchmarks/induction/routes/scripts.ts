@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { inputError } from '../../../base/errors.ts'
 import { dryRun } from '../../../engine/trial/dry-run.ts'
+import { ItemSettings } from '../../../engine/trial/item-settings.ts'
 import { removeStudy } from '../../../engine/transfer/remove.ts'
 import { refOf } from '../../../figures/series.ts'
 import { readText } from '../../../files/text-file.ts'
@@ -78,7 +79,11 @@ export const scripts = createRouter({
       },
     }
     // The study's own message says what went wrong.
-    await dryRun(run, loadEntry(workspace, run.dataset, 0).item, 0, listening, workspace).catch(() => {})
+    const { item } = loadEntry(workspace, run.dataset, 0)
+    await new ItemSettings(workspace, ctx.playground)
+      .narrow(run, item, 0)
+      .then((own) => dryRun(own, item, 0, listening, workspace))
+      .catch(() => {})
     const trial =
       findTrial(workspace, run, 0, 0) && openTrial(workspace, { run: input.run, ordinal: 0, repeat: 0 }).view
     return { trial, printed }
