@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import * as fs from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { inputError } from './errors.ts'
@@ -181,6 +182,19 @@ export function copyFile(from: string, to: string): void {
 export function renameFile(from: string, to: string): void {
   refuseToReplaceDatabase(to)
   fs.renameSync(from, to)
+}
+
+/** Has a hidden file written, which takes the name only once it is whole and on the disk. */
+export function writeWhole(path: string, write: (draft: string) => void): void {
+  refuseToReplaceDatabase(path)
+  const draft = join(dirname(path), `.rulelab-${randomUUID().slice(0, 8)}.part`)
+  try {
+    write(draft)
+    fs.appendFileSync(draft, '', { flush: true })
+    renameFile(draft, path)
+  } finally {
+    fs.rmSync(draft, { force: true })
+  }
 }
 
 export const isFolder = (path: string): boolean =>

@@ -4,7 +4,7 @@ import { BrowserWindow, dialog, ipcMain } from 'electron'
 import { z } from 'zod'
 import { router } from '../api/router.ts'
 import { messageOf, RulelabError } from '../base/errors.ts'
-import { chunksOf, writeChunks } from '../base/files.ts'
+import { chunksOf, writeChunks, writeWhole } from '../base/files.ts'
 import { CHANNELS, type ApiRequest, type ApiResponse, type PickOptions } from '../workbench/bridge.ts'
 import type { Workbench } from '../workbench/workbench.ts'
 import { isOwnPage } from './pages.ts'
@@ -70,7 +70,7 @@ async function saveAs(
   })
   if (canceled) return false
   try {
-    writeChunks(filePath, chunks())
+    writeWhole(filePath, (draft) => writeChunks(draft, chunks()))
     return true
   } catch (error) {
     const detail =

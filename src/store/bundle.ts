@@ -1,25 +1,30 @@
-import { basename } from 'node:path'
+import { canonicalJson } from '../base/hash.ts'
+import type { Reply } from '../models/types.ts'
 import { markingKey } from './markings.ts'
 import { copyRow, type Row } from './merge/rows.ts'
 import { runsOfStudy } from './runs.ts'
+import {
+  shareableFailure,
+  shareableModel,
+  shareableName,
+  shareableRemark,
+  shareableSampling,
+  shareableSpec,
+} from './shareable.ts'
 import type { Study } from './studies.ts'
+import { unpacked } from './texts.ts'
 import { trialsOfRun } from './trials.ts'
 import type { Workspace } from './workspace.ts'
 
-const PATH = /(?<![\w:/.-])(?:[A-Za-z]:\\|\\\\|\/(?!\/))(?:[^\\/\n"':,]+[\\/])+(?=[^\s\\/])/g
+/** Changes a column of JSON, or leaves it null. */
+// oxlint-disable-next-line typescript/no-unnecessary-type-parameters -- only the column knows its JSON
+const within = <T>(json: unknown, change: (data: T) => unknown): unknown =>
+  typeof json === 'string' && json !== '' ? canonicalJson(change(JSON.parse(json))) : json
 
-/** Leaves only the last part of each path in a text. */
-const withoutFolders = (text: unknown): unknown => (typeof text === 'string' ? text.replace(PATH, '') : text)
+const text = (value: unknown, change: (text: string) => string): unknown =>
+  typeof value === 'string' ? change(value) : value
 
-function withoutPaths({ config_path: _config, output_path: _folder, ...spec }: Study['spec']): Study['spec'] {
-  const named = (value: unknown): unknown =>
-    typeof value === 'string' ? basename(value.replaceAll('\\', '/')) : value
-  for (const field of ['data_path', 'prompts', 'mode'].filter((one) => one in spec))
-    spec[field] = [spec[field]].flat().map(named)
-  return spec
-}
-
-/** Copies one study, with its items, trials and calls, into an empty workspace. Rows keep their numbers. */
+/** Copies what is shareable of one study into an empty workspace. Rows keep their numbers, and calls their keys. */
 export function copyStudy(from: Workspace, to: Workspace, study: Study): void {
   const copy = (
     table: string,
@@ -41,25 +46,40 @@ export function copyStudy(from: Workspace, to: Workspace, study: Study): void {
   }
   const { revision } = markingKey(study.marking)
   copy('revisions', 'revision = ?', revision)
-  for (const { id } of runs) copy('runs', 'id = ?', id)
-  const spec = JSON.stringify(withoutPaths(study.spec))
-  copy('studies', 'id = ?', study.id, ({ message }) => ({
-    spec,
+  for (const { id } of runs)
+    copy('runs', 'id = ?', id, ({ model, sampling }) => ({
+      model: within(model, shareableModel),
+      sampling: within(sampling, shareableSampling),
+    }))
+  copy('studies', 'id = ?', study.id, () => ({
+    name: shareableName(study.name),
+    spec: JSON.stringify(shareableSpec(study.spec)),
     lease: null,
-    message: withoutFolders(message),
+    message: null,
   }))
-  copy('study_runs', 'study = ?', study.id, (row) => ({ prompts_name: withoutFolders(row.prompts_name) }))
-  copy('ledger', 'study = ?', study.id)
+  copy('study_runs', 'study = ?', study.id, (row) => ({
+    model_name: text(row.model_name, shareableName),
+    prompts_name: text(row.prompts_name, shareableName),
+  }))
+  copy('ledger', 'study = ?', study.id, ({ model }) => ({ model: within(model, shareableModel) }))
 
   for (const run of runs) {
     copy('executions', 'run = ?', run.id)
     for (const { id } of trialsOfRun(from, run)) {
-      copy('trials', 'id = ?', id, ({ failure }) => ({ failure: withoutFolders(failure) }))
+      copy('trials', 'id = ?', id, ({ failure, remarks }) => ({
+        failure: text(failure, shareableFailure),
+        remarks: within(remarks, (all: string[]) => [...new Set(all.map(shareableRemark))]),
+      }))
       const [transcript] = copy('transcripts', 'trial = ?', id)
       // A call that another run paid for first becomes this one's.
-      copy('calls', "key IN (SELECT value ->> 'key' FROM json_each(?))", transcript!.steps, () => ({
-        run: run.id,
-      }))
+      copy('calls', "key IN (SELECT value ->> 'key' FROM json_each(?))", transcript!.steps, (call) => {
+        const reply = unpacked<Reply>(from, String(call.reply))
+        return {
+          run: run.id,
+          request: JSON.stringify(shareableSampling(unpacked(from, String(call.request)))),
+          reply: JSON.stringify({ ...reply, adaptations: reply.adaptations?.map(shareableRemark) }),
+        }
+      })
       copy('verdicts', 'trial = @id AND revision = @revision', { id, revision }, () => ({
         was_correct: null,
       }))

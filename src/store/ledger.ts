@@ -1,6 +1,8 @@
+import { canonicalJson } from '../base/hash.ts'
 import { costOf, inBatches } from '../models/prices.ts'
 import type { Price, Tokens } from '../models/types.ts'
 import { reservedInBatches } from './batches.ts'
+import { shareableModel } from './shareable.ts'
 import type { Workspace } from './workspace.ts'
 
 /**
@@ -67,7 +69,14 @@ export function pricesOf(workspace: Workspace, study: string): Prices {
      WHERE study = ? GROUP BY model`,
     study,
   )
-  return new Map(rows.map(({ model, name, price }) => [model, { name, price: JSON.parse(price ?? 'null') }]))
+  // The rows that a bundle brought name a model in its shareable form.
+  return new Map(
+    rows.flatMap(({ model, name, price }) =>
+      [model, canonicalJson(shareableModel(JSON.parse(model)))].map(
+        (form) => [form, { name, price: JSON.parse(price ?? 'null') }] as const,
+      ),
+    ),
+  )
 }
 
 export const nanoCost = (price: Price | null, tokens: Tokens): number =>

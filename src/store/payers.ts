@@ -1,18 +1,12 @@
-import { canonicalJson } from '../base/hash.ts'
-import type { Run } from './runs.ts'
+import { withJsonFields, type Run } from './runs.ts'
 import type { Workspace } from './workspace.ts'
 
 /** Runs that ask one model with one seed in one generation. No others can have a call in common. */
-export function relatedRuns(
-  workspace: Workspace,
-  { benchmark, model, seed, generation }: Run,
-): { id: string; settings: unknown }[] {
+export function relatedRuns(workspace: Workspace, run: Run): { id: string; settings: unknown }[] {
   const rows = workspace.all<{ id: string; settings: string }>(
-    'SELECT id, settings FROM runs WHERE benchmark = ? AND model = ? AND seed = ? AND generation = ?',
-    benchmark,
-    canonicalJson(model),
-    seed,
-    generation,
+    `SELECT id, settings FROM runs
+     WHERE benchmark = @benchmark AND model IN (@model, @sharedModel) AND seed = @seed AND generation = @generation`,
+    withJsonFields(run),
   )
   return rows.map(({ id, settings }) => ({ id, settings: JSON.parse(settings) }))
 }
@@ -51,15 +45,14 @@ export function answeredSlots(workspace: Workspace, run: string): { ordinal: num
 /** The counted replies of each run that asks this model with this sampling. */
 export function replyLengths(
   workspace: Workspace,
-  { benchmark, model, sampling }: Run,
+  run: Run,
 ): { settings: unknown; calls: number; tokens: number }[] {
   const rows = workspace.all<{ settings: string; calls: number; tokens: number }>(
     `SELECT settings, sum(calls) AS calls, sum(output_tokens) AS tokens FROM runs JOIN trials ON run = runs.id
-     WHERE benchmark = ? AND model = ? AND sampling = ? AND output_tokens IS NOT NULL AND calls > 0
+     WHERE benchmark = @benchmark AND model IN (@model, @sharedModel) AND sampling IN (@sampling, @sharedSampling)
+       AND output_tokens IS NOT NULL AND calls > 0
      GROUP BY runs.id`,
-    benchmark,
-    canonicalJson(model),
-    canonicalJson(sampling),
+    withJsonFields(run),
   )
   return rows.map((row) => ({ ...row, settings: JSON.parse(row.settings) }))
 }

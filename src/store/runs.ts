@@ -4,6 +4,7 @@ import type { ModelIdentity, Price, Sampling } from '../models/types.ts'
 import type { Scoring } from '../sandbox/types.ts'
 import { loadMarking } from './markings.ts'
 import type { DatasetOrigin, Marking } from './records.ts'
+import { shareableModel, shareableSampling } from './shareable.ts'
 import { joinViews } from './shared-runs.ts'
 import type { Workspace } from './workspace.ts'
 
@@ -55,12 +56,19 @@ export function shortId(fingerprint: string, generation: number): string {
   return hashOf([fingerprint, generation]).slice(0, 12)
 }
 
-function withJsonFields(run: RunDefinition): object {
+/** A run from a bundle has only the shareable form of its model and sampling, until it is saved here again. */
+export const sharedForms = ({ model, sampling }: Pick<Run, 'model' | 'sampling'>): object => ({
+  sharedModel: canonicalJson(shareableModel(model)),
+  sharedSampling: canonicalJson(shareableSampling(sampling)),
+})
+
+export function withJsonFields(run: RunDefinition): object {
   const { model, sampling, settings } = run
   return {
     ...run,
     model: canonicalJson(model),
     sampling: canonicalJson(sampling),
+    ...sharedForms(run),
     settings: canonicalJson(settings),
   }
 }
@@ -69,7 +77,7 @@ export function saveRun(workspace: Workspace, run: Run): void {
   workspace.run(
     `INSERT INTO runs (id, fingerprint, generation, benchmark, model, sampling, dataset, settings, seed, source)
      VALUES (@id, @fingerprint, @generation, @benchmark, @model, @sampling, @dataset, @settings, @seed, @source)
-     ON CONFLICT (id) DO UPDATE SET dataset = excluded.dataset, source = excluded.source`,
+     ON CONFLICT (id) DO UPDATE SET dataset = @dataset, source = @source, model = @model, sampling = @sampling`,
     withJsonFields(run),
   )
 }
@@ -83,7 +91,8 @@ export function fullestGeneration(
   run: RunDefinition & { fingerprint: string },
 ): number {
   const fullest = workspace.get<{ generation: number }>(
-    `SELECT generation FROM runs WHERE model = @model AND sampling = @sampling AND settings = @settings AND seed = @seed
+    `SELECT generation FROM runs
+     WHERE model IN (@model, @sharedModel) AND sampling IN (@sampling, @sharedSampling) AND settings = @settings AND seed = @seed
      ORDER BY (SELECT count(*) FROM trials WHERE run = runs.id AND failure IS NULL
                  AND item IN (SELECT item FROM dataset_items WHERE dataset = @dataset)) DESC,
               fingerprint = @fingerprint DESC, generation DESC`,

@@ -3,6 +3,7 @@ import { markingKey } from './markings.ts'
 import type { Marking } from './records.ts'
 import type { StudyRun } from './runs.ts'
 import { inShareSql, itemsInShare } from './shards.ts'
+import { shareableRemark } from './shareable.ts'
 import { packed, unpacked } from './texts.ts'
 import type { Warning } from './verdicts.ts'
 import type { Workspace } from './workspace.ts'
@@ -193,5 +194,8 @@ export function remarksOfRun(workspace: Workspace, run: StudyRun): Record<string
      FROM (SELECT remarks ${TRIALS_OF_RUN} AND correct IS NOT NULL), json_each(remarks) GROUP BY value`,
     bounds(run),
   )
-  return Object.fromEntries(counts.map(({ remark, trials }) => [remark, trials]))
+  const alike = Map.groupBy(counts, ({ remark }) => shareableRemark(remark))
+  return Object.fromEntries(
+    Array.from(alike, ([remark, own]) => [remark, own.reduce((sum, { trials }) => sum + trials, 0)]),
+  )
 }

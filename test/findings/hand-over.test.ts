@@ -1,5 +1,5 @@
-import { readFileSync, rmSync } from 'node:fs'
-import { join } from 'node:path'
+import { copyFileSync, readFileSync, rmSync } from 'node:fs'
+import { basename, join } from 'node:path'
 import { expect, it } from 'vitest'
 import { rulelab } from '../support/cli.ts'
 import { scratch, write } from '../support/files.ts'
@@ -25,7 +25,7 @@ async function expectSameFromBundle(...secrets) {
       ),
     )
   const [json, html] = await reports()
-  const comparable = (text) => ({ ...JSON.parse(text), newCalls: 0 })
+  const comparable = (text) => ({ ...JSON.parse(text), newCalls: 0, message: null })
   expect(JSON.parse(json).findings).not.toEqual([])
   for (const step of ['report', 'rescore']) {
     expect((await rulelab([step], elsewhere)).code).toBeLessThan(2)
@@ -66,7 +66,7 @@ it('bundles WILT and the questions too', async () => {
 })
 
 it('exports a study file that runs again from its own prompts and method, and pays nothing', async () => {
-  const { args, folder } = await scriptedStudy(() => RIGHT)
+  const { args, folder, data, config } = await scriptedStudy(() => RIGHT)
   const method = write(
     folder,
     'once.py',
@@ -77,7 +77,8 @@ it('exports a study file that runs again from its own prompts and method, and pa
   const out = scratch()
   await rulelab(['export', '--out', out])
   for (const path of [method, prompts]) rmSync(path, { recursive: true })
-  const { json } = await rulelab(['run', join(out, 'study.yaml'), '--json'])
+  copyFileSync(data, join(out, basename(data)))
+  const { json } = await rulelab(['run', join(out, 'study.yaml'), '--config_path', config, '--json'])
   expect(json).toMatchObject({ newCalls: 0, runs: runs.map(({ id }) => ({ id })) })
 })
 

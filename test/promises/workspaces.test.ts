@@ -30,7 +30,10 @@ it('has a workspace of the present format, with the tables that its migrations m
 })
 
 describe.each(formats)('a workspace of %s', (format) => {
-  const expected = JSON.parse(readFileSync(fixture('workspaces', `${format}.json`), 'utf8'))
+  const text = readFileSync(fixture('workspaces', `${format}.json`), 'utf8')
+  // A series is a tag, of which only counts which runs share it.
+  const expected = JSON.parse(text, (field, value) => (field === 'series' ? undefined : value))
+  const seriesIn = ({ runs }) => runs.map(({ series }) => runs.findIndex((run) => run.series === series))
 
   it('gives the results that it gave, also when its answers are scored again, and exports them', async () => {
     const lab = open(format)
@@ -39,9 +42,10 @@ describe.each(formats)('a workspace of %s', (format) => {
     expect(new Set(listStudies(workspace).map(({ benchmark }) => benchmark))).toEqual(
       new Set(['induction', 'wilt', 'questions']),
     )
-    for (const result of expected) {
+    for (const [i, result] of expected.entries()) {
       const study = findStudy(workspace, result.study)
       expect(studyResult(workspace, study)).toMatchObject(result)
+      expect(seriesIn(studyResult(workspace, study))).toEqual(seriesIn(JSON.parse(text)[i]))
       expect(await writeReport(lab, study, 'html')).toContain(result.name)
       for (const file of exportFiles(workspace, study)) expect([...file.lines()]).toBeInstanceOf(Array)
       await (

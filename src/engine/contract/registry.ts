@@ -2,6 +2,7 @@ import { inputError } from '../../base/errors.ts'
 import { DEFAULT_PROMPTS } from '../../files/options.ts'
 import type { Factors } from '../../stats/results.ts'
 import type { Extent, Run } from '../../store/runs.ts'
+import { shareableName } from '../../store/shareable.ts'
 import type { Benchmark } from './benchmark.ts'
 
 let registered: Benchmark[] = []
@@ -26,9 +27,9 @@ export function factorsOf(run: Run & Extent): Factors {
   const { temperature, maxTokens, reasoningEffort } = run.sampling
   const hasPrompts = 'prompts' in benchmark.options && run.source === null
   return {
-    model: run.modelName,
+    model: shareableName(run.modelName),
     dataset: run.datasetName,
-    prompts: run.promptsName ?? (hasPrompts ? DEFAULT_PROMPTS : undefined),
+    prompts: run.promptsName ? shareableName(run.promptsName) : hasPrompts ? DEFAULT_PROMPTS : undefined,
     ...benchmark.factors(run.settings),
     seed: run.seed,
     temperature,

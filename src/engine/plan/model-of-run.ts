@@ -4,13 +4,16 @@ import { resolveModel } from '../../models/resolve.ts'
 import { listSavedModels } from '../../models/saved.ts'
 import type { Model } from '../../models/types.ts'
 import type { StudyRun } from '../../store/runs.ts'
+import { isWithheld, shareableModel, shareableSampling } from '../../store/shareable.ts'
+
+const isSame = (a: unknown, b: unknown): boolean => canonicalJson(a) === canonicalJson(b)
 
 /** The model that a stored run asked, under its present name. Undefined if no name leads to it any more. */
 export function findModelOf(run: StudyRun, configPath?: string): Model | undefined {
   const named = (name: string): Model[] => {
     try {
       const model = resolveModel(name, { configPath })
-      return canonicalJson(model.identity) === canonicalJson(run.model) ? [model] : []
+      return isSame(shareableModel(model.identity), shareableModel(run.model)) ? [model] : []
     } catch (error) {
       if (error instanceof RulelabError) return []
       throw error
@@ -27,6 +30,11 @@ export function findModelOf(run: StudyRun, configPath?: string): Model | undefin
 /** The same, or an error that says what became of it: two models' answers must not mix in one run. */
 export function modelOf(run: StudyRun, configPath?: string): Model {
   const found = findModelOf(run, configPath)
+  if (found && run.sampling.extraBody?.withheld)
+    throw inputError(
+      `This study came in a bundle, which withholds a part of the extra_body of "${run.modelName}", and yours is not the same. ` +
+        'Give the config that it ran with, with --config_path, or start a new study.',
+    )
   if (found) return found
   const { identity } = resolveModel(run.modelName, { configPath })
   throw inputError(
@@ -35,7 +43,15 @@ export function modelOf(run: StudyRun, configPath?: string): Model {
   )
 }
 
+/** A run from a bundle, with what that withheld, if this model has the same. Its calls' keys depend on it. */
+export function withWithheld(run: StudyRun, model: Model | undefined): StudyRun {
+  if (!model) return run
+  const sampling = { ...run.sampling, extraBody: model.sampling.extraBody }
+  const isKnown = isSame(shareableSampling(sampling), run.sampling)
+  return { ...run, model: model.identity, sampling: isKnown ? sampling : run.sampling }
+}
+
 const describe = (identity: Model['identity']): string =>
   'endpoint' in identity
-    ? `${identity.model} at ${identity.endpoint}`
+    ? `${identity.model} at ${isWithheld(identity.endpoint) ? 'an address that its bundle withholds' : identity.endpoint}`
     : Object.values(identity).join(' version ')

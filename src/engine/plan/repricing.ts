@@ -1,9 +1,9 @@
 import { priceOf } from '../../models/prices.ts'
-import type { Price } from '../../models/types.ts'
+import type { Model, Price } from '../../models/types.ts'
 import { runsOfStudy, type StudyRun } from '../../store/runs.ts'
 import type { Study } from '../../store/studies.ts'
 import type { Workspace } from '../../store/workspace.ts'
-import { findModelOf } from './model-of-run.ts'
+import { findModelOf, withWithheld } from './model-of-run.ts'
 import { limitsOf, type Limits } from './spec.ts'
 
 /** A study's runs at their models' present prices. A model that is gone, or has no price now, keeps the stored one. */
@@ -13,14 +13,16 @@ export async function repricedRuns(
   changes: Limits = {},
 ): Promise<StudyRun[]> {
   const configPath = limitsOf(study, changes).config_path
-  const presentPrice = async (run: StudyRun): Promise<Price | null> => {
-    const model = findModelOf(run, configPath)
-    return model ? priceOf(model) : null
-  }
   const runs = runsOfStudy(workspace, study)
-  const prices = new Map<string, Price | null>()
-  for (const run of runs) if (!prices.has(run.modelName)) prices.set(run.modelName, await presentPrice(run))
-  return runs.map((run) => ({ ...run, price: prices.get(run.modelName) ?? run.price }))
+  const present = new Map<string, { model?: Model; price: Price | null }>()
+  for (const [name, [run]] of Map.groupBy(runs, ({ modelName }) => modelName)) {
+    const model = findModelOf(run!, configPath)
+    present.set(name, { model, price: model ? await priceOf(model) : null })
+  }
+  return runs.map((run) => {
+    const { model, price } = present.get(run.modelName)!
+    return { ...withWithheld(run, model), price: price ?? run.price }
+  })
 }
 
 export function savePrices(workspace: Workspace, runs: StudyRun[]): void {

@@ -4,15 +4,18 @@ import { count, counted, NOT_A_MODEL } from '../../figures/format.ts'
 import { distinct } from '../../figures/series.ts'
 import { sum } from '../../stats/intervals.ts'
 import type { StudyRun } from '../../store/runs.ts'
+import { isWithheld, shareableModel, shareableName } from '../../store/shareable.ts'
 import { scorerOf } from '../trial/verdict.ts'
 import type { Conditions } from './conditions.ts'
 
 const inWords = (names: string[]): string => new Intl.ListFormat('en-GB').format(names)
 
-function wordModel({ modelName, model }: StudyRun): string {
+function wordModel(run: StudyRun): string {
+  const [modelName, model] = [shareableName(run.modelName), shareableModel(run.model)]
   if ('baseline' in model) return `${modelName} (a program search, ${NOT_A_MODEL}; version ${model.version})`
   if ('imported' in model) return `${modelName} (replies imported from a file)`
-  return `${modelName} (${model.model} at ${new URL(model.endpoint).hostname})`
+  const place = isWithheld(model.endpoint) ? '' : ` at ${new URL(model.endpoint).hostname}`
+  return `${modelName} (${model.model}${place})`
 }
 
 /** How some studies' results were made, in paragraphs that could go into a paper. */

@@ -8,6 +8,7 @@ import { holm } from '../../stats/significance.ts'
 import { loadMarkedEntry } from '../../store/datasets.ts'
 import { markingKey } from '../../store/markings.ts'
 import type { StudyRun } from '../../store/runs.ts'
+import { shareableModel, shareableName, shareableSampling } from '../../store/shareable.ts'
 import { measuresOfRun, remarksOfRun, totalsOfRun, trialsOfRun, type TrialRow } from '../../store/trials.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import { facetsOf } from '../contract/benchmark.ts'
@@ -87,7 +88,14 @@ export function measureRun(workspace: Workspace, run: StudyRun): Measured {
   const dataset = run.source === null ? run.dataset : run.datasetName
   const seriesOf = (settings: unknown): string =>
     hashOf([
-      [run.modelName, run.model, run.sampling, dataset, run.seed, benchmark.series(settings)],
+      [
+        shareableName(run.modelName),
+        shareableModel(run.model),
+        shareableSampling(run.sampling),
+        dataset,
+        run.seed,
+        benchmark.series(settings),
+      ],
       markingKey(run.marking),
     ]).slice(0, 12)
   const ofScored =
@@ -97,7 +105,7 @@ export function measureRun(workspace: Workspace, run: StudyRun): Measured {
   const result: RunResult = {
     id: run.id,
     benchmark: run.benchmark,
-    model: run.modelName,
+    model: shareableName(run.modelName),
     dataset: run.datasetName,
     ...facetsOf(benchmark, run.settings),
     factors: factorsOf(run),

@@ -5,6 +5,7 @@ import { countBatched } from '../../store/batches.ts'
 import { spentBy, type Spent } from '../../store/ledger.ts'
 import { runsOfStudy, shortId, type StudyRun } from '../../store/runs.ts'
 import { shardOf, wholeFingerprint } from '../../store/shards.ts'
+import { shareableName } from '../../store/shareable.ts'
 import { listStudies, type Study } from '../../store/studies.ts'
 import { totalsOfRun, type Totals } from '../../store/trials.ts'
 import type { Workspace } from '../../store/workspace.ts'
@@ -31,7 +32,7 @@ export function studyHead(workspace: Workspace, study: Study): Omit<StudyResult,
   return {
     study: study.id,
     status,
-    name: study.name,
+    name: shareableName(study.name),
     scoring: study.marking.scoring,
     rules: study.marking.rules,
     message: whyStopped(study, status),

@@ -2,7 +2,7 @@ import { checkBudget } from '../../models/prices.ts'
 import type { Model } from '../../models/types.ts'
 import { takeLease } from '../../store/lease.ts'
 import { takeInRescued } from '../../store/rescue.ts'
-import { runsOfStudy } from '../../store/runs.ts'
+import { runsOfStudy, saveRun } from '../../store/runs.ts'
 import { setStudySpec, type Study } from '../../store/studies.ts'
 import { totalsOfRun } from '../../store/trials.ts'
 import { searchIn } from '../contract/baselines.ts'
@@ -66,6 +66,7 @@ export async function resumeStudy(
     // These two are promises about money, so they hold for later resumes too.
     setStudySpec(workspace, study.id, { ...study.spec, budget: limits.budget, batch: limits.batch })
     savePrices(workspace, runs)
+    for (const run of runs) saveRun(workspace, run)
     return takeLease(workspace, study.id)
   })
   return new StudyRunner(lab, { study, lease, goal: 'finish', models, limits, notify })

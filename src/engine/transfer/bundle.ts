@@ -1,7 +1,8 @@
 import { existsSync, mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
-import { inputError } from '../../base/errors.ts'
+import { inputError, messageOf, systemCodeOf } from '../../base/errors.ts'
+import { writeWhole } from '../../base/files.ts'
 import { prepareFolder } from '../../files/output-files.ts'
 import { copyStudy } from '../../store/bundle.ts'
 import { findStudy, type Study } from '../../store/studies.ts'
@@ -16,22 +17,37 @@ function inScratch<T>(work: (folder: string) => T): T {
   }
 }
 
-/** One study as a workspace of its own, in a single file. */
-export function writeBundle(workspace: Workspace, study: Study, path: string): void {
+function refuseExisting(path: string): void {
   if (existsSync(path))
     throw inputError(
       `${path} exists, and may hold replies that were paid for. Remove it, or name another file.`,
     )
+}
+
+/** One study as a workspace of its own, in a single file that appears whole or not at all. */
+export function writeBundle(workspace: Workspace, study: Study, path: string): void {
+  refuseExisting(path)
   prepareFolder(dirname(path))
-  inScratch((folder) => {
-    const bundle = new Workspace(join(folder, 'draft.db'))
-    try {
-      workspace.read(() => bundle.write(() => copyStudy(workspace, bundle, study)))
-      bundle.run('VACUUM INTO ?', path)
-    } finally {
-      bundle.close()
-    }
-  })
+  try {
+    inScratch((folder) => {
+      const bundle = new Workspace(join(folder, 'draft.db'))
+      try {
+        workspace.read(() => bundle.write(() => copyStudy(workspace, bundle, study)))
+        writeWhole(path, (draft) => {
+          bundle.run('VACUUM INTO ?', draft)
+          refuseExisting(path)
+        })
+      } finally {
+        bundle.close()
+      }
+    })
+  } catch (error) {
+    if (!/^(?:SQLITE_(?:FULL|IOERR|CANTOPEN)|E[A-Z]+$)/.test(systemCodeOf(error) ?? '')) throw error
+    throw inputError(
+      `${path} was not written (${messageOf(error)}). Check that there is room for it there, and in ${tmpdir()}.`,
+      error,
+    )
+  }
 }
 
 export const bundleOf = (workspace: Workspace, study: string, path: string): void =>

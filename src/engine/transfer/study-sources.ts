@@ -4,6 +4,7 @@ import { distinct } from '../../figures/series.ts'
 import { DEFAULT_PROMPTS } from '../../files/options.ts'
 import { safeFileName, type OutputFile } from '../../files/output-files.ts'
 import { runsOfStudy } from '../../store/runs.ts'
+import { shareableModel, shareableName, shareableSpec } from '../../store/shareable.ts'
 import type { Study } from '../../store/studies.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import { benchmarkNamed } from '../contract/registry.ts'
@@ -27,7 +28,8 @@ export function sourceFiles(workspace: Workspace, study: Study): OutputFile[] {
   if (!study.spec.model) return []
   const benchmark = benchmarkNamed(study.benchmark)
   const runs = runsOfStudy(workspace, study)
-  const folderOf = (name?: string | null): string => `prompts/${safeFileName(name ?? DEFAULT_PROMPTS)}`
+  const folderOf = (name?: string | null): string =>
+    `prompts/${safeFileName(shareableName(name ?? DEFAULT_PROMPTS))}`
   const scripts = runs.flatMap(({ settings }) => benchmark.script?.(settings) ?? [])
   const texts = new Map([
     ...runs.flatMap(({ settings, promptsName }) =>
@@ -37,7 +39,7 @@ export function sourceFiles(workspace: Workspace, study: Study): OutputFile[] {
     ),
     ...scripts.map(({ file, text }) => [`scripts/${file}`, text] as const),
   ])
-  const { fresh: _fresh, output_path: _folder, ...spec } = study.spec
+  const { fresh: _fresh, ...spec } = shareableSpec(study.spec)
   const exported = (value: string): string => {
     const script = scripts.find(
       ({ file }) =>
@@ -45,14 +47,14 @@ export function sourceFiles(workspace: Workspace, study: Study): OutputFile[] {
         (value.endsWith('.py') ||
           !runs.some((run) => Object(run.settings).mode === value && !benchmark.script?.(run.settings))),
     )
-    return script ? `scripts/${script.file}` : value
+    return script ? `scripts/${script.file}` : basename(value)
   }
   const own = {
-    name: study.name,
+    name: shareableName(study.name),
     scoring: study.marking.scoring,
     mode:
       scripts.length > 0
-        ? [spec.mode]
+        ? [study.spec.mode]
             .flat()
             .flatMap((modes) => String(modes).split(','))
             .map((mode) => exported(mode.trim()))
@@ -70,9 +72,13 @@ export function sourceFiles(workspace: Workspace, study: Study): OutputFile[] {
 export function manifestFile(workspace: Workspace, study: Study, files: string[]): OutputFile {
   const { runs, ...head } = studyResult(workspace, study)
   const { planned, scored, failed } = progressOf(workspace, study)
-  const models = new Map(runsOfStudy(workspace, study).map((run) => [run.modelName, run.model]))
+  const models = new Map(
+    runsOfStudy(workspace, study).map((run) => [shareableName(run.modelName), shareableModel(run.model)]),
+  )
   const content = {
     ...head,
+    // It may quote a provider.
+    message: null,
     benchmark: study.benchmark,
     complete: scored === planned && !head.shard,
     planned,

@@ -5,6 +5,7 @@ import { labelsOf, loadMarkedEntry } from '../../store/datasets.ts'
 import { findTrial } from '../../store/find-trial.ts'
 import { runsOfStudy, type StudyRun } from '../../store/runs.ts'
 import { isInShare } from '../../store/shards.ts'
+import { shareableFailure, shareableName } from '../../store/shareable.ts'
 import type { Study } from '../../store/studies.ts'
 import { findDetail, trialsOfRun, usageOfRun } from '../../store/trials.ts'
 import type { Workspace } from '../../store/workspace.ts'
@@ -27,7 +28,7 @@ function trialsOf(workspace: Workspace, run: StudyRun): Iterable<CsvRow> {
     study: run.study,
     run: run.id,
     benchmark: run.benchmark,
-    model: run.modelName,
+    model: shareableName(run.modelName),
     dataset: run.datasetName,
   }
   // Every row has the same columns in the same order, whichever run comes first.
@@ -62,7 +63,7 @@ function trialsOf(workspace: Workspace, run: StudyRun): Iterable<CsvRow> {
           correct,
           credit,
           diagnosis,
-          failure,
+          failure: failure && shareableFailure(failure),
           status: !trial ? 'pending' : failure !== null ? 'failed' : correct === null ? 'unscored' : 'scored',
           ...factors,
           calls: usage?.calls,

@@ -1,3 +1,4 @@
+import { sharedForms } from '../runs.ts'
 import { copyTable, insertRow, ourItem, type Pair, type Row } from './rows.ts'
 
 /** Brings items, datasets, markings and decisions. */
@@ -27,8 +28,15 @@ export function mergeRuns({ ours, theirs }: Pair): Set<string> {
       .map(({ item }) => item)
 
   const clashing = new Set<string>()
-  for (const run of theirs.each<{ id: string; dataset: string }>('SELECT * FROM runs')) {
+  for (const run of theirs.each<{ id: string; dataset: string; model: string; sampling: string }>(
+    'SELECT * FROM runs',
+  )) {
     insertRow(ours, 'runs', run)
+    // Ours may have come from a bundle, which withholds what theirs has.
+    ours.run(
+      'UPDATE runs SET model = @model, sampling = @sampling WHERE id = @id AND model = @sharedModel AND sampling = @sharedSampling',
+      { ...run, ...sharedForms({ model: JSON.parse(run.model), sampling: JSON.parse(run.sampling) }) },
+    )
     const { dataset } = ours.get<{ dataset: string }>('SELECT dataset FROM runs WHERE id = ?', run.id)!
     if (dataset === run.dataset) continue
     // An imported run's dataset grows with its file.
