@@ -3,11 +3,13 @@ import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { hashOf } from '../../src/base/hash.ts'
 import { estimateSpec } from '../../src/engine/plan/estimate.ts'
+import { resumeStudy } from '../../src/engine/run/start.ts'
+import { findStudy } from '../../src/store/studies.ts'
 import { startBatchServer } from '../support/batch-server.ts'
 import { rulelab, spawnRulelab } from '../support/cli.ts'
 import { root, scratch, write } from '../support/files.ts'
 import { fenced, readPrompt, RIGHT, scriptedStudy, WRONG } from '../support/induction.ts'
-import { openLab, runSpec } from '../support/lab.ts'
+import { finish, openLab, runSpec } from '../support/lab.ts'
 import { failure } from '../support/model-server.ts'
 
 const REFINE = readFileSync(join(root, 'examples/methods/refine.py'), 'utf8')
@@ -72,7 +74,8 @@ describe('hr, rewritten in Python', () => {
       status: 'stopped',
       spent: { paid: 0.2 },
     })
-    const whole = await runSpec(lab, spec)
+    const resumed = await resumeStudy(lab, findStudy(lab.workspace), { budget: 1 }, () => {})
+    const whole = await finish(lab, resumed)
     expect([scoresOf(whole), server.calls.length]).toEqual([SCORES, 36])
 
     write(mode, '', `# A remark.\n${REFINE}`)
