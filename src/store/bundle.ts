@@ -1,5 +1,5 @@
 import { canonicalJson } from '../base/hash.ts'
-import type { Reply } from '../models/types.ts'
+import type { Reply, Sampling } from '../models/types.ts'
 import { markingKey } from './markings.ts'
 import { copyRow, type Row } from './merge/rows.ts'
 import { runsOfStudy } from './runs.ts'
@@ -49,7 +49,7 @@ export function copyStudy(from: Workspace, to: Workspace, study: Study): void {
   for (const { id } of runs)
     copy('runs', 'id = ?', id, ({ model, sampling }) => ({
       model: within(model, shareableModel),
-      sampling: within(sampling, shareableSampling),
+      sampling: within<Sampling>(sampling, shareableSampling),
     }))
   copy('studies', 'id = ?', study.id, () => ({
     name: shareableName(study.name),

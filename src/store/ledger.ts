@@ -103,7 +103,7 @@ export function ledgerOf(workspace: Workspace, study: string, prices = pricesOf(
     if (name && !price && row.input + row.output > 0) unpriced.add(name)
     spent[row.kind] += row.carried + nanoCost(price && row.isBatched ? inBatches(price) : price, row)
   }
-  return unpriced.size > 0 ? { ...spent, unpriced: [...unpriced] } : spent
+  return unpriced.size > 0 ? { ...spent, unpriced: [...unpriced].toSorted() } : spent
 }
 
 /** In dollars: what the study itself has sent, over all its resumes. */
