@@ -216,6 +216,8 @@ it("follows a person's decisions, until the set's answer or threshold is changed
     measures: { retuned: 1 },
   })
   expect(under('impossible', [stricter], { threshold: 0.85 }).correct).toBe(true)
+  expect(under('impossible', [stricter], { threshold: 0.8, answer: 'possible|doable' }).correct).toBe(false)
+  expect(under('posi', [{ ...stricter, to: 0.6 }], { answer: 'possible|doable' }).correct).toBe(true)
   expect(under('FEASIBLE', [accept])).toMatchObject({ correct: true, measures: { overridden: 1 } })
   expect(under('feasible', [accept, { ...accept, kind: 'clear' }]).correct).toBe(false)
   expect(under('feasible', [accept], { answer: 'never' }).correct).toBe(false)

@@ -58,6 +58,24 @@ it('takes five samples of each question, marks them again for nothing, and expor
   expect(imported.json.runs).toMatchObject([{ model: 'm', dataset: 'ours', trials: 15, correct: 7 }])
 })
 
+it("answers as a baseline under one's own prompts, and refuses to rescore by another benchmark's flag", async () => {
+  const folder = scratch()
+  write(folder, 'open.txt', 'Be brief. {{question}}')
+  write(folder, 'choice.txt', '{{question}} Pick one: {{choices}}')
+  const set = write(scratch(), 'ours.csv', SET.replace('THRESHOLD', ''))
+  await rulelab(['questions', '--model', 'baseline', '--data_path', set, '--prompts', folder, '--trials', 1])
+  const out = join(scratch(), 'out')
+  await rulelab(['export', '--out', out])
+  const replies = parse(readFileSync(join(out, 'replies.csv')), { columns: true, bom: true })
+  expect(replies.map(({ reply }) => reply)).toEqual(['unanswered', 'unanswered', '{"ANSWER": "A"}'])
+
+  expect(await rulelab(['rescore', '--n_test', 3])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('--n_test does not apply to'),
+  })
+  expect((await rulelab(['rescore', '--scoring', 'reference'])).code).toBe(0)
+})
+
 it('keeps ids and replies with their questions where sets share a question or a name', async () => {
   const server = await startModelServer(({ prompt }) => /Say (\w+)/.exec(prompt)[1])
   const [folder, out] = [scratch(), scratch()]

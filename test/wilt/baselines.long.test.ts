@@ -25,7 +25,7 @@ const playAs = (name, puzzle, settings = {}) =>
     { lies: [], ...puzzle },
     { board: puzzle.board, budget: 30, lieRate: 0, templates, ...settings },
     {
-      ask: async (_, messages) => ({ text: answerAsBaseline(name, messages), finish: 'stop' }),
+      ask: async (_, messages) => ({ text: answerAsBaseline(name, messages, 'wilt'), finish: 'stop' }),
       execute,
     },
   )
@@ -92,9 +92,4 @@ it('memorises answers that no hypothesis explains, when strict', async () => {
   const given = [true, false].map((result) => ({ input: ['1', '-2.5', '3'], result }))
   const { guess } = await playAs('baseline-strict', { ...own('x < y'), given })
   expect(guess).toBe('lambda x, y, z: [x, y, z] in [[1, -2.5, 3]]')
-})
-
-it('does not take an induction example for a game', () => {
-  const content = 'Input: Final Guess: lambda x\nOutput: Final Guess: lambda x'
-  expect(answerAsBaseline('baseline', [{ role: 'user', content }])).toContain('def fn(')
 })

@@ -14,7 +14,7 @@ import { questionOf, type QuestionShapes } from './types.ts'
 /** Short questions that people find easy, after Williams and Huckle (arXiv 2405.19616). */
 export const questions = defineBenchmark<QuestionShapes, typeof options>({
   name: 'questions',
-  version: 2,
+  version: 3,
   label: 'Easy questions',
   about: 'easy questions, marked by fuzzy matching',
   example: `Each question is asked five times at temperature 0.7. The same command again resumes, and after a change
@@ -84,10 +84,10 @@ of answers or thresholds in the file it marks again without a call:
 
 /**
  * A program search cannot read a question. It picks the first choice, which the shuffle makes a control at
- * chance, and otherwise says that it does not know. Undefined for a prompt of another kind.
+ * chance, and otherwise says that it does not know.
  */
-function answerQuestion(messages: Message[]): string | undefined {
+function answerQuestion(messages: Message[]): string {
   const prompt = messages.at(-1)?.content ?? ''
-  if (prompt.includes('{"ANSWER":')) return '{"ANSWER": "A"}'
-  return /\bReply with one word\b/.test(prompt) ? 'unanswered' : undefined
+  const listsChoices = /\bA\. .*\nB\. /s.test(prompt) && !/\bReply with one word\b/.test(prompt)
+  return listsChoices || prompt.includes('{"ANSWER":') ? '{"ANSWER": "A"}' : 'unanswered'
 }

@@ -7,14 +7,14 @@ import { unwrapAnswer } from './unwrap.ts'
 import { isSameWords } from './words/same-words.ts'
 
 /**
- * A decision lapses when one of the answers that it was made on goes. An added answer sets aside a tuned threshold,
- * and the rejection of a reply that says that answer.
+ * A decision lapses when one of the answers that it was made on goes. An added answer sets aside only the
+ * rejection of a reply that says that answer.
  */
 export function isInForce(decision: Decision, key: AnswerKey): boolean {
   const [then, now] = [new Set(decision.answers.map(wordingOf)), new Set(key.answers.map(wordingOf))]
   if (!then.isSubsetOf(now)) return false
+  if (decision.kind === 'threshold') return decision.from === key.threshold
   const added = key.answers.filter((answer) => !then.has(wordingOf(answer)))
-  if (decision.kind === 'threshold') return added.length === 0 && decision.from === key.threshold
   return decision.kind !== 'reject' || !added.some((answer) => says(decision.reply, answer))
 }
 

@@ -29,7 +29,7 @@ const notesSchema = z.object({
 })
 
 /**
- * A person's decision. It lapses where a set gives the question other answers, and one on the threshold also
+ * A person's decision. It lapses where a set drops one of its answers, and one on the threshold also
  * where the set's own is no longer `from`. A threshold back at `from` is the set's own again, unless `isChosen`.
  */
 export const decisionSchema = z.discriminatedUnion('kind', [

@@ -1,4 +1,5 @@
 import type { Command } from 'commander'
+import { inputError } from '../../base/errors.ts'
 import { benchmarkNamed } from '../../engine/contract/registry.ts'
 import { flagsOfMarking } from '../../engine/results/compare-runs.ts'
 import { disagreementsOf, type Disagreements } from '../../engine/results/disagreements.ts'
@@ -26,7 +27,13 @@ export function rescore(program: Command): void {
     async (terminal, { scoring, ...options }: { scoring?: Scoring }, wanted?: string) => {
       const workspace = await updateVerdicts(terminal, terminal.lab.existingWorkspace)
       const stored = findStudy(workspace, wanted)
-      const rules = benchmarkNamed(stored.benchmark).rules(options)
+      const benchmark = benchmarkNamed(stored.benchmark)
+      const stray = Object.keys(options).find((flag) => !(flag in benchmark.options))
+      if (stray)
+        throw inputError(
+          `--${stray} does not apply to "${stored.name}", a study of ${benchmark.label}. Leave it out, or name another study.`,
+        )
+      const rules = benchmark.rules(options)
       const study = {
         ...stored,
         marking: { ...stored.marking, scoring: scoring ?? stored.marking.scoring, rules },
@@ -45,10 +52,7 @@ export function rescore(program: Command): void {
       const result = studyResult(workspace, study)
       const differences = disagreementsOf(workspace, study)
       terminal.print({ ...result, ...differences }, () =>
-        [
-          wordStudy(result),
-          ...wordDisagreements(differences, benchmarkNamed(study.benchmark).presentation),
-        ].join('\n\n'),
+        [wordStudy(result), ...wordDisagreements(differences, benchmark.presentation)].join('\n\n'),
       )
     },
   )

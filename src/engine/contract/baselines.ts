@@ -1,20 +1,17 @@
 import { BASELINE_LABEL } from '../../models/baselines.ts'
 import type { BaselineSearch, Message } from '../../models/types.ts'
 import { threadTasks, type Threads } from '../lab/threads.ts'
-import { benchmarks } from './registry.ts'
+import { benchmarkNamed, benchmarks } from './registry.ts'
 
-/** A baseline's reply, from the prompt alone. The first benchmark is asked last, so it may take any prompt. */
-export function answerAsBaseline(name: string, messages: Message[]): string {
-  for (const benchmark of benchmarks().toReversed()) {
-    const reply = benchmark.baseline?.(messages, name)
-    if (reply !== undefined) return reply
-  }
-  return BASELINE_LABEL
+/** A baseline's reply, from the prompt alone. A test call belongs to no study, and goes to the first benchmark. */
+export function answerAsBaseline(name: string, messages: Message[], benchmark?: string): string {
+  const asked = benchmark === undefined ? benchmarks()[0]! : benchmarkNamed(benchmark)
+  return asked.baseline?.(messages, name) ?? BASELINE_LABEL
 }
 
 threadTasks({ answerAsBaseline })
 
 export const searchIn =
-  (threads: Threads): BaselineSearch =>
+  (threads: Threads, benchmark?: string): BaselineSearch =>
   (name, messages) =>
-    threads.run(answerAsBaseline, name, messages)
+    threads.run(answerAsBaseline, name, messages, benchmark)

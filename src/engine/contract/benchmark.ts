@@ -126,7 +126,7 @@ export interface Benchmark<S extends Shapes = Shapes> {
   presentation: Presentation
   /** What its reports show beyond the runs' numbers. It is handed to the presentation. */
   analyse?(lab: Lab, runs: StudyRun[]): Promise<unknown>
-  /** A built-in program search's reply, if the prompt is one of this benchmark's. */
+  /** A built-in program search's reply, if it can read the prompt. */
   baseline?(messages: Message[], name: string): string | undefined
   factors(settings: S['settings']): Factors
   /** Those of them that a run's JSON has fields for, under those fields' names. */

@@ -1,5 +1,5 @@
 import { checkBudget } from '../../models/prices.ts'
-import type { Model } from '../../models/types.ts'
+import type { BaselineSearch, Model } from '../../models/types.ts'
 import { takeLease } from '../../store/lease.ts'
 import { takeInRescued } from '../../store/rescue.ts'
 import { runsOfStudy, saveRun } from '../../store/runs.ts'
@@ -24,7 +24,11 @@ export async function startStudy(
   notify: Notify,
   goal: 'finish' | 'replay' = 'finish',
 ): Promise<StudyRunner> {
-  const models = await connect(lab, goal === 'finish' ? plan.models : [], notify)
+  const models = await connect(
+    goal === 'finish' ? plan.models : [],
+    notify,
+    searchIn(lab.threads, plan.benchmark.name),
+  )
   await checkSandbox(lab, plan.benchmark.name)
   for (const dataset of plan.datasets.values()) await plan.benchmark.checkDataset?.(dataset, lab.sandbox)
   for (const notice of plan.notices) notify(notice)
@@ -60,7 +64,7 @@ export async function resumeStudy(
   // What a finished model has cost counts against the budget too.
   for (const { modelName, price, source } of runs)
     if (source === null) checkBudget(limits.budget, modelName, price)
-  const models = await connect(lab, needed, notify)
+  const models = await connect(needed, notify, searchIn(lab.threads, study.benchmark))
   await checkSandbox(lab, study.benchmark)
   const lease = workspace.write(() => {
     // These two are promises about money, so they hold for later resumes too.
@@ -90,9 +94,13 @@ async function checkSandbox({ sandbox }: Lab, benchmark: string): Promise<void> 
   if (!benchmarkNamed(benchmark).runsNoCode) await sandbox.ready()
 }
 
-async function connect({ threads }: Lab, models: Model[], notify: Notify): Promise<Map<string, Connected>> {
+async function connect(
+  models: Model[],
+  notify: Notify,
+  search: BaselineSearch,
+): Promise<Map<string, Connected>> {
   const connected = new Map<string, Connected>()
   for (const model of models)
-    connected.set(model.name, { model, provider: await model.connect(notify, searchIn(threads)) })
+    connected.set(model.name, { model, provider: await model.connect(notify, search) })
   return connected
 }
