@@ -15,7 +15,7 @@ files:
   - LICENSE
   - datasets
   - resources
-  - out/{main,preload,renderer,sandbox}/**
+  - out/{main,numpy,preload,renderer,sandbox}/**
   - '!node_modules/better-sqlite3/{deps,src}'
   - '!node_modules/better-sqlite3/prebuilds/!(*-${arch}.node)'
   - '!node_modules/{openai,@anthropic-ai/sdk}/src'

@@ -1,7 +1,6 @@
 import { tabulate, type Table } from '../src/figures/table.ts'
 import { SandboxPool } from '../src/sandbox/pool.ts'
 import { inMegabytes, megabytes } from './measure.ts'
-import { withNumpy } from './numpy.ts'
 
 const LIMIT_MB = 500
 
@@ -56,11 +55,9 @@ async function runHog(lines: string[], preamble = ''): Promise<{ status: string;
 export async function measure(): Promise<Table> {
   const hogs: { name: string; status: string; peak: number }[] = []
   for (const [name, lines] of Object.entries(HOGS)) hogs.push({ name, ...(await runHog(lines)) })
-  await withNumpy(async () => {
-    for (const [name, lines] of Object.entries(NUMPY_HOGS)) {
-      hogs.push({ name: `NumPy, ${name}`, ...(await runHog(lines, 'import numpy as np\n')) })
-    }
-  })
+  for (const [name, lines] of Object.entries(NUMPY_HOGS)) {
+    hogs.push({ name: `NumPy, ${name}`, ...(await runHog(lines, 'import numpy as np\n')) })
+  }
   const worst = Math.max(...hogs.map(({ peak }) => peak))
   if (!(worst > 0 && worst < LIMIT_MB)) process.exitCode = 1
   return tabulate(

@@ -1,5 +1,6 @@
-// node scripts/build.ts [sandbox] [main] [preload] [renderer] [--force] [--prune]
+// node scripts/build.ts [sandbox] [numpy] [main] [preload] [renderer] [--force] [--prune]
 import { spawnSync } from 'node:child_process'
+import { existsSync, rmSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { parseArgs } from 'node:util'
 import {
@@ -17,7 +18,7 @@ import { withLock } from './lock.js'
 type Bundle = 'main' | 'preload' | 'renderer'
 
 interface Target {
-  name: Bundle | 'sandbox'
+  name: Bundle | 'sandbox' | 'numpy'
   inputs: string[]
   except?: string
 }
@@ -36,6 +37,7 @@ const TARGETS: Target[] = [
       'resources/sandbox',
     ],
   },
+  { name: 'numpy', inputs: ['scripts/build-numpy.ts', 'src/sandbox/packages/numpy.ts'] },
   { name: 'main', inputs: [...BUNDLER, 'src', 'resources'], except: join('src', 'renderer') },
   { name: 'preload', inputs: [...BUNDLER, 'src/preload', 'src/workbench/bridge.ts'] },
   {
@@ -51,6 +53,21 @@ function buildSandbox(): string[] {
   const { status } = spawnSync(process.execPath, ['scripts/build-sandbox.ts'], { stdio: 'inherit' })
   if (status !== 0) throw new Error('scripts/build-sandbox.ts failed')
   return filesUnder('out/sandbox')
+}
+
+/** It may fail, as it does offline. Each later build then tries again, but waits little unless it is for a release. */
+function buildNumpy(isPatient: boolean): string[] | undefined {
+  const failed = join('out', '.numpy.failed')
+  const seconds = isPatient || !existsSync(failed) ? '30' : '3'
+  if (spawnSync(process.execPath, ['scripts/build-numpy.ts', seconds], { stdio: 'inherit' }).status === 0) {
+    rmSync(failed, { force: true })
+    return filesUnder('out/numpy')
+  }
+  writeFileSync(failed, '')
+  console.error(
+    'Going on without NumPy: trials whose code needs it will wait unscored. The next build tries again, and so does "rulelab packages add numpy".',
+  )
+  return undefined
 }
 
 async function bundle(name: Bundle): Promise<string[]> {
@@ -75,7 +92,14 @@ async function update({ name, inputs, except }: Target): Promise<void> {
   if (flags.force || !isFresh(name, hash)) {
     console.error(`Building ${name}…`)
     forget(name)
-    record(name, hash, name === 'sandbox' ? buildSandbox() : await bundle(name))
+    const files =
+      name === 'numpy'
+        ? buildNumpy(Boolean(flags.force || flags.prune))
+        : name === 'sandbox'
+          ? buildSandbox()
+          : await bundle(name)
+    if (!files) return
+    record(name, hash, files)
   }
   prune(name, flags.prune ? 0 : KEEP_OLD_FILES_MS)
 }

@@ -24,6 +24,11 @@ function wordMissing({ module, package: name }: Omit<MissingModule, 'trials'>, t
   return `the code needs ${word.oneLine(module)}, which the sandbox lacks, in ${trials}, which counts as wrong. ${cure}`
 }
 
+function wordKept(packages: string[], trials: string): string {
+  const names = word.oneLine([...new Set(packages)].join(', '))
+  return `the verdict was given with ${names}, which this sandbox lacks, in ${trials}. It stands, and is not scored again until that is added.`
+}
+
 /** For the first trial that has a warning, while the study can still be stopped. */
 export function earlyWarning(
   model: string,
@@ -57,10 +62,19 @@ export function warningNotes(runs: RunResult[]): string[] {
     })
     const missing = missingModulesOf(own)
     const others = missing.slice(MOST_MODULES).reduce((sum, { trials }) => sum + trials, 0)
+    const kept = own.flatMap((run) => run.kept ?? [])
     return [
       ...missing.slice(0, MOST_MODULES).map((one) => wordMissing(one, share(one.trials))),
       ...(others > 0 ? [`the code needs other missing modules in ${share(others)}.`] : []),
       ...counted,
+      ...(kept.length > 0
+        ? [
+            wordKept(
+              kept.flatMap(({ packages }) => packages),
+              share(kept.reduce((sum, { trials }) => sum + trials, 0)),
+            ),
+          ]
+        : []),
     ].map((note) => `${model}: ${note}`)
   })
 }

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto'
 import { join } from 'node:path'
+import { unescape } from 'node:querystring'
 import { inputError, messageOf, RulelabError } from '../base/errors.ts'
 import { isLoopbackHost } from '../base/loopback.ts'
 import { decodeText, MAX_FILE_BYTES, readBytes } from './text-file.ts'
@@ -8,17 +9,21 @@ const DEADLINE_MS = 10 * 60_000
 
 export const isUrl = (source: string): boolean => /^https?:\/\//i.test(source)
 
-/** A file that the user asked for by its address. */
-export async function download(address: string): Promise<Buffer> {
-  const url = URL.parse(address)
-  if (!url) throw inputError(`${address} is not a valid address.`)
+/** A file by its address. A login in the address is sent as a header, and shown in no error. */
+export async function download(given: string, { isPage = false } = {}): Promise<Buffer> {
+  const url = URL.parse(given)
+  if (!url) throw inputError(`${given} is not a valid address.`)
+  const login = (url.username || url.password) && unescape(`${url.username}:${url.password}`)
+  const headers = login ? { authorization: `Basic ${Buffer.from(login).toString('base64')}` } : undefined
+  url.username = url.password = ''
+  const address = login ? url.href : given
   const [{ fetch }, { dispatcherFor }] = await Promise.all([import('undici'), import('../base/network.ts')])
   const dispatcher = dispatcherFor({ isLoopback: isLoopbackHost(url.hostname) })
   try {
-    const response = await fetch(url, { dispatcher, signal: AbortSignal.timeout(DEADLINE_MS) })
+    const response = await fetch(url, { dispatcher, headers, signal: AbortSignal.timeout(DEADLINE_MS) })
     if (!response.ok)
       throw inputError(`${address}: the server answered ${response.status}. Check the address.`)
-    if (response.headers.get('content-type')?.startsWith('text/html')) {
+    if (!isPage && response.headers.get('content-type')?.startsWith('text/html')) {
       throw inputError(`${address} is a web page. Use the address of the raw file.`)
     }
     const chunks: Uint8Array[] = []

@@ -1,4 +1,4 @@
-/** The Python packages that the user has added to the sandbox. */
+/** The Python packages of the sandbox: NumPy, and those that the user adds. */
 import { inputError, messageOf, RulelabError } from '../base/errors.ts'
 import { download, isUrl } from '../files/download.ts'
 import { readBytes } from '../files/text-file.ts'
@@ -7,11 +7,13 @@ import {
   discardUnlisted,
   normalName,
   packagesProviding,
+  readAdded,
   readInstalled,
   storeWheel,
   withDependencies,
   type Installed,
 } from './packages/installed.ts'
+import { NUMPY, NUMPY_FILE, numpyAddress } from './packages/numpy.ts'
 import {
   DOWNLOADS,
   lockedPackages,
@@ -27,6 +29,8 @@ export interface Package {
   version: string
   /** What code imports it by. */
   modules: string[]
+  /** It comes with Rulelab, and cannot be removed. */
+  builtIn?: true
 }
 
 interface Wheel {
@@ -37,13 +41,16 @@ interface Wheel {
 /** Often imported, and known not to load: they are neither offered nor downloaded in vain. */
 const NEED_CTYPES = new Set(['pandas', 'scipy', 'sympy'])
 
-const summary = ({ name, version, modules }: Installed): Package => ({ name, version, modules })
+function summary(entry: Installed): Package {
+  const { name, version, modules } = entry
+  return { name, version, modules, ...(entry === NUMPY && { builtIn: true }) }
+}
 
 export function installedPackages(): Package[] {
   return [...readInstalled().values()].map(summary).toSorted((a, b) => (a.name < b.name ? -1 : 1))
 }
 
-/** Such as "pyodide 314.0.8, numpy 2.4.6". A verdict may change when this does. */
+/** Such as "pyodide 314.0.8, numpy 2.6.0". A verdict may change when this does. */
 export function sandboxVersion(): string {
   const packages = installedPackages().map(({ name, version }) => `${name} ${version}`)
   return [`pyodide ${PYODIDE_VERSION}`, ...packages].join(', ')
@@ -58,9 +65,9 @@ export function packageFor(module: string): string | undefined {
 
 /**
  * Adds a wheel on disk, or a package of Pyodide's lock file with the dependencies that are missing. Resolves to
- * what was added, which is nothing if the name is there already. `from` is the address of a mirror.
+ * what was added, which is nothing if the name is there already. `from` is the address of a mirror of Pyodide's.
  */
-export async function addPackage(source: string, from = DOWNLOADS): Promise<Package[]> {
+export async function addPackage(source: string, from?: string): Promise<Package[]> {
   const wheels = /\.whl$|[\\/]/i.test(source) ? [wheelOnDisk(source)] : await lockedWheels(source, from)
   const entries = wheels.map(({ entry }) => entry)
   if (entries.length === 0) return []
@@ -75,17 +82,20 @@ export async function addPackage(source: string, from = DOWNLOADS): Promise<Pack
   return entries.map(summary)
 }
 
-export function removePackage(name: string): Package {
-  const installed = readInstalled()
-  const entry = installed.get(normalName(name))
+/** Returns what was removed, which is nothing for Rulelab's own NumPy. */
+export function removePackage(name: string): Package[] {
+  const added = readAdded()
+  const entry = added.get(normalName(name))
   if (!entry) {
-    const names = [...installed.keys()].join(', ') || 'none'
+    if (readInstalled().has(normalName(name))) return []
+    const names = [...added.keys()].join(', ') || 'none'
     throw inputError(`No package named ${name} has been added. The added packages: ${names}.`)
   }
-  const dependent = [...installed.values()].find(({ depends }) => depends.includes(entry.name))
-  if (dependent) throw inputError(`${dependent.name} needs ${entry.name}. Remove ${dependent.name} first.`)
+  const dependent = [...added.values()].find(({ depends }) => depends.includes(entry.name))
+  if (dependent && !readInstalled(new Map()).has(entry.name))
+    throw inputError(`${dependent.name} needs ${entry.name}. Remove ${dependent.name} first.`)
   changeInstalled([], [entry])
-  return summary(entry)
+  return [summary(entry)]
 }
 
 /** Starts a worker with the packages, so that one which cannot work here never stops a study. */
@@ -115,7 +125,7 @@ function wheelOnDisk(path: string): Wheel {
   return { entry, bytes }
 }
 
-async function lockedWheels(source: string, from: string): Promise<Wheel[]> {
+async function lockedWheels(source: string, from?: string): Promise<Wheel[]> {
   const name = normalName(source)
   const installed = readInstalled()
   if (installed.has(name)) return []
@@ -141,18 +151,23 @@ function obstacleTo(name: string): string | undefined {
   return library && `it needs ${library.name}, which is not a wheel`
 }
 
-async function fetchWheel(locked: LockedPackage, from: string): Promise<Wheel> {
-  const url = `${from.replace(/\/+$/, '')}/${locked.file_name}`
-  const bytes = await download(url).catch((error: unknown) => {
+/** Where the build could not fetch NumPy, this fetches the same wheel. A mirror of Pyodide's has only its own. */
+async function fetchWheel(locked: LockedPackage, from?: string): Promise<Wheel> {
+  const isPinned = locked.name === NUMPY.name && !from
+  const [file, sha256] = isPinned ? [NUMPY_FILE, NUMPY.sha256] : [locked.file_name, locked.sha256]
+  const address = isPinned
+    ? numpyAddress()
+    : Promise.resolve(`${(from ?? DOWNLOADS).replace(/\/+$/, '')}/${file}`)
+  const bytes = await address.then(download).catch((error: unknown) => {
     throw inputError(
-      `${messageOf(error)} To work offline, fetch that file elsewhere and run "rulelab packages add ${locked.file_name}".`,
+      `${messageOf(error)} To work offline, fetch that file elsewhere and run "rulelab packages add ${file}".`,
       error,
     )
   })
-  if (sha256Of(bytes) !== locked.sha256) {
+  if (sha256Of(bytes) !== sha256) {
     throw inputError(
-      `${url} is not the file that Pyodide published: its SHA-256 differs. Nothing was added. Try again, or add a .whl file that you trust.`,
+      `The downloaded ${file} is not the published file: its SHA-256 differs. Nothing was added. Try again, or add a .whl file that you trust.`,
     )
   }
-  return { entry: { ...readWheel(bytes, url), depends: locked.depends.map(normalName) }, bytes }
+  return { entry: { ...readWheel(bytes, file), depends: locked.depends.map(normalName) }, bytes }
 }

@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os'
 import { inputError } from '../base/errors.ts'
-import { packagesNamedIn, packagesProviding } from './packages/installed.ts'
+import { packagesNamedIn, packagesProviding, readInstalled } from './packages/installed.ts'
+import { NUMPY, numpyFault } from './packages/numpy.ts'
 import type { WorkerPackage } from './protocol.ts'
 import type { Job, Outcome, Sandbox } from './types.ts'
 import { closedError, WorkerGroup, type GroupOptions } from './worker-group.ts'
@@ -8,6 +9,13 @@ import { closedError, WorkerGroup, type GroupOptions } from './worker-group.ts'
 const MAX_DEFAULT_SIZE = 4
 
 const groupIdOf = (packages: WorkerPackage[]): string => packages.map(({ wheel }) => wheel).join()
+
+const sourceOf = ({ code, evaluates = '' }: Job): string => `${code}\n${evaluates}`
+
+/** Code that can catch a failed import may hide it, and then give other values than it would with NumPy. */
+const mayHideNumpy = (source: string): boolean =>
+  /(?:import[^\n#]*|from\s+)\bnumpy\b/.test(source) &&
+  /\b(?:except|finally|suppress|importlib)\b/.test(source)
 
 /**
  * Runs candidates in worker processes. A job goes to workers that hold just the packages which it needs, so other
@@ -27,7 +35,7 @@ export class SandboxPool implements Sandbox {
     if (job.timeoutSeconds !== undefined && !(job.timeoutSeconds > 0)) {
       throw inputError(`The timeout cannot be ${job.timeoutSeconds} seconds. Use more than 0.`)
     }
-    return job.inputs.length === 0 ? [] : this.#runWith(job, packagesNamedIn(job.code))
+    return job.inputs.length === 0 ? [] : this.#runWith(job, packagesNamedIn(sourceOf(job)))
   }
 
   async ready(): Promise<void> {
@@ -56,6 +64,11 @@ export class SandboxPool implements Sandbox {
     }
     // The code need not name a package that it uses: another package may import it.
     const missing = outcomes.flatMap((outcome) => (outcome.status === 'error' && outcome.missingModule) || [])
+    const needsNumpy = missing.includes(NUMPY.name) || mayHideNumpy(sourceOf(job))
+    if (needsNumpy && !packages.some(({ name }) => name === NUMPY.name)) {
+      if (!readInstalled().has(NUMPY.name)) throw numpyFault()
+      missing.push(NUMPY.name)
+    }
     if (missing.length === 0) return outcomes
     const wanted = packagesProviding([...packages.map(({ module }) => module), ...missing])
     return wanted.length > packages.length ? this.#runWith(job, wanted) : outcomes

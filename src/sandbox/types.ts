@@ -8,6 +8,8 @@ export type Scoring = (typeof SCORINGS)[number]
 export interface Job {
   code: string
   inputs: Value[]
+  /** Code among the inputs that the job evaluates, and whose imports count too. */
+  evaluates?: string
   /** Decides the entry point, the namespace and the default deadline. */
   scoring: Scoring
   /** The deadline of each case, in processor time. */
@@ -30,7 +32,7 @@ export type Outcome = Result & { trace?: { printed: string; traceback?: string; 
 export interface Sandbox {
   /**
    * One outcome for each input, in order. It rejects when the sandbox itself cannot work, and with a `TrialFault`
-   * when the machine is too busy for the outcomes to be known.
+   * when the outcomes cannot be known: the machine is too busy, or the code needs NumPy and the build has none.
    */
   run(job: Job): Promise<Outcome[]>
   /** Starts a worker and runs the self-test, so that a broken sandbox is found before a call is paid for. */

@@ -167,7 +167,7 @@ function packageError(packages: WorkerPackage[], detail: string): RulelabError {
   const names = packages.map(({ name }) => name).join(', ')
   return new RulelabError(
     'sandbox',
-    `The Python sandbox cannot load ${names} (${detail}). Remove the package, and add it again.`,
+    `The Python sandbox cannot load ${names} (${detail}). Remove the package and add it again or, if it came with Rulelab, install Rulelab again.`,
     { cause: detail },
   )
 }

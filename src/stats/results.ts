@@ -65,6 +65,8 @@ export interface RunResult extends Facets {
   /** Trials whose verdict may say less about the model than it seems to, by the reason. */
   warnings?: Record<string, number>
   missingModules?: MissingModule[]
+  /** Trials that are not scored again here, because their verdicts were given with these packages. */
+  kept?: { trials: number; packages: string[] }
   /** Trials whose request had to be changed or whose reply has a warning, by what was recorded. */
   remarks?: Record<string, number>
   repeats?: { accuracies: number[]; mean: number; sd: number | null }

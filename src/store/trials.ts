@@ -117,6 +117,7 @@ export interface TrialRow {
   byRound: string | null
   warning: Warning | null
   missingModule: string | null
+  scorer: string | null
 }
 
 const TRIALS_OF_RUN = `
@@ -130,7 +131,7 @@ function bounds({ id, items, repeats, share, source, marking }: StudyRun): objec
 export function trialsOfRun(workspace: Workspace, run: StudyRun): TrialRow[] {
   return workspace.all(
     `SELECT id, item, ordinal, repeat, failure, correct, credit, diagnosis, by_round AS byRound, warning,
-            missing_module AS missingModule ${TRIALS_OF_RUN} ORDER BY ordinal, repeat`,
+            scorer, missing_module AS missingModule ${TRIALS_OF_RUN} ORDER BY ordinal, repeat`,
     bounds(run),
   )
 }

@@ -19,9 +19,36 @@ export interface VerdictKey extends MarkingKey {
 }
 
 const AT_KEY = 'trial = @trial AND scoring = @scoring AND revision = @revision'
-const IS_OUTDATED = 'scorer NOT IN (SELECT value FROM json_each(@scorers))'
 
-/** Where it replaces another scorer's verdict, that one's result is kept until the user has been told. */
+/** A scorer reads "induction 2, pyodide 314.0.8, numpy 2.6.0". */
+function packagesOf(scorer: string): string[] {
+  return scorer
+    .split(', ')
+    .slice(2)
+    .map((part) => part.split(' ')[0]!)
+}
+
+/** The packages that a scorer had, and that these others lack. No verdict of theirs may replace one of its own. */
+export function packagesLost(scorer: string, others: string[]): string[] {
+  const present = others.flatMap(packagesOf)
+  return packagesOf(scorer).filter((name) => !present.includes(name))
+}
+
+function scorerAt(workspace: Workspace, key: VerdictKey): string | undefined {
+  return workspace.get<{ scorer: string }>(`SELECT scorer FROM verdicts WHERE ${AT_KEY}`, key)?.scorer
+}
+
+/** Under any marking. */
+export function scorersOfTrial(workspace: Workspace, trial: number): string[] {
+  return workspace
+    .all<{ scorer: string }>('SELECT scorer FROM verdicts WHERE trial = ?', trial)
+    .map(({ scorer }) => scorer)
+}
+
+/**
+ * It leaves a verdict whose sandbox had a package that this one's lacked. Where it replaces another scorer's
+ * verdict, that one's result is kept until the user has been told.
+ */
 export function saveVerdict(
   workspace: Workspace,
   trial: number,
@@ -29,6 +56,7 @@ export function saveVerdict(
   verdict: StoredVerdict,
 ): void {
   const key = { trial, ...saveMarking(workspace, marking) }
+  if (packagesLost(scorerAt(workspace, key) ?? '', [verdict.scorer]).length > 0) return
   workspace.run(
     `INSERT OR REPLACE INTO verdicts (trial, scoring, revision, correct, credit, diagnosis, by_round, measures,
                                       scorer, warning, missing_module, was_correct)
@@ -58,6 +86,8 @@ export function deleteVerdict(workspace: Workspace, key: VerdictKey): void {
 
 /** What a trial's verdicts are made from. */
 export interface VerdictSource extends Transcript {
+  /** Where the trial is stored already. */
+  trial?: number
   benchmark: string
   itemId: number
   item: unknown
@@ -67,7 +97,7 @@ export interface VerdictSource extends Transcript {
 export function verdictSource(workspace: Workspace, trial: number): VerdictSource {
   type JsonField = keyof Transcript | 'item' | 'settings'
   const row = workspace.get<Omit<VerdictSource, JsonField> & Record<JsonField, string>>(
-    `SELECT benchmark, items.id AS itemId, items.content AS item, settings, drawn, answer, steps
+    `SELECT trial, benchmark, items.id AS itemId, items.content AS item, settings, drawn, answer, steps
      FROM trials JOIN transcripts ON trial = trials.id JOIN runs ON runs.id = run JOIN items ON items.id = item
      WHERE trials.id = ?`,
     trial,
@@ -88,16 +118,26 @@ export function verdictsOnItem(workspace: Workspace, item: number): VerdictKey[]
   )
 }
 
-/** Those that none of these scorers gave. */
+/** Those that none of these scorers gave, and that they have the packages to give again. */
 export function outdatedVerdicts(workspace: Workspace, scorers: string[]): VerdictKey[] {
-  return workspace.all(`SELECT trial, scoring, revision FROM verdicts WHERE ${IS_OUTDATED}`, {
-    scorers: JSON.stringify(scorers),
-  })
+  const outdated = workspace
+    .all<{ scorer: string }>('SELECT DISTINCT scorer FROM verdicts')
+    .map(({ scorer }) => scorer)
+    .filter((scorer) => givesWay(scorer, scorers))
+  if (outdated.length === 0) return []
+  return workspace.all(
+    'SELECT trial, scoring, revision FROM verdicts WHERE scorer IN (SELECT value FROM json_each(?))',
+    JSON.stringify(outdated),
+  )
 }
 
 export function isOutdated(workspace: Workspace, key: VerdictKey, scorers: string[]): boolean {
-  const parameters = { ...key, scorers: JSON.stringify(scorers) }
-  return Boolean(workspace.get(`SELECT 1 FROM verdicts WHERE ${AT_KEY} AND ${IS_OUTDATED}`, parameters))
+  const scorer = scorerAt(workspace, key)
+  return scorer !== undefined && givesWay(scorer, scorers)
+}
+
+function givesWay(scorer: string, scorers: string[]): boolean {
+  return !scorers.includes(scorer) && packagesLost(scorer, scorers).length === 0
 }
 
 /** What scoring again did to the verdicts that one study reports. */

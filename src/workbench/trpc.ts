@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { initTRPC, TRPCError } from '@trpc/server'
+import { TrialFault } from '../base/errors.ts'
 import { workspaceFault } from '../store/workspace.ts'
 import type { Workbench } from './workbench.ts'
 
@@ -10,7 +11,8 @@ export const createRouter = trpc.router
 /** Passes on the user's faults as bad requests, in the core's own words. */
 export const procedure = trpc.procedure.use(async ({ ctx, next }) => {
   const result = await next()
-  const fault = result.ok ? undefined : workspaceFault(result.error.cause, ctx.lab.path)
+  const cause = result.ok ? undefined : result.error.cause
+  const fault = cause instanceof TrialFault ? cause : cause && workspaceFault(cause, ctx.lab.path)
   if (fault) throw new TRPCError({ code: 'BAD_REQUEST', message: fault.message, cause: fault })
   return result
 })

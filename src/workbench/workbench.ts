@@ -1,4 +1,4 @@
-import { messageOf } from '../base/errors.ts'
+import { messageOf, TrialFault } from '../base/errors.ts'
 import { Lab } from '../engine/lab/lab.ts'
 import { Threads } from '../engine/lab/threads.ts'
 import { planStudy } from '../engine/plan/plan.ts'
@@ -141,7 +141,8 @@ export class Workbench {
     const scoringRunner = scoreStudy(this.lab, { ...study, marking }, 'score')
     await this.#launch(() => scoringRunner)
     const runner = await scoringRunner
-    await runner.ended
+    const { message } = await runner.ended
+    if (runner.progress.failed > 0) throw new TrialFault(message!)
     if (adopt && !runner.isStopping) setStudyMarking(this.lab.workspace, id, marking)
   }
 

@@ -29,6 +29,7 @@ it('adds a picked wheel, which the playground then imports, and removes it', asy
 
   await open()
   await dialog.getByRole('button', { name: 'Remove tiny' }).click()
-  await dialog.getByText('No package has been added.').waitFor()
+  await dialog.getByText('tiny 1.0').waitFor({ state: 'detached' })
+  await dialog.getByText('Built in').waitFor()
   await closeAndRun('0 of 1 passed')
 })

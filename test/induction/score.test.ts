@@ -23,7 +23,7 @@ it.each([
   ['cut-off', fenced('return x['), 'cut-off'],
   ['refused', 'I will not.', 'refused'],
   ['no-code', 'It reverses.'],
-  ['missing-module', `import numpy as np\ndef fn(x):\n    return np.flip(x).tolist()`],
+  ['missing-module', `import torch as th\ndef fn(x):\n    return th.flip(x).tolist()`],
   ['error', fenced('return x[9]')],
   ['memory', fenced("return 'a' * 2**30")],
   ['memorised', `SEEN = {${table}}\ndef fn(x):\n    return SEEN.get(tuple(x), [])`],

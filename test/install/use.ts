@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path'
 import { expect } from 'vitest'
 import { afterThisTest, spawnRulelab } from '../support/cli.ts'
 import { scratch } from '../support/files.ts'
-import { RIGHT, scriptedStudy } from '../support/induction.ts'
+import { fenced, scriptedStudy } from '../support/induction.ts'
 
 export const isWindows = process.platform === 'win32'
 // Root can write to a read-only folder.
@@ -30,10 +30,11 @@ export function expectLicences(folder) {
   expect(read('datasets/SCOWL-COPYRIGHT.txt')).toContain('Kevin Atkinson')
   expect(read('out/main/LICENSES.md')).toContain('## commander')
   expect(read('out/renderer/LICENSES.md')).toMatch(/Inter Project Authors[^]*## react /)
+  expect(read('out/numpy/LICENSES.md')).toContain('NumPy Developers')
   expect(read('out/sandbox/LICENSES.md')).toMatch(/Mozilla Public License Version 2[^]*PYTHON SOFTWARE FOUND/)
 }
 
-/** Reaches every kind of file that ships: datasets, prompts, Python, threads, the sandbox, the SDKs and the pages. */
+/** Reaches every kind of file that ships: datasets, prompts, Python, threads, the sandbox, NumPy, the SDKs and the pages. */
 export async function expectToWork({ node, launcher, env }) {
   const home = awkwardFolder('données')
   chmodSync(home, 0o777)
@@ -53,7 +54,10 @@ export async function expectToWork({ node, launcher, env }) {
   const questions = await run('questions --model baseline --trials 1')
   expect(questions).toMatchObject({ status: 'done', runs: [{ dataset: 'starter', failed: 0 }] })
 
-  const { folder, config, data } = await scriptedStudy(() => RIGHT, { rows: 1 })
+  const { folder, config, data } = await scriptedStudy(
+    () => fenced('import numpy\n    return numpy.flip(x)'),
+    { rows: 1 },
+  )
   chmodSync(folder, 0o755)
   const remote = await run('induction --model gpt,claude --config_path', config, '--data_path', data)
   expect(remote.runs).toMatchObject([{ correct: 1 }, { correct: 1 }])

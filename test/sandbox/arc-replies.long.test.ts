@@ -1,12 +1,9 @@
 import { describe, expect, it } from 'vitest'
 import { readCandidates, verify } from '../../src/benchmarks/induction/verify.ts'
 import { hasPublicData, publicData } from '../support/files.ts'
-import { addNumpy, hasNumpy } from '../support/numpy.ts'
 import { sandbox } from '../support/sandbox.ts'
 
-describe.skipIf(!hasPublicData || !hasNumpy)('real replies to ARC tasks, with NumPy', () => {
-  addNumpy()
-
+describe.skipIf(!hasPublicData)('real replies to ARC tasks, with NumPy', () => {
   it.each([
     ['right', 697],
     ['wrong', 500],

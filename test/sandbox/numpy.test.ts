@@ -6,16 +6,13 @@ import { z } from 'zod'
 import { readRows } from '../../src/files/rows.ts'
 import { repr } from '../../src/python/value.ts'
 import { fixture, scratch, write } from '../support/files.ts'
-import { addNumpy, hasNumpy } from '../support/numpy.ts'
 import { fn, ok, once, run } from './support.ts'
 
 const np = (...lines) => `import numpy as np\n${fn(...lines)}`
 const shown = (outcome) => (outcome.status === 'ok' ? repr(outcome.value) : outcome)
 const PATIENT = { timeoutSeconds: 30 }
 
-describe.skipIf(!hasNumpy)('NumPy', () => {
-  addNumpy()
-
+describe('NumPy', () => {
   it.each([
     ['np.flip(x)', '[3, 2, 1]'],
     [

@@ -10,6 +10,7 @@ import {
   removePackage,
   sandboxVersion,
 } from '../../src/sandbox/packages.ts'
+import { NUMPY, NUMPY_PATH } from '../../src/sandbox/packages/numpy.ts'
 import { lockedPackages, PYODIDE_VERSION, sha256Of } from '../../src/sandbox/packages/wheel.ts'
 import { rulelab, testHome } from '../support/cli.ts'
 import { scratch, write } from '../support/files.ts'
@@ -17,6 +18,7 @@ import { wheelBytes, wheelFile } from '../support/wheels.ts'
 import { fn, ok, once } from './support.ts'
 
 const USE = fn('import tiny', 'return tiny.N')
+const numpy = { name: 'numpy', version: NUMPY.version, modules: ['numpy'], builtIn: true }
 const stored = () =>
   readdirSync(testHome(), { recursive: true })
     .map(String)
@@ -36,14 +38,14 @@ it('follows what another process adds, replaces and removes', async () => {
   const tiny = { name: 'tiny', version: '1.0', modules: ['tiny'] }
   const command = async (...args) => (await rulelab(['packages', ...args, '--json'])).json
   expect(await command('add', wheelFile('tiny', 'N = 1'))).toEqual({ added: [tiny] })
-  expect(await command('list')).toEqual({ packages: [tiny] })
+  expect(await command('list')).toEqual({ packages: [numpy, tiny] })
   expect(await once(USE, { scoring: 'reference' })).toEqual(ok(1))
   expect(await once(fn('return __import__("ti" + "ny").N'))).toEqual(ok(1))
   expect(await once(fn('import sys', 'return "ti" + "ny" in sys.modules'))).toEqual(ok(false))
 
   await addPackage(wheelFile('tiny', 'N = 2', { version: '2.0' }))
   expect(await once(USE)).toEqual(ok(2))
-  expect(sandboxVersion()).toBe(`pyodide ${PYODIDE_VERSION}, tiny 2.0`)
+  expect(sandboxVersion()).toBe(`pyodide ${PYODIDE_VERSION}, numpy ${NUMPY.version}, tiny 2.0`)
 
   truncateSync(join(testHome(), stored()[0]), 100)
   const { code, stdout } = await rulelab(['doctor'])
@@ -52,6 +54,20 @@ it('follows what another process adds, replaces and removes', async () => {
   expect(await command('remove', 'Tiny')).toEqual({ removed: [{ ...tiny, version: '2.0' }] })
   expect(await once(USE)).toMatchObject({ missingModule: 'tiny' })
   expect(stored()).toEqual([])
+})
+
+it('leaves its own NumPy in place, also behind one that the user added', async () => {
+  const command = (...args) => rulelab(['packages', ...args, '--json'])
+  expect(await command('add', 'numpy')).toMatchObject({ code: 0, json: { added: [] } })
+  expect(await command('remove', 'numpy')).toMatchObject({ code: 0, json: { removed: [] } })
+
+  const added = { name: 'numpy', version: NUMPY.version, modules: ['numpy'] }
+  await addPackage(NUMPY_PATH)
+  await addPackage(wheelFile('tiny', 'from numpy import ndim as N', { requires: ['numpy'] }))
+  expect(installedPackages()[0]).toEqual(added)
+  expect(removePackage('numpy')).toEqual([added])
+  expect(installedPackages()[0]).toEqual(numpy)
+  expect(await once(fn('import tiny', 'return tiny.N(x)'))).toEqual(ok(1))
 })
 
 describe('adding a file', () => {
@@ -72,7 +88,7 @@ describe('adding a file', () => {
       code: 'input',
       message: expect.stringContaining(words),
     })
-    expect([installedPackages(), stored()]).toEqual([[], []])
+    expect([installedPackages(), stored()]).toEqual([[numpy], []])
   })
 })
 
@@ -98,7 +114,7 @@ describe('adding by name', () => {
     }
     const tampered = await mirror({ ...files, 'tiny.whl': wheelBytes('tiny', 'N = 4') })
     await expect(addPackage('tiny', tampered.url)).rejects.toThrow('its SHA-256 differs')
-    expect([installedPackages(), stored()]).toEqual([[], []])
+    expect([installedPackages(), stored()]).toEqual([[numpy], []])
 
     const { url } = await mirror(files)
     expect(await addPackage('tiny', url)).toMatchObject([{ name: 'base' }, { name: 'tiny' }])
@@ -110,8 +126,8 @@ describe('adding by name', () => {
   it('says how to work offline', async () => {
     const { server, url } = await mirror({})
     await event(server.close(), 'close')
-    const file = lockedPackages.get('numpy').file_name
-    const { code, stderr } = await rulelab(['packages', 'add', 'numpy', '--from', url])
+    const file = lockedPackages.get('six').file_name
+    const { code, stderr } = await rulelab(['packages', 'add', 'six', '--from', url])
     expect(code).toBe(2)
     expect(stderr).toContain(`${url}/${file} cannot be fetched`)
     expect(stderr).toContain(`rulelab packages add ${file}`)

@@ -18,9 +18,9 @@ describe('standard scoring', () => {
     ['a main block', `${REVERSE}if __name__ == '__main__':\n    fn = None`],
     ['a late __future__ import', `import math\nfrom __future__ import annotations\n${REVERSE}`],
     ['annotations without their import', 'def fn(x: List[int]) -> List[int]:\n    return x[::-1]'],
-    ['an unused missing module', `import numpy as np, math\n${fn('return x[::math.floor(-1)]')}`],
-    ['an unused missing module in the function', fn('import numpy as np', 'return x[::-1]')],
-    ['one beside a used module', fn('import numpy, math', 'return x[::math.floor(-1)]')],
+    ['an unused missing module', `import torch as th, math\n${fn('return x[::math.floor(-1)]')}`],
+    ['an unused missing module in the function', fn('import torch as th', 'return x[::-1]')],
+    ['one beside a used module', fn('import torch, math', 'return x[::math.floor(-1)]')],
     ['an unused missing name', fn('from math import gcf, floor', 'return x[::floor(-1)]')],
     [
       'one in a branch of a method',
@@ -28,18 +28,18 @@ describe('standard scoring', () => {
     ],
     [
       'one for annotations only',
-      fn('import numpy as np', 'def f(y: np.ndarray): return y[::-1]', 'return f(x)'),
+      fn('import torch as th', 'def f(y: th.ndarray): return y[::-1]', 'return f(x)'),
     ],
     [
       'one that only an uncalled function uses',
-      `def show(x):\n    import numpy as np\n    print(np.array(x))\n${fn('import numpy as np', 'return x[::-1]')}`,
+      `def show(x):\n    import torch as th\n    print(th.array(x))\n${fn('import torch as th', 'return x[::-1]')}`,
     ],
-    ['an import that it tests for', fn('try: import numpy', 'except ImportError: return x[::-1]')],
+    ['an import that it tests for', fn('try: import torch', 'except ImportError: return x[::-1]')],
     [
       'an import that its caller guards',
-      `def fast(x):\n    import numpy\n    return numpy.flip(x)\n${fn('try: return fast(x)', 'except ImportError: return x[::-1]')}`,
+      `def fast(x):\n    import torch\n    return torch.flip(x)\n${fn('try: return fast(x)', 'except ImportError: return x[::-1]')}`,
     ],
-    ['a demo that needs a missing module', `import numpy as np\n${REVERSE}print(np.array(fn([1])))`],
+    ['a demo that needs a missing module', `import torch as th\n${REVERSE}print(th.array(fn([1])))`],
     [
       'a table filled after the function',
       `${fn('return [T[v] for v in x]')}T = {}\nfor i in range(4): T[i] = 4 - i`,
@@ -77,29 +77,29 @@ describe('standard scoring', () => {
   })
 
   it.each([
-    ['at top level', `import numpy as np\n${fn('return np.flip(x)')}`],
-    ['in the function', fn('import numpy.linalg', 'return numpy.linalg.norm(x)')],
-    ['in the function, for an inner one', fn('import math, numpy as np', 'return (lambda: np.flip(x))()')],
-    ['in the function, for eval', fn('import numpy as np', 'return eval("np.flip(x)")')],
+    ['at top level', `import torch as th\n${fn('return th.flip(x)')}`],
+    ['in the function', fn('import torch.linalg', 'return torch.linalg.norm(x)')],
+    ['in the function, for an inner one', fn('import math, torch as th', 'return (lambda: th.flip(x))()')],
+    ['in the function, for eval', fn('import torch as th', 'return eval("th.flip(x)")')],
     [
       'in a helper, as a global',
-      `def load():\n    global np\n    import numpy as np\n${fn('load()', 'return np.flip(x)')}`,
+      `def load():\n    global th\n    import torch as th\n${fn('load()', 'return th.flip(x)')}`,
     ],
-    ['by name', `from numpy import pi\n${fn('return [2 * pi]')}`],
-    ['with a star', `from numpy import *\n${fn('return flip(x)')}`],
-    ['for a constant', `import numpy as np\nK = np.int64(2)\n${fn('return x[K]')}`],
-    ['to fill a table', `import numpy as np\nT = []\nfor i in np.arange(3): T.append(i)\n${fn('return T')}`],
-    ['for a decorator', `from numpy import vectorize\n@vectorize\n${REVERSE}`],
-    ['behind a bare except', `import numpy as np\n${fn('try: return np.flip(x)', 'except: return []')}`],
+    ['by name', `from torch import pi\n${fn('return [2 * pi]')}`],
+    ['with a star', `from torch import *\n${fn('return flip(x)')}`],
+    ['for a constant', `import torch as th\nK = th.int64(2)\n${fn('return x[K]')}`],
+    ['to fill a table', `import torch as th\nT = []\nfor i in th.arange(3): T.append(i)\n${fn('return T')}`],
+    ['for a decorator', `from torch import vectorize\n@vectorize\n${REVERSE}`],
+    ['behind a bare except', `import torch as th\n${fn('try: return th.flip(x)', 'except: return []')}`],
   ])('names a missing module imported %s', async (_, code) => {
     expect(await once(code)).toEqual({
-      ...error("ModuleNotFoundError: No module named 'numpy'"),
-      missingModule: 'numpy',
+      ...error("ModuleNotFoundError: No module named 'torch'"),
+      missingModule: 'torch',
     })
   })
 
   it.each([
-    [`import numpy\n${fn('return y')}`, error("NameError: name 'y' is not defined")],
+    [`import torch\n${fn('return y')}`, error("NameError: name 'y' is not defined")],
     [fn('return x[::-1'), error("SyntaxError: '[' was never closed (line 2)")],
     [`def helper(x): return x\n${fn('break')}`, error("SyntaxError: 'break' outside loop (line 3)")],
     [`def helper(x): return x\n@cache\n${REVERSE}`, error("NameError: name 'cache' is not defined")],
@@ -120,8 +120,8 @@ describe('reference scoring', () => {
     ['skips a main block', `${fn('return 1')}if __name__ == '__main__': 1 / 0`, ok(1)],
     [
       'fails an unused import',
-      fn('import numpy'),
-      { ...error("ModuleNotFoundError: No module named 'numpy'"), missingModule: 'numpy' },
+      fn('import torch'),
+      { ...error("ModuleNotFoundError: No module named 'torch'"), missingModule: 'torch' },
     ],
     ['hides imports', `import math\n${fn('return math.pi')}`, error("NameError: name 'math' is not defined")],
     ['hides constants', `K = 1\n${fn('return K')}`, error("NameError: name 'K' is not defined")],

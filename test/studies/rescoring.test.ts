@@ -19,7 +19,7 @@ const movesIn = ({ workspace }) =>
   Object.fromEntries(
     unseenCorrections(workspace).map(({ name, nowRight, nowWrong }) => [name, [nowRight, nowWrong]]),
   )
-const MOVES = { programs: [1, 1], games: [1, 0], words: [1, 1] }
+const MOVES = { programs: [2, 1], games: [1, 0], words: [1, 1] }
 
 it("corrects a released workspace's verdicts offline, and keeps people's decisions", async () => {
   const lab = openLab(misreadWorkspace())
@@ -29,9 +29,9 @@ it("corrects a released workspace's verdicts offline, and keeps people's decisio
 
   expect(movesIn(lab)).toEqual(MOVES)
   expect(runOf(lab, 'programs')).toMatchObject({
-    correct: 2,
-    warnings: { 'reasoning-only': 2, 'missing-module': 1 },
-    missingModules: [{ module: 'numpy', package: 'numpy', trials: 1 }],
+    correct: 3,
+    warnings: { 'reasoning-only': 2 },
+    missingModules: undefined,
   })
   expect(runOf(lab, 'games').correct).toBe(1)
   expect(runOf(lab, 'words').questions.map(({ correct }) => correct)).toEqual([0, 1, 1, 1])
@@ -60,7 +60,7 @@ it('leaves an answer that cannot be scored now to a resume, which pays for nothi
 
   lab.sandbox.run = (job) => sandbox.run(job)
   const work = await resumeStudy(lab, findStudy(lab.workspace, 'programs'), {}, () => {})
-  expect(await finish(lab, work)).toMatchObject({ status: 'done', newCalls: 0, runs: [{ correct: 2 }] })
+  expect(await finish(lab, work)).toMatchObject({ status: 'done', newCalls: 0, runs: [{ correct: 3 }] })
 })
 
 it('says once in the terminal how many verdicts moved, also under --quiet', async () => {
@@ -76,17 +76,51 @@ it('corrects a released workspace that is merged in', async () => {
   const workspace = join(scratch(), 'merged.db')
   const { json, stderr } = await rulelab(['import', misreadWorkspace(), '--json', '--workspace', workspace])
   expect(json.runs.find(({ benchmark }) => benchmark === 'wilt').correct).toBe(1)
-  expect(stderr).toContain('programs: 2 of 5 verdicts moved')
+  expect(stderr).toContain('programs: 3 of 5 verdicts moved')
 })
 
-it('scores again when a package is added, and when it is removed', async () => {
-  const { args, server } = await scriptedStudy(() => fenced('import flipper\n    return flipper.flip(x)'), {
-    rows: 2,
-  })
+const FLIP = () => fenced('import flipper\n    return flipper.flip(x)')
+const addFlipper = (options) =>
+  rulelab(['packages', 'add', wheelFile('flipper', 'def flip(x): return x[::-1]')], options)
+const KEPT = { correct: 2, kept: { trials: 2, packages: ['flipper'] } }
+
+it('scores again when a package is added, and keeps those verdicts when it is removed', async () => {
+  const { args, server } = await scriptedStudy(FLIP, { rows: 2 })
   expect((await rulelab(args)).stderr).toContain('the code needs flipper, which the sandbox lacks')
-  const added = await rulelab(['packages', 'add', wheelFile('flipper', 'def flip(x): return x[::-1]')])
-  expect(added.stderr).toContain('2 of 2 verdicts moved (2 now right, 0 now wrong)')
-  expect((await rulelab(args)).json).toMatchObject({ newCalls: 0, runs: [{ correct: 2 }] })
-  expect((await rulelab(['packages', 'remove', 'flipper'])).stderr).toContain('(0 now right, 2 now wrong)')
+  expect((await addFlipper()).stderr).toContain('2 of 2 verdicts moved (2 now right, 0 now wrong)')
+  expect((await rulelab(['packages', 'remove', 'flipper'])).stderr).toBe('')
+  expect((await rulelab(args)).json).toMatchObject({ newCalls: 0, runs: [KEPT] })
+  expect(await rulelab(['rescore', '--json'])).toMatchObject({ code: 0, json: { runs: [KEPT] } })
+
+  const other = await rulelab(['rescore', '--scoring', 'reference', '--json'])
+  expect(other).toMatchObject({ code: 3, json: { runs: [{ trials: 0 }] } })
+  expect(other.stderr).toContain('2 trials failed, not counted as wrong')
+  expect((await rulelab(['report'])).stdout).toContain(
+    'given with flipper, which this sandbox lacks, in 2 of 2',
+  )
   expect(server.calls).toHaveLength(2)
+})
+
+it('keeps the verdict that had the package, whichever workspace is merged first, and under newer scoring code', async () => {
+  const { args, folder } = await scriptedStudy(FLIP, { rows: 2 })
+  const [without, having] = ['without.db', 'having.db'].map((name) => join(folder, name))
+  const cluster = { env: { RULELAB_HOME: scratch() } }
+  await addFlipper(cluster)
+  await rulelab([...args, '--workspace', without])
+  await rulelab([...args, '--workspace', having], cluster)
+  const lab = openLab(having)
+  lab.workspace.run("UPDATE verdicts SET scorer = 'induction 0' || substr(scorer, instr(scorer, ','))")
+  expect(new Rescoring(lab).progress.total).toBe(0)
+  await lab.close()
+
+  for (const files of [
+    [without, having],
+    [having, without],
+  ]) {
+    const merged = ['--json', '--workspace', join(scratch(), 'merged.db')]
+    expect(await rulelab(['import', ...files, ...merged])).toMatchObject({ code: 0, json: { runs: [KEPT] } })
+    const there = await rulelab(['report', ...merged], cluster)
+    expect(there.stderr).toContain('scored again')
+    expect(there.json.runs[0].kept).toBeUndefined()
+  }
 })

@@ -40,20 +40,21 @@ it('says nothing of answers that are only wrong', async () => {
 })
 
 it('names each missing module, and the package that has it, under every table', async () => {
-  const modules = ['numpy', 'numpy', 'made_up', 'os.magic']
+  const modules = ['networkx', 'networkx', 'made_up', 'os.magic']
   const reply = ({ prompt }) => {
     const module = modules[readPrompt(prompt).row]
     return fenced(`import ${module}\n    return ${module}.flip(x)`)
   }
   const { runs, report } = await study(reply, { noise_ratio: '0,0.1' }, 4)
   expect(runs[0].missingModules).toEqual([
-    { module: 'numpy', package: 'numpy', trials: 2 },
+    { module: 'networkx', package: 'networkx', trials: 2 },
     { module: 'made_up', package: null, trials: 1 },
     { module: 'os.magic', package: null, trials: 1 },
   ])
   const tables = report.split('\n\n').filter((part) => part.includes('───') && !part.startsWith('Findings'))
   expect(tables).toHaveLength(5)
-  for (const table of tables) expect(table).toMatch(/needs numpy.* in 4 of 8 trials.*packages add numpy/)
+  for (const table of tables)
+    expect(table).toMatch(/needs networkx.* in 4 of 8 trials.*packages add networkx/)
 })
 
 it('counts apart a right answer from a cut-off reply, but not one whose sibling was cut off', async () => {

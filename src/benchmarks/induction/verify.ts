@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { TrialFault } from '../../base/errors.ts'
 import { readRows } from '../../files/rows.ts'
 import { exampleSchema } from '../../files/schema.ts'
 import { repr } from '../../python/value.ts'
@@ -36,10 +37,12 @@ export interface CaseReport {
 
 export interface Verification {
   id: string | number
-  status: CaseStatus | 'no-code'
+  status: CaseStatus | 'no-code' | 'unscored'
   passed: number
   total: number
   cases: CaseReport[]
+  /** Why it is unscored. */
+  fault?: string
 }
 
 export function readCandidates(path: string): CandidateRow[] {
@@ -59,7 +62,14 @@ export async function verify(
   const code = typeof row.response === 'string' ? extractCode(row.response, options.scoring) : plain
   if (code === null) return { id, status: 'no-code', passed: 0, total, cases: [] }
 
-  const outcomes = await sandbox.run({ code, inputs: inputsOf(row.test), ...options })
+  const outcomes = await sandbox
+    .run({ code, inputs: inputsOf(row.test), ...options })
+    .catch((error: unknown) => {
+      if (error instanceof TrialFault) return error
+      throw error
+    })
+  if (outcomes instanceof TrialFault)
+    return { id, status: 'unscored', passed: 0, total, cases: [], fault: outcomes.message }
   const cases = checkOutcomes(outcomes, row.test, row.task ?? taskOfCases(row.test)).map(reportCase)
   const failing = cases.filter(({ status }) => status !== 'pass')
   return { id, status: failing[0]?.status ?? 'pass', passed: total - failing.length, total, cases }

@@ -60,6 +60,7 @@ async function measure(
   // One case for all the tests, since each case pays for a namespace of its own.
   const [outcome] = await sandbox.run({
     code: `${program('oracle')}\n${program('analyse')}`,
+    evaluates: guess,
     inputs: [[guess, places.map((place) => evidence[place]!.input)]],
     scoring: 'standard',
     timeoutSeconds: DEADLINE_SECONDS,

@@ -10,12 +10,12 @@ export function packages(program: Command): void {
     .command('packages')
     .description('list, add and remove the Python packages that code in the sandbox may import')
 
-  onRun(group.command('list').description('the added packages'), async (terminal) => {
+  onRun(group.command('list').description('NumPy and the added packages'), async (terminal) => {
     const list = installedPackages()
     terminal.print({ packages: list }, () =>
       list.length > 0
         ? wordPackages(list)
-        : 'The sandbox has only the standard library. Add a package with "rulelab packages add numpy".',
+        : 'The sandbox has only the standard library. The build could not fetch NumPy: run "rulelab packages add numpy".',
     )
   })
 
@@ -23,12 +23,12 @@ export function packages(program: Command): void {
     group
       .command('add')
       .description('download a package that was built for Pyodide, or add a wheel offline')
-      .argument('<source>', 'a name, such as numpy, or a .whl file')
+      .argument('<source>', 'a name, such as pyyaml, or a .whl file')
       .option('--from <url>', "for a name: a mirror of Pyodide's packages"),
     async (terminal, { from }: { from?: string }, source) => {
       const added = await addPackage(source, from)
       terminal.print({ added }, () =>
-        added.length > 0 ? `Added ${wordVersions(added)}.` : `${source} has been added already.`,
+        added.length > 0 ? `Added ${wordVersions(added)}.` : `${source} is there already.`,
       )
       await scoreAgain(terminal)
     },
@@ -37,8 +37,12 @@ export function packages(program: Command): void {
   onRun(
     group.command('remove').description('remove an added package').argument('<name>'),
     async (terminal, _options, name) => {
-      const removed = [removePackage(name)]
-      terminal.print({ removed }, () => `Removed ${wordVersions(removed)}.`)
+      const removed = removePackage(name)
+      terminal.print({ removed }, () =>
+        removed.length > 0
+          ? `Removed ${wordVersions(removed)}. No stored verdict is lost by that.`
+          : `${name} comes with Rulelab, and stays.`,
+      )
       await scoreAgain(terminal)
     },
   )
@@ -58,6 +62,7 @@ function wordPackages(list: Package[]): string {
       { label: 'Package', cell: ({ name }) => name },
       { label: 'Version', cell: ({ version }) => version },
       { label: 'Modules', cell: ({ modules }) => modules.join(', ') },
+      { label: 'Source', cell: ({ builtIn }) => (builtIn ? 'built in' : 'added') },
     ]),
   )
 }

@@ -45,7 +45,7 @@ export function rescore(program: Command): void {
       const runner = await scoreStudy(terminal.lab, study, 'rescore')
       const ending = await watch(terminal, runner)
       // A study keeps its old marking until every answer has a verdict under the new one.
-      if (runner.isStopping)
+      if (runner.isStopping || runner.progress.failed > 0)
         stopWithWorkLeft(terminal, ending, `rescore ${study.id} ${flagsOfMarking(study.marking)}`)
       else setStudyMarking(workspace, study.id, study.marking)
 

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import type { Lab } from './lab.ts'
 import { counted } from '../../figures/format.ts'
 import { describeKeys } from '../../models/inventory.ts'
+import { NUMPY, numpyFault } from '../../sandbox/packages/numpy.ts'
 import { listStudies } from '../../store/studies.ts'
 import { workspaceFault } from '../../store/workspace.ts'
 
@@ -54,13 +55,12 @@ async function checkSandbox({ sandbox }: Lab): Promise<Finding> {
 async function checkPackages({ sandbox }: Lab): Promise<Finding> {
   const { installedPackages } = await import('../../sandbox/packages.ts')
   const packages = installedPackages()
-  if (packages.length === 0) {
-    return { status: 'note', detail: 'None. Models often import NumPy: run "rulelab packages add numpy".' }
-  }
   // A worker loads a package that the code names, and tries its guards again, or else the job is rejected.
   for (const { modules } of packages) {
     await sandbox.run({ code: `import ${modules[0]}\ndef fn(x): pass`, inputs: [null], scoring: 'standard' })
   }
+  if (!packages.some(({ name }) => name === NUMPY.name))
+    return { status: 'note', detail: numpyFault().message }
   const names = packages.map(({ name, version }) => `${name} ${version}`).join(', ')
   return { status: 'ok', detail: `${names}: loaded, with every guard in force.` }
 }

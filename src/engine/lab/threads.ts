@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os'
 import { pathToFileURL } from 'node:url'
 import { Tinypool } from 'tinypool'
-import { messageOf, RulelabError, type ErrorCode } from '../../base/errors.ts'
+import { messageOf, RulelabError, TrialFault, type ErrorCode } from '../../base/errors.ts'
 import { inheritWorkspaces, openWorkspaces, type OpenWorkspace } from '../../base/files.ts'
 import { packagePath } from '../../base/paths.ts'
 import { Workspace } from '../../store/workspace.ts'
@@ -49,6 +49,7 @@ export async function runTask({
     }
   } catch (error) {
     if (error instanceof RulelabError) return { fault: { code: error.code, message: error.message } }
+    if (error instanceof TrialFault) return { fault: { code: 'sandbox', message: error.message } }
     throw error
   } finally {
     workspace?.close()

@@ -5,7 +5,7 @@ import { distinct } from '../../figures/series.ts'
 import { sum } from '../../stats/intervals.ts'
 import type { StudyRun } from '../../store/runs.ts'
 import { isWithheld, shareableModel, shareableName } from '../../store/shareable.ts'
-import { scorerOf } from '../trial/verdict.ts'
+import { scorersOf } from '../trial/verdict.ts'
 import type { Conditions } from './conditions.ts'
 
 const inWords = (names: string[]): string => new Intl.ListFormat('en-GB').format(names)
@@ -46,7 +46,10 @@ export function methodsText(conditions: Conditions): string[] {
       (unscored > 0
         ? `; the others, of which ${count(total('failed'))} failed through no fault of the model's, are left out. `
         : '. ') +
-      `Answers were judged under ${inWords(levels.get('scoring')!.map(String))} scoring (${scorerOf(benchmark)}), and a reply that was cut off, refused or unreadable counts as wrong.`,
+      `Answers were judged under ${inWords(levels.get('scoring')!.map(String))} scoring (${scorersOf(
+        measured.flatMap(({ scored }) => scored),
+        benchmark,
+      )}), and a reply that was cut off, refused or unreadable counts as wrong.`,
     "The item is the unit of analysis. An accuracy has Wilson's 95% interval or, where an item has several trials, a percentile bootstrap over items. " +
       'A difference is the mean over items, on the cells that are scored at every level compared, with a paired 95% t interval and a two-sided sign-flip test. ' +
       "Three or more levels are tested together by permuting them within items. The findings are adjusted together by Holm's method, and so, separately, are the tests of noisy against clean runs.",

@@ -10,11 +10,13 @@ import { markingKey } from '../../store/markings.ts'
 import type { StudyRun } from '../../store/runs.ts'
 import { shareableModel, shareableName, shareableSampling } from '../../store/shareable.ts'
 import { measuresOfRun, remarksOfRun, totalsOfRun, trialsOfRun, type TrialRow } from '../../store/trials.ts'
+import { packagesLost } from '../../store/verdicts.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import { facetsOf } from '../contract/benchmark.ts'
 import { factorsOf, benchmarkNamed } from '../contract/registry.ts'
+import { scorerOf } from '../trial/verdict.ts'
 
-export type ScoredTrial = TrialRow & { correct: 0 | 1; credit: number }
+export type ScoredTrial = TrialRow & { correct: 0 | 1; credit: number; scorer: string }
 
 export interface Measured {
   run: StudyRun
@@ -145,6 +147,7 @@ export function measureRun(workspace: Workspace, run: StudyRun): Measured {
     diagnoses,
     warnings: warned.length > 0 ? countsOf(warned, 'warning') : undefined,
     missingModules: lacking.length > 0 ? missingModules(lacking) : undefined,
+    kept: keptIn(scored, scorerOf(benchmark)),
     remarks: totals.remarked > 0 ? remarksOfRun(workspace, run) : undefined,
     repeats: run.repeats > 1 && trials > 0 ? { accuracies, ...meanAndSd(accuracies) } : undefined,
     accuracyByRound: accuracyByRound(scored),
@@ -170,6 +173,14 @@ function countsOf(
   const counts = new Map<string, number>()
   for (const { [field]: name } of trials) if (name) counts.set(name, (counts.get(name) ?? 0) + 1)
   return Object.fromEntries(counts)
+}
+
+function keptIn(scored: ScoredTrial[], present: string): RunResult['kept'] {
+  const lost = scored
+    .filter(({ scorer }) => scorer !== present)
+    .map(({ scorer }) => packagesLost(scorer, [present]))
+    .filter((names) => names.length > 0)
+  return lost.length > 0 ? { trials: lost.length, packages: [...new Set(lost.flat())] } : undefined
 }
 
 function missingModules(lacking: ScoredTrial[]): MissingModule[] {

@@ -1,14 +1,16 @@
 import type { StudyRun } from '../../store/runs.ts'
 import { isInShare } from '../../store/shards.ts'
 import { trialsOfRun } from '../../store/trials.ts'
+import { packagesLost } from '../../store/verdicts.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import type { TrialTask } from '../trial/trial.ts'
+import { presentScorers } from './rescoring.ts'
 
 /**
  * - `finish`: every trial that has no verdict.
  * - `replay`: the same, as far as the stored replies go. It calls no model, and parks what it would ask.
  * - `score`: those that have an answer but no verdict. It calls no model.
- * - `rescore`: all that have an answer. It calls no model.
+ * - `rescore`: all that have an answer, unless their verdict had a package that is gone. It calls no model.
  */
 export type Goal = 'finish' | 'replay' | 'score' | 'rescore'
 
@@ -22,15 +24,18 @@ export interface Backlog {
 }
 
 export function backlogOf(workspace: Workspace, runs: StudyRun[], goal: Goal): Backlog {
+  const scorers = goal === 'rescore' ? presentScorers() : []
   const due = runs.map((run) => {
     // An imported run has no model to ask, so its gaps stay.
     const maySolve = (goal === 'finish' || goal === 'replay') && run.source === null
     const flags = new Uint8Array(run.items * run.repeats).map((_, slot) =>
       Number(maySolve && isInShare(run, slot % run.items)),
     )
-    for (const { ordinal, repeat, correct, failure } of trialsOfRun(workspace, run)) {
+    for (const { ordinal, repeat, scorer, failure } of trialsOfRun(workspace, run)) {
       if (failure === null)
-        flags[repeat * run.items + ordinal] = Number(correct === null || goal === 'rescore')
+        flags[repeat * run.items + ordinal] = Number(
+          scorer === null || (goal === 'rescore' && packagesLost(scorer, scorers).length === 0),
+        )
     }
     return flags
   })

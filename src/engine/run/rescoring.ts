@@ -20,7 +20,8 @@ const LANES = 32
 export const presentScorers = (): string[] => benchmarks().map(scorerOf)
 
 /**
- * Scores again, offline, every stored answer whose verdict came from other scoring code or other packages.
+ * Scores again, offline, every stored answer whose verdict came from other scoring code or other packages,
+ * unless it had a package that is not here.
  * It takes no lease: it calls no model, and a verdict that another process has renewed meanwhile is left alone.
  */
 export class Rescoring {
@@ -75,7 +76,7 @@ export class Rescoring {
     } catch (error) {
       if (!(error instanceof TrialFault)) throw error
       // Unscored, the trial is left out of accuracy, and waits for a resume.
-      workspace.write(() => isDue() && deleteVerdict(workspace, key))
+      workspace.write(() => isOutdated(workspace, key, presentScorers()) && deleteVerdict(workspace, key))
     }
   }
 }

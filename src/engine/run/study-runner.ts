@@ -103,7 +103,7 @@ export class StudyRunner {
     const progress = progressOf(workspace, { ...this.study, lease: null })
     if (this.#shortfall) this.#reasons.add(this.#shortfall.message)
     if (this.#lastFailure) {
-      const count = counted(progress.failed, 'trial')
+      const count = counted(Math.max(progress.failed, this.progress.failed), 'trial')
       this.#reasons.add(`${count} failed, not counted as wrong. The last fault: ${this.#lastFailure}`)
     }
     const batched = countBatched(workspace, this.study.id)

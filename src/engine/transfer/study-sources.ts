@@ -6,12 +6,13 @@ import { safeFileName, type OutputFile } from '../../files/output-files.ts'
 import { runsOfStudy } from '../../store/runs.ts'
 import { shareableModel, shareableName, shareableSpec } from '../../store/shareable.ts'
 import type { Study } from '../../store/studies.ts'
+import { trialsOfRun } from '../../store/trials.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import { benchmarkNamed } from '../contract/registry.ts'
 import { studyFileText } from '../plan/study-file.ts'
 import { progressOf } from '../results/progress.ts'
 import { studyResult } from '../results/study-result.ts'
-import { scorerOf } from '../trial/verdict.ts'
+import { scorersOf } from '../trial/verdict.ts'
 
 /** What an export says of how its study was made. */
 
@@ -85,7 +86,10 @@ export function manifestFile(workspace: Workspace, study: Study, files: string[]
     scored,
     failed,
     rulelab: manifest.version,
-    scorer: scorerOf(benchmarkNamed(study.benchmark)),
+    scorer: scorersOf(
+      runsOfStudy(workspace, study).flatMap((run) => trialsOfRun(workspace, run)),
+      benchmarkNamed(study.benchmark),
+    ),
     models: Object.fromEntries(models),
     runs: runs.map(({ id, factors, datasetHash, trials, ...run }) => ({
       id,

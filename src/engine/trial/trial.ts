@@ -52,12 +52,12 @@ export async function runTrial(
   const slot = { run: run.id, ordinal, repeat }
   const { id: itemId, item } = loadEntry(workspace, run.dataset, ordinal)
 
-  const score = (transcript: Transcript): Promise<StoredVerdict> =>
+  const score = (transcript: Transcript & { trial?: number }): Promise<StoredVerdict> =>
     scoreAnswer(parts, { ...transcript, benchmark: run.benchmark, itemId, item, settings }, marking)
 
   const stored = findAnswered(workspace, slot)
   if (stored) {
-    const verdict = await score(stored)
+    const verdict = await score({ ...stored, trial: stored.id })
     workspace.write(() => saveVerdict(workspace, stored.id, marking, verdict))
     return verdict
   }

@@ -1,10 +1,17 @@
+import { TrialFault } from '../../base/errors.ts'
 import { readReply } from '../../models/reply.ts'
-import { sandboxVersion } from '../../sandbox/packages.ts'
+import { packageFor, sandboxVersion } from '../../sandbox/packages.ts'
 import type { Sandbox } from '../../sandbox/types.ts'
 import { standingDecisions } from '../../store/decisions.ts'
 import { findReply } from '../../store/journal.ts'
 import type { Marking, Verdict } from '../../store/records.ts'
-import type { StoredVerdict, VerdictSource, Warning } from '../../store/verdicts.ts'
+import {
+  packagesLost,
+  scorersOfTrial,
+  type StoredVerdict,
+  type VerdictSource,
+  type Warning,
+} from '../../store/verdicts.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import type { Benchmark, Solved } from '../contract/benchmark.ts'
 import { benchmarkNamed } from '../contract/registry.ts'
@@ -14,19 +21,48 @@ export function scorerOf({ name, version, runsNoCode }: Benchmark): string {
   return `${name} ${version}${runsNoCode ? '' : `, ${sandboxVersion()}`}`
 }
 
+/** Those that gave these trials' verdicts, which a missing package may have kept from the present one. */
+export function scorersOf(trials: { scorer: string | null }[], benchmark: Benchmark): string {
+  return (
+    [...new Set(trials.flatMap(({ scorer }) => scorer || []))].toSorted().join('; ') || scorerOf(benchmark)
+  )
+}
+
 export async function scoreAnswer(
   { workspace, sandbox }: { workspace: Workspace; sandbox: Sandbox },
   source: VerdictSource,
   marking: Marking,
 ): Promise<StoredVerdict> {
   const benchmark = benchmarkNamed(source.benchmark)
-  // Read first: should a package be added meanwhile, the verdict must count as outdated.
   const scorer = scorerOf(benchmark)
-  const verdict = await benchmark.score(withDecisions(workspace, source), marking, sandbox)
+  const earlier = source.trial === undefined ? [] : scorersOfTrial(workspace, source.trial)
+  const [lost] = earlier.flatMap((other) => packagesLost(other, [scorer]))
+  const verdict = await benchmark.score(
+    withDecisions(workspace, source),
+    marking,
+    lost ? lacking(lost, sandbox) : sandbox,
+  )
+  // A package was added or removed meanwhile, so the verdict would name the wrong ones.
+  if (scorerOf(benchmark) !== scorer) return scoreAnswer({ workspace, sandbox }, source, marking)
   return { ...verdict, scorer, warning: warningOn(workspace, source, verdict) }
 }
 
-/** The same at once, for a benchmark whose marking people decide on. */
+/** For an answer that has a verdict from a sandbox with this package: no other marking may fault it for an import. */
+function lacking(name: string, sandbox: Sandbox): Sandbox {
+  return {
+    ready: () => sandbox.ready(),
+    close: () => sandbox.close(),
+    async run(job) {
+      const outcomes = await sandbox.run(job)
+      if (!outcomes.some((outcome) => outcome.status === 'error' && outcome.missingModule)) return outcomes
+      throw new TrialFault(
+        `The answer was scored with ${name}, which this sandbox lacks. Add it with "rulelab packages add ${packageFor(name) ?? 'FILE.whl'}".`,
+      )
+    },
+  }
+}
+
+/** Scores at once, for a benchmark whose marking people decide on. */
 export function markAnswer(workspace: Workspace, source: VerdictSource, marking: Marking): StoredVerdict {
   const benchmark = benchmarkNamed(source.benchmark)
   const verdict = benchmark.mark!(withDecisions(workspace, source), marking)

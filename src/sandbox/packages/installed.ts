@@ -1,4 +1,4 @@
-/** The added packages: their wheels, and the list that says which of them count. */
+/** The sandbox's packages: NumPy, the added wheels, and the list that says which of those count. */
 import { existsSync, mkdirSync, realpathSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
@@ -7,6 +7,7 @@ import { renameFile, writeFile } from '../../base/files.ts'
 import { dataFolder } from '../../base/paths.ts'
 import { readPrivateFile, writePrivateFile } from '../../files/private-file.ts'
 import type { WorkerPackage } from '../protocol.ts'
+import { NUMPY, NUMPY_PATH } from './numpy.ts'
 
 const installedSchema = z.object({
   name: z.string(),
@@ -22,12 +23,18 @@ const folder = (): string => join(dataFolder(), 'packages')
 const listPath = (): string => join(folder(), 'installed.json')
 
 /** The real path, because a worker's permissions do not follow links. */
-export function wheelPath({ sha256 }: Installed): string {
-  return join(realpathSync.native(folder()), `${sha256}.whl`)
+function wheelPath(entry: Installed): string {
+  if (entry === NUMPY) return realpathSync.native(NUMPY_PATH)
+  return join(realpathSync.native(folder()), `${entry.sha256}.whl`)
 }
 
-export function readInstalled(): Map<string, Installed> {
+export function readAdded(): Map<string, Installed> {
   return readPrivateFile(listPath(), installedSchema)
+}
+
+/** A NumPy that the user has added stands in for Rulelab's own. */
+export function readInstalled(added = readAdded()): Map<string, Installed> {
+  return new Map([...(existsSync(NUMPY_PATH) ? [[NUMPY.name, NUMPY] as const] : []), ...added])
 }
 
 export function packagesChangedAt(): number {
@@ -50,7 +57,7 @@ export function storeWheel(entry: Installed, bytes: Uint8Array): void {
 }
 
 export function changeInstalled(added: Installed[], removed: Installed[] = []): void {
-  const before = readInstalled()
+  const before = readAdded()
   const after = new Map(before)
   for (const { name } of removed) after.delete(name)
   for (const entry of added) after.set(entry.name, entry)
@@ -60,13 +67,14 @@ export function changeInstalled(added: Installed[], removed: Installed[] = []): 
 
 export function discardUnlisted(entries: Installed[]): void {
   if (!existsSync(folder())) return
-  const listed = new Set([...readInstalled().values()].map(wheelPath))
+  const listed = new Set([...readAdded().values()].map(wheelPath))
   for (const path of entries.map(wheelPath)) if (!listed.has(path)) rmSync(path, { force: true })
 }
 
-/** Which of the added packages a job needs. The list is read each time, since any process may change it. */
-
-/** Any mention counts, since an import may be inside a string, and a false alarm costs only time. */
+/**
+ * Any mention counts, since an import may be inside a string, and a false alarm costs only time. The list is read
+ * each time, since any process may change it.
+ */
 export function packagesNamedIn(code: string): WorkerPackage[] {
   if (!code.includes('import')) return []
   return forWorker(readInstalled(), (module) => new RegExp(`\\b${module}\\b`).test(code))

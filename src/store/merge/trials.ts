@@ -1,6 +1,7 @@
 import type { Reply } from '../../models/types.ts'
 import { unpack } from '../texts.ts'
 import { findAnswered, type Slot, type Transcript } from '../trials.ts'
+import { deleteVerdict, packagesLost, type VerdictKey } from '../verdicts.ts'
 import type { Workspace } from '../workspace.ts'
 import { copyRow, copyTable, insertRow, ourItem, type Pair, type Row } from './rows.ts'
 
@@ -78,6 +79,7 @@ export function mergeTrials(
     if (differs) {
       if (isAnswered) merged.conflicts.set(trial.run, (merged.conflicts.get(trial.run) ?? 0) + 1)
     } else if (known) {
+      dropLacking(pair, id, known.id)
       copyVerdicts(pair, id, known.id)
     } else if (isAnswered || !ours.get(`SELECT 1 ${inSlot}`, trial)) {
       ours.run(`DELETE ${inSlot}`, trial)
@@ -89,6 +91,26 @@ export function mergeTrials(
     }
   }
   return merged
+}
+
+/** Our verdict gives way where it missed a module and theirs had more packages, whichever file comes first. */
+function dropLacking({ ours, theirs }: Pair, from: number, to: number): void {
+  type Scored = VerdictKey & { scorer: string }
+  const select = 'SELECT trial, scoring, revision, scorer FROM verdicts WHERE trial = ?'
+  for (const own of ours.all<Scored>(`${select} AND missing_module IS NOT NULL`, to)) {
+    const other = theirs.get<Scored>(
+      `${select} AND scoring = ? AND revision = ?`,
+      from,
+      own.scoring,
+      own.revision,
+    )
+    if (
+      other &&
+      packagesLost(other.scorer, [own.scorer]).length > 0 &&
+      packagesLost(own.scorer, [other.scorer]).length === 0
+    )
+      deleteVerdict(ours, own)
+  }
 }
 
 function copyVerdicts(pair: Pair, from: number, to: number): void {

@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import { z } from 'zod'
+import { TrialFault } from '../../../base/errors.ts'
 import { count, counted } from '../../../figures/format.ts'
 import { numeric } from '../../../files/options.ts'
 import { check } from '../../../files/schema.ts'
@@ -29,9 +30,11 @@ export function verify(program: Command): void {
     const rows = readCandidates(file)
     const queue: Promise<Verification>[] = []
     let passed = 0
+    const faults: string[] = []
     const printNext = async (): Promise<void> => {
       const result = await queue.shift()!
       if (result.status === 'pass') passed++
+      if (result.fault) faults.push(result.fault)
       process.stdout.write(`${JSON.stringify(result)}\n`)
     }
     for (const [ordinal, row] of rows.entries()) {
@@ -41,6 +44,8 @@ export function verify(program: Command): void {
       if (queue.push(result) >= LOOK_AHEAD) await printNext()
     }
     while (queue.length > 0) await printNext()
-    terminal.notify(`${count(passed)} of ${counted(rows.length, 'candidate')} passed.`)
+    terminal.notify(`${count(passed)} of ${counted(rows.length - faults.length, 'candidate')} passed.`)
+    if (faults.length > 0)
+      throw new TrialFault(`${counted(faults.length, 'other is', 'others are')} unscored. ${faults[0]}`)
   })
 }

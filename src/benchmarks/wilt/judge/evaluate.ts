@@ -39,6 +39,7 @@ export async function evaluate(
   const arity = sets[0]!.probes[0]?.length ?? 1
   const outcomes = await sandbox.run({
     code: program('evaluate'),
+    evaluates: code,
     inputs: [[code, scoring === 'reference', arity, sets.map(({ packed }) => packed)]],
     scoring: 'standard',
     timeoutSeconds: DEADLINE_SECONDS,

@@ -36,20 +36,26 @@ export function PackagesDialog({ onClose }: { onClose: () => void }): ReactNode 
       <Loaded query={packages}>
         {(list) =>
           list.length === 0 ? (
-            <p className="muted">No package has been added.</p>
+            <p className="muted">
+              NumPy could not be fetched when Rulelab was built. Once you are online, add numpy here.
+            </p>
           ) : (
-            <ul className="packages" aria-label="Added packages">
+            <ul className="packages" aria-label="Packages">
               {list.map((each) => (
                 <li key={each.name}>
                   <span>
                     {each.name} <span className="muted">{each.version}</span>
                   </span>
-                  <Button
-                    icon={Trash2}
-                    look="quiet"
-                    aria-label={`Remove ${each.name}`}
-                    action={() => api.packages.remove.mutate({ name: each.name })}
-                  />
+                  {each.builtIn ? (
+                    <span className="muted">Built in</span>
+                  ) : (
+                    <Button
+                      icon={Trash2}
+                      look="quiet"
+                      aria-label={`Remove ${each.name}`}
+                      action={() => api.packages.remove.mutate({ name: each.name })}
+                    />
+                  )}
                 </li>
               ))}
             </ul>
@@ -59,7 +65,7 @@ export function PackagesDialog({ onClose }: { onClose: () => void }): ReactNode 
       <div className="package-source">
         <TextField
           label="Package"
-          placeholder="numpy"
+          placeholder="pyyaml"
           value={name}
           onChange={setName}
           onKeyDown={(event) => {
