@@ -23,6 +23,7 @@ import {
   type LockedPackage,
 } from './packages/wheel.ts'
 import { WorkerGroup } from './worker-group.ts'
+import type { Outcome } from './types.ts'
 
 export interface Package {
   name: string
@@ -61,6 +62,14 @@ export function packageFor(module: string): string | undefined {
   const top = module.split('.')[0]!
   const names = [normalName(top), ...lockedPackages.keys()]
   return names.find((name) => lockedPackages.get(name)?.imports.includes(top) && !obstacleTo(name))
+}
+
+/** Whether the code lacked a module that is there now, or that no outcome may lack. */
+export function lackedAPackage(outcomes: Outcome[]): boolean {
+  return outcomes.some((outcome) => {
+    const module = outcome.status === 'error' && outcome.missingModule
+    return module && [NUMPY, ...readInstalled().values()].some(({ modules }) => modules.includes(module))
+  })
 }
 
 /**

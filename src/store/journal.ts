@@ -1,4 +1,5 @@
 import type { Reply, Request } from '../models/types.ts'
+import { lackedAPackage } from '../sandbox/packages.ts'
 import type { Outcome } from '../sandbox/types.ts'
 import { releaseClaim } from './lease.ts'
 import { packed, unpacked } from './texts.ts'
@@ -53,9 +54,11 @@ export function saveCall(workspace: Workspace, key: string, payer: Payer, { requ
   })
 }
 
+/** One that lacked a package is forgotten once that is there, so that no call is paid for on its feedback. */
 export function findExecution(workspace: Workspace, key: string): Outcome[] | undefined {
   const row = workspace.get<{ outcomes: string }>('SELECT outcomes FROM executions WHERE key = ?', key)
-  return row && JSON.parse(row.outcomes)
+  const outcomes: Outcome[] | undefined = row && JSON.parse(row.outcomes)
+  return outcomes && !lackedAPackage(outcomes) ? outcomes : undefined
 }
 
 export function saveExecution(
@@ -64,11 +67,15 @@ export function saveExecution(
   payer: Payer,
   outcomes: Outcome[],
 ): Outcome[] {
-  workspace.run(
-    'INSERT OR IGNORE INTO executions (key, run, outcomes) VALUES (?, ?, ?)',
-    key,
-    payer.id,
-    JSON.stringify(outcomes),
-  )
-  return findExecution(workspace, key)!
+  return workspace.write(() => {
+    const first = findExecution(workspace, key)
+    if (!first)
+      workspace.run(
+        'INSERT OR REPLACE INTO executions (key, run, outcomes) VALUES (?, ?, ?)',
+        key,
+        payer.id,
+        JSON.stringify(outcomes),
+      )
+    return first ?? outcomes
+  })
 }

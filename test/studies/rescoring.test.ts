@@ -101,6 +101,40 @@ it('scores again when a package is added, and keeps those verdicts when it is re
   expect(server.calls).toHaveLength(2)
 })
 
+const isTold = ({ prompt }) => prompt.includes('No module named')
+
+it('chooses again among the stored candidates once their package is there, and exports that choice', async () => {
+  const partlyRight = fenced('return x[::-1] if x[2] < 2 else x')
+  const { args, server, folder } = await scriptedStudy((call) => (isTold(call) ? partlyRight : FLIP()), {
+    rows: 2,
+  })
+  const study = [...args, '--mode', 'hr,srr']
+  expect((await rulelab(study)).json.runs).toMatchObject([{ correct: 0 }, { correct: 0 }])
+  const paid = server.calls.length
+
+  expect((await addFlipper()).stderr).toContain('4 of 4 verdicts moved (4 now right, 0 now wrong)')
+  const right = [{ correct: 2 }, { correct: 2 }]
+  expect((await rulelab(study)).json.runs).toMatchObject(right)
+  expect(server.calls).toHaveLength(paid)
+
+  const out = join(folder, 'out')
+  await rulelab(['export', '--out', out])
+  const imported = await rulelab(['import', out, '--json', '--workspace', join(folder, 'other.db')])
+  expect(imported.json.runs).toMatchObject(right)
+})
+
+it('resumes with what the code does now, not with the feedback that a package was missing', async () => {
+  const refusal = { status: 400, body: { error: { message: 'Not now.' } } }
+  const { args, server } = await scriptedStudy((call) => (isTold(call) ? refusal : FLIP()), { rows: 1 })
+  const study = [...args, '--mode', 'hr']
+  expect((await rulelab(study)).json.runs).toMatchObject([{ failed: 1 }])
+  const sent = server.calls.length
+
+  await addFlipper()
+  expect((await rulelab(study)).json.runs).toMatchObject([{ correct: 1 }])
+  expect(server.calls).toHaveLength(sent)
+})
+
 it('keeps the verdict that had the package, whichever workspace is merged first, and under newer scoring code', async () => {
   const { args, folder } = await scriptedStudy(FLIP, { rows: 2 })
   const [without, having] = ['without.db', 'having.db'].map((name) => join(folder, name))

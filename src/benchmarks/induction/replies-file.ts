@@ -20,6 +20,7 @@ import { check } from '../../files/schema.ts'
 import { parseTable } from '../../files/table.ts'
 import { readText } from '../../files/text-file.ts'
 import type { Entry } from '../../store/records.ts'
+import { asScored } from './choose-again.ts'
 import { chooseDatasets } from './catalogue.ts'
 import { fewestExamples } from './conditions.ts'
 import { entryOf, openDataset, type InductionDataset } from './dataset.ts'
@@ -278,9 +279,9 @@ function settingsOf(
 export function repliesFileOf(run: ExportedRun<InductionShapes>): OutputFile {
   const { result, settings, rules } = run
   const lines = (): Iterable<string> =>
-    run.trials().map(({ entry, repeat, drawn, answer }) => {
-      const chosen = answer.selected
-        .slice(0, (rules.evalRound ?? Infinity) + 1)
+    run.trials().map(({ entry, repeat, drawn, answer, detail }) => {
+      const chosen = asScored({ answer, detail })
+        .selected.slice(0, (rules.evalRound ?? Infinity) + 1)
         .at(-1)!
         .map((i) => answer.candidates[i]!)
       return dataToJson({

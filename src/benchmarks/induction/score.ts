@@ -3,6 +3,7 @@ import type { Example } from '../../python/value.ts'
 import type { Sandbox } from '../../sandbox/types.ts'
 import type { Marking, Verdict } from '../../store/records.ts'
 import { checkOutcomes, inputsOf } from './check.ts'
+import { chooseAgain } from './choose-again.ts'
 import { diagnose, missingModuleOf, type Diagnosis } from './diagnose.ts'
 import { extractCode } from './extract/index.ts'
 import { builtInMode } from './methods/index.ts'
@@ -40,7 +41,8 @@ export async function score(
 
   const cases = item.test.slice(0, rules.nTest)
   const creditOf = (tests: Checked[]): number => tests.filter(({ passed }) => passed).length / cases.length
-  const selected = answer.selected.slice(0, (rules.evalRound ?? Infinity) + 1)
+  const chosenAgain = await chooseAgain(trial, sandbox)
+  const selected = (chosenAgain ?? answer).selected.slice(0, (rules.evalRound ?? Infinity) + 1)
   const rounds = await Promise.all(selected.map(judgeOn(cases)))
   const { tests, candidate } = rounds.at(-1)!
   const credit = creditOf(tests)
@@ -62,7 +64,7 @@ export async function score(
       settings.rounds === undefined || settings.factors
         ? undefined
         : rounds.map((round) => creditOf(round.tests) === 1),
-    detail: { candidate, code, tests },
+    detail: { candidate, code, tests, ...(chosenAgain && { chosenAgain }) },
   }
 }
 

@@ -107,6 +107,10 @@ export const schemas = {
     code: z.string().nullable(),
     /** One for each test that counts; none where there is no code. */
     tests: z.array(checked),
+    /** Where candidates lacked a package when they were chosen among: what those do with it, and the choice then. */
+    chosenAgain: z
+      .object({ seen: z.array(z.array(checked).nullable()), selected: z.array(z.array(z.number())) })
+      .optional(),
   }),
 }
 

@@ -20,7 +20,7 @@ const REFEREE_TOKENS = 25
 /** The interactive 2-4-6 game, after Banatt, Cheng, Vaidyanath and Hwu (arXiv 2410.10998). */
 export const wilt = defineBenchmark<WiltShapes, typeof options>({
   name: 'wilt',
-  version: 2,
+  version: 3,
   label: 'WILT',
   about: 'WILT, the interactive 2-4-6 game',
   example: `The same command again resumes, in mid-game too:

@@ -8,6 +8,7 @@ import { runAt } from '../../../store/runs.ts'
 import type { Workspace } from '../../../store/workspace.ts'
 import { induction } from '../benchmark.ts'
 import { viewCases, type CaseView } from '../case-view.ts'
+import { asScored } from '../choose-again.ts'
 import { exchangesOf, type Exchange } from '../exchanges.ts'
 import { taskOfItem } from '../of-item.ts'
 import type { Sheet } from '../try-out.ts'
@@ -43,7 +44,8 @@ export function openTrial(workspace: Workspace, address: TrialAddress): OpenTria
     const trial = storedTrial(workspace, schemas, run, address)
     if (!trial) throw inputError('This run has no such trial yet. Pick another in Side by side.')
 
-    const { entry, drawn: seen, answer, detail } = trial
+    const { entry, drawn: seen, detail } = trial
+    const answer = trial.answer && asScored({ answer: trial.answer, detail })
     const { nTest, evalRound } = readStored(schemas.rules, run.marking.rules)
     const tests = entry.item.test.slice(0, nTest)
     const callKeys = new Map(trial.steps.map(({ step, key }) => [step, key]))

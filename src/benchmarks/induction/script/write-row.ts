@@ -2,6 +2,7 @@ import type { ExportedTrial } from '../../../engine/contract/formats.ts'
 import { asFloat } from '../../../files/exact-json.ts'
 import { repr, type Value } from '../../../python/value.ts'
 import type { Outcome } from '../../../sandbox/types.ts'
+import { asScored } from '../choose-again.ts'
 import { extractCode } from '../extract/index.ts'
 import { views } from '../methods/srr.ts'
 import { showExample } from '../prompts.ts'
@@ -25,7 +26,8 @@ export function replyRow(
   { mode, noiseWarning, goodEnough = 1 }: Settings,
   rules: Rules,
 ): object {
-  const { entry, drawn, answer } = trial
+  const { entry, drawn } = trial
+  const answer = asScored(trial)
   const selected = answer.selected.slice(0, (rules.evalRound ?? Infinity) + 1)
   const candidates = answer.candidates.filter(({ round }) => round < selected.length)
   const replies = candidates.map(({ reply }) => reply)
