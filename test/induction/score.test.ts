@@ -10,7 +10,7 @@ function score(
   reply,
   { finish = 'stop', task = 'list_function', item = ROW, rules = {}, scoring = 'standard' } = {},
 ) {
-  const settings = { task, mode: 'base', nTrain: 10, noisy: 2, ood: 0, position: 8 }
+  const settings = { task, mode: 'base', nTrain: 10, noisy: 2, ood: 0, position: 8, templates: {} }
   const { drawn } = induction.pose(item, settings, new Random(0))
   const answer = { candidates: [{ step: 'answer', round: 0, reply, finish }], selected: [[0]] }
   return induction.score({ item, settings, drawn, answer }, { scoring, rules }, sandbox)

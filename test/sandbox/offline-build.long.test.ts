@@ -138,4 +138,5 @@ it("keeps a bundle's verdicts, and takes back an old one that was wrong for lack
 
   const old = await run(['report', 'programs', '--json', '--workspace', misreadWorkspace()])
   expect(old.json.runs).toMatchObject([{ correct: 2, trials: 4, planned: 5 }])
+  expect(old.stderr).toContain('1 outdated verdict was taken back. NumPy could not be fetched')
 })

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import type { Command } from 'commander'
 import { tabulate, toText } from '../../figures/table.ts'
 import { addPackage, installedPackages, removePackage, type Package } from '../../sandbox/packages.ts'
+import { NUMPY } from '../../sandbox/packages/numpy.ts'
 import { updateVerdicts } from '../../terminal/rescoring.ts'
 import { onRun, type Terminal } from '../../terminal/terminal.ts'
 
@@ -30,6 +31,8 @@ export function packages(program: Command): void {
       terminal.print({ added }, () =>
         added.length > 0 ? `Added ${wordVersions(added)}.` : `${source} is there already.`,
       )
+      if (added.some(({ name }) => name === NUMPY.name))
+        terminal.notify('"rulelab resume" scores the stored replies that waited for it, at no cost.')
       await scoreAgain(terminal)
     },
   )

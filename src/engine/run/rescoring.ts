@@ -27,6 +27,8 @@ export const presentScorers = (): string[] => benchmarks().map(scorerOf)
 export class Rescoring {
   readonly progress: { done: number; total: number }
   readonly ended: Promise<void>
+  /** The fault behind each verdict that was taken back. */
+  readonly faults: string[] = []
   readonly #lab: Lab
   readonly #scorers = presentScorers()
   readonly #markings = new Map<string, Marking>()
@@ -76,7 +78,11 @@ export class Rescoring {
     } catch (error) {
       if (!(error instanceof TrialFault)) throw error
       // Unscored, the trial is left out of accuracy, and waits for a resume.
-      workspace.write(() => isOutdated(workspace, key, presentScorers()) && deleteVerdict(workspace, key))
+      workspace.write(() => {
+        if (!isOutdated(workspace, key, presentScorers())) return
+        deleteVerdict(workspace, key)
+        this.faults.push(error.message)
+      })
     }
   }
 }
