@@ -6,6 +6,7 @@ import { readFile, renameFile, writeFile } from '../base/files.ts'
 import { dataFolder } from '../base/paths.ts'
 import type { Reply } from '../models/types.ts'
 import { saveCall, type Call, type Payer } from './journal.ts'
+import type { Run } from './runs.ts'
 import { workspaceFault, type Workspace } from './workspace.ts'
 
 interface Rescued extends Call {
@@ -51,9 +52,10 @@ function keptIn(folder: string, rescued: Rescued): boolean {
 }
 
 /** Commits a paid reply. If the workspace cannot take it, it goes to a file of its own, and the fault is thrown. */
-export function saveOrRescue(workspace: Workspace, key: string, payer: Payer, call: Call): Reply {
+export function saveOrRescue(workspace: Workspace, key: string, payer: Run, call: Call): Reply {
+  const save = (): Reply => saveCall(workspace, key, payer, call)
   try {
-    return saveCall(workspace, key, payer, call)
+    return 'baseline' in payer.model ? save() : workspace.writeDurably(save)
   } catch (error) {
     const fault = workspaceFault(error, workspace.path)
     if (!fault) throw error
@@ -73,7 +75,7 @@ export function takeInRescued(workspace: Workspace, notify: (notice: string) => 
     for (const name of readdirSync(folder).filter((one) => one.endsWith('.json'))) {
       const rescued = readRescued(join(folder, name))
       if (!rescued) continue
-      saveCall(workspace, rescued.key, rescued.payer, rescued)
+      workspace.writeDurably(() => saveCall(workspace, rescued.key, rescued.payer, rescued))
       rmSync(join(folder, name), { force: true })
       taken++
     }

@@ -84,6 +84,19 @@ export class Workspace {
     return this.#awaitingLock(() => this.#transaction.immediate(work))
   }
 
+  /**
+   * The same, and on the disk when it returns, with all that was committed before. Other commits outlast a crash, but a
+   * power cut may undo the last ones. This waits for the disk, so it is for what costs money to lose.
+   */
+  writeDurably<T>(work: () => T): T {
+    this.#database.pragma('synchronous = FULL')
+    try {
+      return this.write(work)
+    } finally {
+      this.#database.pragma('synchronous = NORMAL')
+    }
+  }
+
   /** Reads from one snapshot, whatever other processes write meanwhile. */
   read<T>(work: () => T): T {
     return this.#transaction.deferred(work)
@@ -211,6 +224,8 @@ function migrate(
   }
   useWriteAheadLog(database)
   database.pragma('synchronous = NORMAL')
+  // On macOS a plain sync stops at the drive's cache.
+  database.pragma('fullfsync = ON')
   database.pragma('foreign_keys = ON')
   if (version === migrations.length) return undefined
 

@@ -116,7 +116,10 @@ export class Budget {
     const account = { ...meter.account, study: this.study }
     const attempt = async (request: Request, signal?: AbortSignal): Promise<Reply> => {
       const reserved = meter.most(request)
-      addTokens(this.#workspace, account, 'reserved', reserved)
+      const reserve = (): void => addTokens(this.#workspace, account, 'reserved', reserved)
+      // A budget must count the calls that a power cut finds in flight.
+      if (this.#dollars === undefined) reserve()
+      else this.#workspace.writeDurably(reserve)
       try {
         const reply = await provider.complete(request, signal)
         this.#settle(account, reserved, meter.used(request, reply))

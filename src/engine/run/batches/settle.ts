@@ -40,7 +40,7 @@ export function closeBatch(
   { id, study }: StoredBatch,
   { hasRun }: { hasRun: boolean },
 ): string[] {
-  return workspace.write(() => {
+  return workspace.writeDurably(() => {
     const keys = keysIn(workspace, id)
     for (const key of keys) {
       if (hasRun)

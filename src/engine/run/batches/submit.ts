@@ -57,7 +57,7 @@ export async function submitBatch(
     createdAt: Date.now(),
   }
   // The intent is committed first, so that a restart looks for the batch and does not send another.
-  const calls = workspace.write(() => {
+  const calls = workspace.writeDurably(() => {
     const taken = takeCalls(parts, queue, mostCalls)
     batch.size = taken.length
     if (taken.length > 0) saveBatch(workspace, batch)
