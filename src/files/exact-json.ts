@@ -1,4 +1,4 @@
-import { messageOf } from '../base/errors.ts'
+import { messageOf, RulelabError } from '../base/errors.ts'
 import { parseLiteral } from '../python/literal.ts'
 import { floatValue, intValue, repr, str, type Value } from '../python/value.ts'
 
@@ -41,7 +41,7 @@ export const skipSpace = (text: string, offset: number): number => endOf(SPACE, 
  * reorder numeric names and refuse `NaN`, and each of those can change a score. So it is handed such a number as
  * `{"#": "1.0"}`. Its reviver would give the digits too, but is several times slower.
  */
-export function readValue(text: string, start: number): { value: Value; end: number } {
+export function readValue(text: string, start: number, onObject?: () => void): { value: Value; end: number } {
   let json = ''
   let copied = start
   let depth = 0
@@ -55,6 +55,7 @@ export function readValue(text: string, start: number): { value: Value; end: num
       if (token === '') break
       else if (token === ']' || token === '}') depth--
       else if (token === '[' || token === '{') {
+        if (token === '{') onObject?.()
         // What is read so far is unclosed, and so fails below.
         if (++depth > MAX_DEPTH && !/[\]}]/.test(text.charAt(skipSpace(text, end)))) break
       } else if (token[0] !== '"') rewritten = token === ',' ? '' : `{"#":"${token}"}`
@@ -65,7 +66,8 @@ export function readValue(text: string, start: number): { value: Value; end: num
       copied = end
     }
     return { value: toValue(JSON.parse(json + text.slice(copied, end))), end }
-  } catch {
+  } catch (error) {
+    if (error instanceof RulelabError) throw error
     throw syntaxError(text, start, end, depth > MAX_DEPTH)
   }
 }

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs'
 import type { ZodType } from 'zod'
 import { inputError } from '../base/errors.ts'
 import { chunksOf, headOf } from '../base/files.ts'
+import { rowCounter } from './row-limit.ts'
 import { parseRows, readRows, type Row, type RowOptions } from './rows.ts'
 import { check } from './schema.ts'
 import { decodeText } from './text-file.ts'
@@ -27,21 +28,32 @@ const BETWEEN_ROWS = /^(?:[\s,[\]]|(?:#|\/\/|```).*(?!.))*$/
 export function* objectsIn(
   path: string,
   depth: 0 | 1,
-  { warnOfCutOff }: RowOptions = {},
+  options: RowOptions = {},
 ): Generator<Row & { name: string }> {
+  // Counting them takes a small part of the time that using them does.
+  piecesIn(path, depth, { warnOfCutOff: options.warnOfCutOff && (() => {}) }).forEach(rowCounter(path))
+  for (const { bytes, firstLine, name } of piecesIn(path, depth, options))
+    yield { ...parseRows(decodeText(bytes, path), path, { firstLine })[0]!, name }
+}
+
+function* piecesIn(
+  path: string,
+  depth: 0 | 1,
+  { warnOfCutOff }: RowOptions,
+): Generator<{ bytes: Buffer; firstLine: number; name: string }> {
   let [level, line, firstLine, size, rows] = [0, 1, 1, 0, 0]
   let [isInString, isEscaped] = [false, false]
   let parts: Buffer[] = []
   let name = ''
-  const taken = (): string => {
-    const text = decodeText(Buffer.concat(parts), path)
+  const taken = (): Buffer => {
+    const bytes = Buffer.concat(parts)
     ;[parts, size] = [[], 0]
-    return text
+    return bytes
   }
   const refuse = (why: string, at = firstLine): Error =>
     inputError(`${path}, line ${at}: this is not valid JSON: ${why}. Mend or remove the row.`)
   const passGap = (): void => {
-    const gap = taken()
+    const gap = decodeText(taken(), path)
     if (depth === 0 && !BETWEEN_ROWS.test(gap)) throw refuse('something stands between two rows', line)
     name = JSON.parse(/("(?:[^"\\]|\\.)*")\s*:\s*$/.exec(gap)?.[1] ?? '""')
   }
@@ -64,7 +76,7 @@ export function* objectsIn(
         parts.push(chunk.subarray(from, at + 1))
         from = at + 1
         rows++
-        yield { ...parseRows(taken(), path, { firstLine })[0]!, name }
+        yield { bytes: taken(), firstLine, name }
       }
     }
     parts.push(chunk.subarray(from))

@@ -1,6 +1,7 @@
 import type { ZodType } from 'zod'
 import { inputError } from '../base/errors.ts'
 import { expected, JsonSyntaxError, parseValue, readValue, skipSpace, toData } from './exact-json.ts'
+import { rowCounter } from './row-limit.ts'
 import { check } from './schema.ts'
 import { parseTable, splitLines } from './table.ts'
 import { readText } from './text-file.ts'
@@ -30,7 +31,7 @@ export function checkedRows<T>(
   schema: ZodType<T>,
   options?: RowOptions,
 ): Row<T>[] {
-  const text = unquoteJsonLines(source)
+  const text = unquoteJsonLines(source, path)
   const rows = (!/^\s*[[{]/.test(text) && parseJsonTable(text, path)) || parseRows(text, path, options)
   if (rows.length === 0)
     throw inputError(`${path}: the file has no rows. It needs one JSON object on each line.`)
@@ -42,6 +43,7 @@ export function parseRows(source: string, name: string, { warnOfCutOff, firstLin
   const text = source.replace(/^[ \t]*(?:#|\/\/|```).*/gm, '')
   const lineAt = lineCounter(text, firstLine)
   const rows: Row[] = []
+  const countRow = rowCounter(name)
   let start = 0
   let offset = skipSpace(text, 0)
   const take = (mark: string): boolean => {
@@ -51,7 +53,9 @@ export function parseRows(source: string, name: string, { warnOfCutOff, firstLin
   }
   const readRow = (): void => {
     start = offset
-    const { value, end } = readValue(text, start)
+    countRow()
+    // One object may wrap all the rows.
+    const { value, end } = readValue(text, start, rowCounter(name))
     rows.push({ where: `${name}, line ${lineAt(start)}`, data: toData(value) })
     offset = skipSpace(text, end)
   }
@@ -115,13 +119,14 @@ function lineCounter(text: string, first = 1): (offset: number) => number {
 }
 
 /** A spreadsheet saves each line of JSON Lines as quoted cells, split wherever the line had its separator. */
-export function unquoteJsonLines(text: string): string {
+export function unquoteJsonLines(text: string, name: string): string {
   if (!/^\s*"\{ *""/.test(text)) return text
   const delimiter = /^\s*"(?:[^"\n]|"")*"([,;\t])/.exec(text)?.[1] ?? '\t'
   const joiner = delimiter === ';' ? ';' : ','
-  return splitLines(text, delimiter)
-    .map(({ cells }) => cells.slice(0, cells.findLastIndex((cell) => cell !== '') + 1).join(joiner))
-    .join('\n')
+  const lines: string[] = []
+  for (const { number, cells } of splitLines(text, delimiter, name))
+    lines[number - 1] = cells.slice(0, cells.findLastIndex((cell) => cell !== '') + 1).join(joiner)
+  return lines.join('\n')
 }
 
 const NESTED = ['train', 'test']

@@ -1,5 +1,6 @@
 import { parse } from 'csv-parse/sync'
-import { inputError, messageOf } from '../base/errors.ts'
+import { inputError, messageOf, RulelabError } from '../base/errors.ts'
+import { rowCounter } from './row-limit.ts'
 
 export interface Line<Cell = string> {
   /** Where it starts in the file, from 1. */
@@ -48,16 +49,20 @@ export function damageTo(cell: string, { takesDates = false } = {}): string | un
   return undefined
 }
 
-export function splitLines(text: string, delimiter: string, limit?: number): Line[] {
+/** Blank lines, of which a spreadsheet may save a million, are left out. */
+export function splitLines(text: string, delimiter: string, name: string): Line[] {
   const lines: Line[] = []
+  const countRow = rowCounter(name)
   let next = 1
   parse(text, {
     delimiter,
     relax_column_count: true,
     relax_quotes: true,
-    to: limit,
     on_record(cells: string[], { lines: last }) {
-      lines.push({ number: next, cells })
+      if (cells.some((cell) => cell.trim() !== '')) {
+        countRow()
+        lines.push({ number: next, cells })
+      }
       next = last + 1
       return null
     },
@@ -86,8 +91,9 @@ export function parseTable(text: string, name: string, columns: Columns): TableR
   if (delimiter === undefined) return undefined
   let lines: Line[]
   try {
-    lines = splitLines(text, delimiter)
+    lines = splitLines(text, delimiter, name)
   } catch (error) {
+    if (error instanceof RulelabError) throw error
     throw inputError(
       `${name}: the table cannot be read (${messageOf(error)}). Check its quotation marks.`,
       error,

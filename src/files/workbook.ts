@@ -1,7 +1,8 @@
 import { convertBinary } from '@borgar/xlsx-convert'
 import { unzipSync } from 'fflate/browser'
 import { format as formatNumber, getFormatInfo, isDateFormat, isPercentFormat, round } from 'numfmt'
-import { inputError, messageOf } from '../base/errors.ts'
+import { inputError, messageOf, RulelabError } from '../base/errors.ts'
+import { rowCounter } from './row-limit.ts'
 import { underHeader, type Columns, type Line, type TableRow } from './table.ts'
 
 /** XLSX is a ZIP archive, which a small file can make vast. */
@@ -38,8 +39,16 @@ async function readWorkbook(bytes: Uint8Array, name: string): Promise<Workbook> 
     let unpacked = 0
     unzipSync(bytes, { filter: ({ originalSize }) => (unpacked += originalSize) < 0 })
     if (unpacked > MAX_UNPACKED_MB * 2 ** 20) throw new Error(`it unpacks to more than ${MAX_UNPACKED_MB} MB`)
+    // A cell takes as much memory here as a row of another file.
+    const countCell = rowCounter(name, 'filled cells')
+    for (const xml of Object.values(unzipSync(bytes, { filter: (file) => /sheets\/[^/]+$/.test(file.name) })))
+      new TextDecoder()
+        .decode(xml)
+        .matchAll(/<\/(?:\w+:)?(?:v|is)>/g)
+        .forEach(countCell)
     return await convertBinary(Buffer.from(bytes), name, { skipMerged: false, cellFormulas: true })
   } catch (error) {
+    if (error instanceof RulelabError) throw error
     throw inputError(
       `${name}: this is not a workbook that Rulelab can read (${messageOf(error)}). Save it as XLSX without a password, or as CSV.`,
       error,

@@ -1,6 +1,7 @@
 import { basename, extname } from 'node:path'
 import { z } from 'zod'
 import { inputError } from '../../base/errors.ts'
+import { rowCounter } from '../../files/row-limit.ts'
 import { parseRows, type Row } from '../../files/rows.ts'
 import { check } from '../../files/schema.ts'
 import { parseTable } from '../../files/table.ts'
@@ -51,12 +52,13 @@ export function readOwnRules(path: string): Dataset<Item> {
 
 function rowsOf(content: string, path: string): Row[] {
   if (/^\s*[[{]/.test(content)) return parseRows(content, path)
+  const countRow = rowCounter(path)
   return (
     parseTable(content, path, COLUMNS) ??
-    content
-      .split('\n')
-      .flatMap((line, i) =>
-        /^\s*(#|$)/.test(line) ? [] : [{ where: `${path}, line ${i + 1}`, data: { rule: line } }],
-      )
+    content.split('\n').flatMap((line, i) => {
+      if (/^\s*(#|$)/.test(line)) return []
+      countRow()
+      return [{ where: `${path}, line ${i + 1}`, data: { rule: line } }]
+    })
   )
 }

@@ -41,7 +41,7 @@ const isBegun = ({ data }: Row<Fields>): boolean =>
   )
 
 export function parseTextSet(source: string, name: string, { isOurs = false } = {}): Question[] {
-  const text = unquoteJsonLines(source)
+  const text = unquoteJsonLines(source, name)
   if (isJson(text)) return questionsFrom(jsonRows(text, name), name, { hasDecimalComma: false, isOurs })
   const rows = parseTable(text, name, COLUMNS)?.filter(isBegun) ?? (text.trim() === '' ? [] : noHeader(name))
   const cells = rows
@@ -71,7 +71,7 @@ function withDamage({ where, data }: Row<Record<string, string>>): Row<Fields> {
 /** Whether a file is meant as a question set, whatever its faults. */
 export function looksLikeSet(bytes: Uint8Array, name: string): boolean {
   if (isWorkbook(bytes)) return true
-  const text = unquoteJsonLines(decodeText(bytes, name))
+  const text = unquoteJsonLines(decodeText(bytes, name), name)
   if (!isJson(text)) return delimiterOf(text, COLUMNS) !== undefined
   return /"questions?"\s*:/i.test(text.slice(0, 65_536)) && !/"train"\s*:/.test(text.slice(0, 65_536))
 }
