@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
+import { planStudy } from '../../src/engine/plan/plan.ts'
 import { writeReport } from '../../src/engine/transfer/report.ts'
 import { findStudy } from '../../src/store/studies.ts'
 import { rulelab } from '../support/cli.ts'
@@ -109,4 +110,23 @@ it('refuses a grid that only a slip could ask for', async () => {
   await expect(runSpec(openLab(), { ...spec, seed: '0..99' })).rejects.toThrow(
     '30,000 runs, and the limit is 20,000',
   )
+})
+
+it.each([
+  [{ seed: '0..9999', noise_ratio: '0,0.1,0.3' }, '30,000 runs, and the limit is 20,000'],
+  [
+    { n_train: '1..10000', position: '0..9999' },
+    '100,000,000 combinations of settings, and the limit is 100,000',
+  ],
+  [{ mode: 'hr', rounds: '1..100', samples: '1..100', noise_ratio: 0.1, position: '0..9' }, '100,000 runs'],
+])('refuses %j before it fills the memory', async (lists, message) => {
+  const spec = { benchmark: 'induction', model: 'baseline', dataset: 'list_functions', ...lists }
+  await expect(planStudy(spec, openLab())).rejects.toThrow(message)
+})
+
+it('holds one dataset for thousands of seeds, and one for each where the seed draws it', async () => {
+  const plan = (spec) => planStudy({ model: 'baseline', ...spec }, openLab())
+  const { runs } = await plan({ benchmark: 'induction', dataset: 'list_functions', seed: '0..2999' })
+  expect(new Set(runs.map(({ seed }) => seed)).size).toBe(3000)
+  expect((await plan({ benchmark: 'wilt', split: 'fresh', seed: '0,1' })).datasets.size).toBe(2)
 })

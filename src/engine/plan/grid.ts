@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs'
 import { basename } from 'node:path'
 import { z } from 'zod'
+import { inputError } from '../../base/errors.ts'
+import { count } from '../../figures/format.ts'
 import { distinct } from '../../figures/series.ts'
-import { DEFAULT_PROMPTS, listOf } from '../../files/options.ts'
+import { DEFAULT_PROMPTS, describeOptions, listOf } from '../../files/options.ts'
 import { check } from '../../files/schema.ts'
 import { loadEntry } from '../../store/datasets.ts'
 import { runsOfStudy } from '../../store/runs.ts'
@@ -18,13 +20,35 @@ export type Cell = Grid['cells'][number] & { seed: number; promptsName?: string 
 
 const promptsSchema = z.object({ prompts: listOf(z.string(), 'paths').default([DEFAULT_PROMPTS]) })
 
+/** More than a screen or a budget could take. It guards against a slip in a range. */
+const MOST_RUNS = 20_000
+/** A method ignores some lists, so more combinations than runs are let through to be laid out. */
+const MOST_COMBINATIONS = 5 * MOST_RUNS
+
+function refuseOver(most: number, size: number, what: string): void {
+  if (size > most)
+    throw inputError(
+      `This grid has ${count(size)} ${what}, and the limit is ${count(most)}. Shorten one of its lists.`,
+    )
+}
+
+/** A map holds a list under each name. */
+export const combinationsOf = (lists: unknown[]): number =>
+  lists
+    .map((list) => (list instanceof Map ? combinationsOf([...list.values()]) : [list].flat().length))
+    .reduce((product, length) => product * length, 1)
+
 /** A benchmark's conditions, under each of a study's seeds and sets of prompts. */
 export async function loadGrid(
   benchmark: Benchmark,
   options: Record<string, unknown>,
   { seed: seeds, limit }: Pick<CommonSpec, 'seed' | 'limit'>,
   { path, sandbox }: Pick<Lab, 'path' | 'sandbox'>,
+  runsInACell = 1,
 ): Promise<Omit<Grid, 'cells'> & { cells: Cell[] }> {
+  const axes = describeOptions(benchmark.options).filter(({ isAxis }) => isAxis)
+  const lists = axes.map(({ name }) => benchmark.options[name]!.safeParse(options[name]).data)
+  refuseOver(MOST_COMBINATIONS, combinationsOf(lists), 'combinations of settings')
   const stored = storedAnswers(path, benchmark.name)
   const { prompts: _prompts, ...others } = options
   const folders = check(promptsSchema, options).prompts
@@ -33,8 +57,22 @@ export async function loadGrid(
   for (const folder of folders) {
     const own = folder === DEFAULT_PROMPTS ? undefined : { prompts: folder }
     const promptsName = own && (isNameShared ? folder : basename(folder))
+    let ofAnySeed: Grid | undefined
     for (const seed of seeds) {
-      const grid = await benchmark.load({ ...others, ...own }, { limit, seed, sandbox, stored })
+      // A load that never looks at the seed serves them all, so that its datasets are in memory once.
+      let isSeeded = false
+      const context = {
+        limit,
+        sandbox,
+        stored,
+        get seed() {
+          isSeeded = true
+          return seed
+        },
+      }
+      const grid: Grid = ofAnySeed ?? (await benchmark.load({ ...others, ...own }, context))
+      if (!isSeeded) ofAnySeed = grid
+      refuseOver(MOST_RUNS, runsInACell * folders.length * seeds.length * grid.cells.length, 'runs')
       grids.push({ ...grid, cells: grid.cells.map((cell) => ({ ...cell, seed, promptsName })) })
     }
   }

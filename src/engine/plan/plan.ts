@@ -1,7 +1,5 @@
 import { resolve } from 'node:path'
-import { inputError } from '../../base/errors.ts'
 import { hashOf } from '../../base/hash.ts'
-import { count } from '../../figures/format.ts'
 import { withAbsolutePaths } from '../../files/options.ts'
 import { check } from '../../files/schema.ts'
 import { findConfig } from '../../models/config.ts'
@@ -15,7 +13,7 @@ import { answerKeysOf } from '../contract/answer-keys.ts'
 import type { Benchmark } from '../contract/benchmark.ts'
 import { benchmarkNamed } from '../contract/registry.ts'
 import type { Lab } from '../lab/lab.ts'
-import { loadGrid } from './grid.ts'
+import { combinationsOf, loadGrid } from './grid.ts'
 import { withShares } from './shard.ts'
 import { benchmarkOptions, commonSpecSchema, type CommonSpec } from './spec.ts'
 
@@ -39,9 +37,6 @@ export interface Plan {
   sparesStored?: boolean
 }
 
-/** More than a screen or a budget could take. It guards against a slip in a range. */
-const MOST_RUNS = 20_000
-
 export async function planStudy(
   spec: Record<string, unknown>,
   lab: Pick<Lab, 'path' | 'sandbox'>,
@@ -50,13 +45,14 @@ export async function planStudy(
   const given = benchmark.adapt?.(spec) ?? spec
   const common = check(commonSpecSchema, given)
   const options = benchmarkOptions(given)
-  const { cells, rules, notices } = await loadGrid(benchmark, options, common, lab)
+  const runsInACell = combinationsOf([
+    common.model,
+    common.temperature,
+    common.max_tokens,
+    common.reasoning_effort,
+  ])
+  const { cells, rules, notices } = await loadGrid(benchmark, options, common, lab, runsInACell)
   const samplings = samplingsOf(common)
-  const size = common.model.length * cells.length * samplings.length
-  if (size > MOST_RUNS)
-    throw inputError(
-      `This grid has ${count(size)} runs, and the limit is ${count(MOST_RUNS)}. Shorten one of its lists.`,
-    )
   const datasets = [...new Set(cells.map(({ dataset }) => dataset))]
   const marking = { scoring: common.scoring, rules, keys: answerKeysOf(datasets) }
   for (const { settings } of cells) benchmark.checkMarking?.(settings, marking)
