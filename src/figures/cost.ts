@@ -46,6 +46,16 @@ export function estimateTable({ models }: Estimate): Table {
   ])
 }
 
+/** What a study would pay for more than once, if anything. */
+export function wordIdentical({ atTemperatureZero, calls }: Estimate): string[] {
+  const { requests, different, isSample } = atTemperatureZero
+  if (requests === different || calls[1] === 0) return []
+  return [
+    `At temperature 0, ${count(requests - different)} of ${isSample ? 'a sample of' : 'the'} ${count(requests)} opening requests ` +
+      `are identical to another for the same item (${count(different)} different). Each is paid for, and will get much the same reply.`,
+  ]
+}
+
 /** How far to trust the figures. */
 export function estimateNotes({ models, costAtLimit }: Estimate): string[] {
   const paid = models.filter(({ baseline, calls }) => !baseline && calls[1] > 0)

@@ -25,9 +25,19 @@ export interface ModelEstimate extends Amounts {
   measured: boolean
 }
 
+/** Of the requests that a study's trials at temperature 0 open with, stored or not. */
+export interface IdenticalRequests {
+  requests: number
+  /** The rest repeat one of these, for the same item. */
+  different: number
+  /** Whether only the first items were compared. */
+  isSample: boolean
+}
+
 /** What `--dry-run --json` prints. Scripts read these fields: add to them, and rename none. */
 export interface Estimate extends Amounts {
   models: ModelEstimate[]
+  atTemperatureZero: IdenticalRequests
   /** The stored study that would go on. */
   continues: { study: string; name: string } | null
   notices: string[]

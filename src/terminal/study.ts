@@ -8,7 +8,7 @@ import { studyResult } from '../engine/results/study-result.ts'
 import { startStudy } from '../engine/run/start.ts'
 import type { Ending, StudyRunner } from '../engine/run/study-runner.ts'
 import { scriptFiles } from '../engine/transfer/export.ts'
-import { estimateNotes, estimateTable, span, wordCost, wordSpent } from '../figures/cost.ts'
+import { estimateNotes, estimateTable, span, wordCost, wordIdentical, wordSpent } from '../figures/cost.ts'
 import { count, counted, studyHeadline } from '../figures/format.ts'
 import { toText } from '../figures/table.ts'
 import { prepareFolder, writeFiles } from '../files/output-files.ts'
@@ -43,7 +43,11 @@ export function printEstimate(terminal: Terminal, estimate: Estimate): void {
       `${counted(runs, 'run')}, ${counted(trials, 'trial')} (${count(storedTrials)} already stored). ` +
         `New calls: ${span(calls)}. Cost: ${wordCost(estimate).toLowerCase()}.`,
       toText(estimateTable(estimate)),
-      [...estimateNotes(estimate), 'This was a dry run: nothing was sent or stored.'].join('\n'),
+      [
+        ...wordIdentical(estimate),
+        ...estimateNotes(estimate),
+        'This was a dry run: nothing was sent or stored.',
+      ].join('\n'),
     ].join('\n\n'),
   )
 }

@@ -27,6 +27,42 @@ it.each([
   }
 })
 
+it.each([
+  ['seeds', { seed: '0..3' }, 16, 4],
+  ['repeats, for each of two models', { repeats: 3, model: 'gpt,claude' }, 24, 8],
+  ['samples', { mode: 'sc', samples: 3, temperature: 0 }, 12, 4],
+  ['one of two temperatures', { seed: '0,1', temperature: '0,0.7' }, 8, 4],
+  ['noise that each seed draws anew', { seed: '0,1', noise_ratio: '0,0.3', position: -1 }, 16, 12],
+  ['runs that share their calls', { noise_ratio: 0.3, noise_warning: 'always,when-noisy' }, 4, 4],
+  ['a baseline', { seed: '0,1', model: 'baseline' }, 0, 0],
+])(
+  'counts the identical requests at temperature 0 that the server gets: %s',
+  async (_, more, requests, different) => {
+    const { spec, server } = await scriptedStudy(() => RIGHT)
+    const lab = openLab()
+    const { atTemperatureZero } = await estimateSpec(lab.path, { ...spec, ...more })
+    expect(atTemperatureZero).toEqual({ requests, different, isSample: false })
+    await runSpec(lab, { ...spec, ...more })
+    const sent = server.calls
+      .filter(({ body }) => body.temperature === 0)
+      .map(({ body }) => JSON.stringify(body))
+    expect([sent.length, new Set(sent).size]).toEqual([requests, different])
+  },
+)
+
+it('words the identical requests while there is something to pay, and a sample as one', async () => {
+  const { args } = await scriptedStudy(() => RIGHT)
+  const said = async (...flags) =>
+    (await rulelab([...args.filter((arg) => arg !== '--json'), ...flags])).stdout
+  expect(await said('--dry-run')).not.toContain('identical')
+  expect(await said('--dry-run', '--seed', '0,1')).toContain('4 of the 8 opening requests are identical')
+  expect(await said('--dry-run', '--seed', '0..5', '--repeats', 1000)).toContain(
+    '9,998 of a sample of 10,000',
+  )
+  await said('--seed', '0,1')
+  expect(await said('--dry-run', '--seed', '0,1')).not.toContain('identical')
+})
+
 it('leaves out the calls of a half-done trial, and measures replies once it has some', async () => {
   const { spec } = await scriptedStudy(
     ({ index }) => (index === 5 ? failure(400) : { text: RIGHT, usage: { input: 100, output: 50 } }),

@@ -80,6 +80,7 @@ async function estimateRuns(
   return {
     ...total(models),
     models,
+    atTemperatureZero: await workloads.identicalIn(distinctRuns(runs)),
     continues: stored ? { study: stored.id, name: stored.name } : null,
     notices,
   }

@@ -1,7 +1,7 @@
 import { canonicalJson, hashOf } from '../../base/hash.ts'
 import type { Message } from '../../models/types.ts'
 import type { Sandbox } from '../../sandbox/types.ts'
-import type { Span } from '../../stats/estimates.ts'
+import type { IdenticalRequests, Span } from '../../stats/estimates.ts'
 import { sum } from '../../stats/intervals.ts'
 import { loadEntry } from '../../store/datasets.ts'
 import { answeredSlots, hasLooseCalls, relatedRuns, replyLengths } from '../../store/payers.ts'
@@ -13,6 +13,7 @@ import { facetsOf, type Forecast } from '../contract/benchmark.ts'
 import { benchmarkNamed } from '../contract/registry.ts'
 import { dryRun } from '../trial/dry-run.ts'
 import { ItemSettings, narrowed } from '../trial/item-settings.ts'
+import { identicalRequests } from './identical-requests.ts'
 
 /** What is left to send for one run. */
 export interface Workload {
@@ -116,6 +117,10 @@ export class Workloads {
     const measured = this.#meanReply(run)
     const replyTokens = measured ?? forecast.replyTokens
     return { trials, storedTrials, calls, inputTokens, replyTokens, isMeasured: measured !== undefined }
+  }
+
+  identicalIn(runs: (Run & Extent)[]): Promise<IdenticalRequests> {
+    return identicalRequests(runs, (dataset, ordinal) => this.#itemAt(dataset, ordinal), this.#sandbox)
   }
 
   #openingOf(run: Run & Extent): Promise<Opening> {

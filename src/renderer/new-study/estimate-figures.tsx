@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { estimateNotes, estimateTable, span, wordCost } from '../../figures/cost.ts'
+import { estimateNotes, estimateTable, span, wordCost, wordIdentical } from '../../figures/cost.ts'
 import { count, counted } from '../../figures/format.ts'
 import type { Estimate } from '../../stats/estimates.ts'
 import { studyLink } from '../../ui/benchmarks.ts'
@@ -7,7 +7,8 @@ import { Notice } from '../../ui/notice.tsx'
 import { TableHead } from '../../ui/table-head.tsx'
 
 export function EstimateFigures({ estimate }: { estimate: Estimate }): ReactNode {
-  const { runs, trials, storedTrials, calls, continues, notices } = estimate
+  const { runs, trials, storedTrials, calls, continues } = estimate
+  const notices = [...wordIdentical(estimate), ...estimate.notices]
   const { columns, rows } = estimateTable(estimate)
   const stored = storedTrials > 0 ? [`${counted(storedTrials, 'trial')} already stored, at no new cost.`] : []
   const notes = [...stored, ...estimateNotes(estimate)]
