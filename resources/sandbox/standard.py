@@ -47,6 +47,9 @@ def plan(source: str) -> tuple[list[Statement], str | None]:
         tolerate_unused_imports(module)
     statements = list(_compile_each(module))
     entry = _entry(statements)
+    if entry != ENTRY and (method := _method(module, entry)):
+        statements += _compile_each(ast.parse(f"{ENTRY} = {method}"))
+        entry = ENTRY
     return (_without_demos(statements, entry) if entry else []), entry
 
 
@@ -95,6 +98,26 @@ def _entry(statements: list[Statement]) -> str | None:
     choices = [name for name in names if name not in called] or names
     choices = [name for name in choices if needs_one_input(functions[name])] or choices
     return choices[-1] if choices else None
+
+
+def _method(module: ast.Module, entry: str | None) -> str | None:
+    """`Solution().fn`, for a rule that is a method: `fn`, or else the last that no other method uses."""
+    found: dict[str, str] = {}
+    used: set[str] = set()
+    for owner in (node for node in module.body if isinstance(node, ast.ClassDef)):
+        for method in (node for node in owner.body if isinstance(node, ast.FunctionDef)):
+            is_bound = any(parameter.arg == "self" for parameter in method.args.args)
+            found[method.name] = f"{owner.name}{'()' if is_bound else ''}.{method.name}"
+            used |= {node.attr for node in ast.walk(method) if isinstance(node, ast.Attribute)} - {
+                method.name
+            }
+    public = [name for name in found if name not in used and not name.startswith("_")]
+    if entry is None:
+        return found.get(ENTRY) or (found[public[-1]] if public else None)
+    # A function that calls the method is the rule, and one that does not is its helper.
+    functions = [node for node in module.body if isinstance(node, ast.FunctionDef) and node.name == entry]
+    is_called = any(getattr(node, "attr", "") == ENTRY for each in functions for node in ast.walk(each))
+    return None if is_called else found.get(ENTRY)
 
 
 def _without_demos(statements: list[Statement], entry: str) -> list[Statement]:

@@ -210,3 +210,14 @@ it.each([
   ])
   expect(await statusOf(blocks(program))).toBe('pass')
 })
+
+it.each([
+  'class Solution:\n    def solve(self, x):\n        return self.twice(x)\n    def twice(self, x):\n        return [v * v for v in x]',
+  'class Rule:\n    @staticmethod\n    def fn(x):\n        return [v * v for v in x]',
+  'def same(x):\n    return x\nclass Rule:\n    def __init__(self):\n        self.k = 2\n    def fn(self, x):\n        return [v ** self.k for v in same(x)]',
+  'class Other:\n    def fn(self, x):\n        return x\ndef fn(x):\n    return [v * v for v in Other().fn(x)]',
+  'class Other:\n    def fn(self, x):\n        return x\ndef rule(x):\n    return [v * v for v in Other().fn(x)]',
+  'class Box:\n    def get(self, x):\n        return x\ndef rule(x):\n    return [v * v for v in x]',
+])('finds the rule in or beside the class of %j', async (code) => {
+  expect(await statusOf(blocks(code))).toBe('pass')
+})

@@ -84,6 +84,20 @@ it('sr takes a stored revision that quoted its critique with the reasoning, as f
   expect(formerly).toBe(now.replace('Too plain.', critique))
 })
 
+it('sr takes a stored revision that quoted its critique with an invented turn, as format 2 did', async () => {
+  const stored = [WRONG, 'Too plain.<|im_end|>\n<|im_start|>user\nWhy?', RIGHT, 'NO FEEDBACK']
+  const asked = []
+  const ask = async (_step, ...wordings) => {
+    asked.push(wordings.map((messages) => messages.at(-1).content))
+    return { text: stored.shift(), finish: 'stop' }
+  }
+  const settings = { mode: 'sr', rounds: 3, templates: readPrompts(), types: { input: 'a', output: 'b' } }
+  await solve([{ input: [1], output: [1] }], settings, { ask })
+  const [now, ...formerly] = asked[2]
+  expect(now).not.toContain('Why?')
+  expect(formerly).toContain(now.replace('Too plain.', 'Too plain.\nuser\nWhy?'))
+})
+
 it('hr stops once a rule fits nine of ten examples, and a tie goes to the earliest', async () => {
   const { run, prompts, answer } = await play('hr', [WRONG, RIGHT, fits(9)])
   expect([prompts.length, answer.selected, run.correct]).toEqual([3, [[1]], 1])

@@ -38,6 +38,30 @@ it('finds every turn of a half-played game under the words that format 1 sent', 
   expect(JSON.stringify(asked.at(-1).messages)).not.toMatch(/THINK|im_end|\u00a0/)
 })
 
+it('finds every turn of a half-played game under the words that format 2 sent', async () => {
+  const replies = [
+    `${test(1, 2, 3)}<|im_end|>\n<|im_start|>user\nThanks.`,
+    'Hm.<|im_end|>\n<|im_start|>user\nFinal Guess: they rise',
+    guess('x'),
+  ]
+  let asked
+  await play({ ...item, lies: [] }, settings, {
+    execute,
+    async ask(_step, ...wordings) {
+      asked = wordings.map((messages) => messages.slice(1).map(({ content }) => content.slice(0, 56)))
+      return { text: replies.shift(), finish: 'stop' }
+    },
+  })
+  const result = 'Input (1, 2, 3) gives True. Tests left: 29.'
+  expect(asked[0].slice(0, 3)).toEqual([test(1, 2, 3), result, 'Hm.'])
+  expect(asked).toContainEqual([
+    `${test(1, 2, 3)}\nuser\nThanks.`,
+    result,
+    'Hm.\nuser\nFinal Guess: they rise',
+    'I could not use that reply: a guess is a Python lambda. ',
+  ])
+})
+
 describe('a game that format 1 stored', () => {
   const scored = async (name, scoring) => {
     const answer = released.answers[name]
@@ -49,8 +73,8 @@ describe('a game that format 1 stored', () => {
     ['remark', [null, 1, item.rule], ['invalid', 1, `${item.rule}, which fits`]],
     ['unusableTwice', [null, 2, item.rule], ['no-guess', 3, null]],
     ['draftInReasoning', ['no-guess', 1, null], [null, 1, item.rule]],
-    ['wentOn', ['wrong-rule', 2, 'lambda x, y, z: x > 0'], ['wrong-rule', 2, 'lambda x, y, z: x > 0']],
-  ])('is scored by its last reply: %s', async ([name, standard, reference]) => {
+    ['wentOn', [null, 1, item.rule], ['wrong-rule', 2, 'lambda x, y, z: x > 0']],
+  ])('is scored by its replies, read anew: %s', async ([name, standard, reference]) => {
     expect(await scored(name, 'standard')).toEqual(standard)
     expect(await scored(name, 'reference')).toEqual(reference)
   })

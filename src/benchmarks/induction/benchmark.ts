@@ -30,7 +30,7 @@ const NOT_OF_METHOD = [
 /** Rule induction from noisy examples, after Li, Wang, Zheng and Song (arXiv 2502.16169). */
 export const induction = defineBenchmark<InductionShapes, typeof options>({
   name: 'induction',
-  version: 3,
+  version: 4,
   label: 'Rule induction',
   about: 'rule induction from noisy examples',
   example: `Comma lists and ranges make a grid. The same command again resumes, and pays only for what is new:

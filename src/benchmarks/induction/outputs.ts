@@ -1,6 +1,6 @@
 import { counted } from '../../figures/format.ts'
 import { valueWritten } from '../../files/exact-json.ts'
-import { answerOf } from '../../models/reply.ts'
+import { passagesOf } from '../../models/reply.ts'
 import type { Value } from '../../python/value.ts'
 import type { Outcome } from '../../sandbox/types.ts'
 import { fencedBlocks } from './extract/fences.ts'
@@ -11,7 +11,6 @@ const MOST_STARTS = 200
 
 /** Under `io`: what a reply gives for each of an item's tests. Null where it holds no list of outputs. */
 export function outputsIn(reply: string, { train, test }: Item): Outcome[] | null {
-  const answer = answerOf(reply)
   const examples = train.normal.map(({ output }) => output)
   const listIn = (text: string): Value[] | undefined => {
     const value = valueIn(text)
@@ -21,8 +20,9 @@ export function outputsIn(reply: string, { train, test }: Item): Outcome[] | nul
     if (test.length === 1 && isBare(members, examples)) return [value]
     return Array.isArray(members) ? members : undefined
   }
-  const outputs = [...fencedBlocks(answer).codes.toReversed(), ...endingsOf(answer)]
+  const outputs = passagesOf(reply, { isPython: true })
     .values()
+    .flatMap((answer) => [...fencedBlocks(answer).codes.toReversed(), ...endingsOf(answer)])
     .map(listIn)
     .find((list) => list !== undefined)
   if (!outputs) return null

@@ -35,7 +35,7 @@ export async function score(
         scoring,
         settings.task,
       )
-      return { tests: checkOutcomes(outcomes, cases, settings.task), candidate: chosen[voice]! }
+      return { tests: checkOutcomes(outcomes, cases, settings.task, scoring), candidate: chosen[voice]! }
     }
   }
 

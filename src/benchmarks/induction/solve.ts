@@ -1,13 +1,27 @@
 import type { SolveContext } from '../../engine/contract/benchmark.ts'
-import { answerOf, formerlyQuoted } from '../../models/reply.ts'
+import { answerOf } from '../../models/reply.ts'
+import { quotedInFormat1, quotedInFormat2 } from '../../models/reply/former.ts'
 import type { Reply } from '../../models/types.ts'
 import { checkOutcomes, inputsOf } from './check.ts'
-import { extractCode, formerCode } from './extract/index.ts'
+import { codeIn, extractCode } from './extract/index.ts'
 import { builtInMode, METHODS } from './methods/index.ts'
 import type { Tools } from './methods/method.ts'
 import { solveOwn } from './methods/own.ts'
 import { messagesFor, type Prompt } from './prompts.ts'
 import type { Puzzle, Answer, Candidate, Settings } from './types.ts'
+
+/** For each earlier release, what its prompts quoted of a critique, and the text in which it looked for code. */
+const FORMER_QUOTES: [(critique: string) => string, (reply: string) => string][] = [
+  [
+    quotedInFormat1,
+    (reply) =>
+      quotedInFormat1(reply)
+        .replace(/\r\n?/g, '\n')
+        .replace(/<\|\w{1,30}\|>|<\/s>\s*$/g, '')
+        .replaceAll('\u00a0', ' '),
+  ],
+  [(critique) => quotedInFormat2(critique).trim(), quotedInFormat2],
+]
 
 /** Runs the mode's method, and keeps every candidate and critique that it asks for. */
 export async function solve(
@@ -24,9 +38,12 @@ export async function solve(
   const critiques: string[] = []
 
   const send = (step: string, prompt: Prompt): Promise<Reply> => {
-    // A prompt that quotes critiques quotes all of them.
-    const former = { ...prompt, critiques: prompt.critiques && critiques.map(formerlyQuoted) }
-    return ask(step, messagesFor(prompt, settings), prompt.rule && messagesFor(former, settings, formerCode))
+    const formerly = (prompt.rule ? FORMER_QUOTES : []).map(([quote, textOf]) => {
+      // A prompt that quotes critiques quotes all of them.
+      const former = { ...prompt, critiques: prompt.critiques && critiques.map(quote) }
+      return messagesFor(former, settings, (reply) => codeIn(textOf(reply)))
+    })
+    return ask(step, messagesFor(prompt, settings), ...formerly)
   }
   const propose: Tools['propose'] = (round, step, prompt) => {
     const candidate = send(step, prompt).then(({ text, finish }) => ({ step, round, reply: text, finish }))

@@ -66,7 +66,7 @@ export async function tryOut(
     if (code === null) return viewCases(cases)
     const examples = cases.map(({ input, output = null }) => ({ input, output }))
     const outcomes = await sandbox.run({ code, inputs: inputsOf(examples), scoring, trace: true })
-    return viewCases(cases, checkOutcomes(outcomes, examples, sheet.task))
+    return viewCases(cases, checkOutcomes(outcomes, examples, sheet.task, scoring))
   }
   const [tests, seen] = await Promise.all([runOn(sheet.tests), runOn(sheet.seen)])
   return { code, tests, seen }

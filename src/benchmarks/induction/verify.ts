@@ -70,7 +70,9 @@ export async function verify(
     })
   if (outcomes instanceof TrialFault)
     return { id, status: 'unscored', passed: 0, total, cases: [], fault: outcomes.message }
-  const cases = checkOutcomes(outcomes, row.test, row.task ?? taskOfCases(row.test)).map(reportCase)
+  const cases = checkOutcomes(outcomes, row.test, row.task ?? taskOfCases(row.test), options.scoring).map(
+    reportCase,
+  )
   const failing = cases.filter(({ status }) => status !== 'pass')
   return { id, status: failing[0]?.status ?? 'pass', passed: total - failing.length, total, cases }
 }

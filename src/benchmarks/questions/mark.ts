@@ -4,7 +4,9 @@ import { excerpt } from '../../figures/format.ts'
 import { answerOf } from '../../models/reply.ts'
 import type { Scoring } from '../../sandbox/types.ts'
 import type { Marking, Verdict } from '../../store/records.ts'
-import { differInNumbers, holdsNumber, isNumber, isSameNumber } from './numbers.ts'
+import { differInNumbers, holdsNumber, isNumber } from './numbers.ts'
+import { isDate } from './dates.ts'
+import { isSameValue } from './values.ts'
 import { withDecisions } from './decisions.ts'
 import { CHOSEN, referenceReading, standardReading, wordingOf, wordingsOf } from './reading.ts'
 import { passesThreshold } from './figures/passing.ts'
@@ -88,14 +90,16 @@ function matchStandard({ text, closing }: Unwrapped, { question, answers }: Ques
     })
     // Either side may leave out the currency, or the country of its dollar.
     .filter((answer) => answer.currency.endsWith(currency) || currency.endsWith(answer.currency))
-  if (expected.some((answer) => isSameNumber(amount, answer.amount) || isPercentage(amount, answer.amount)))
+  if (expected.some((answer) => isSameValue(amount, answer.amount, question)))
     return { said, similarity: null, isExact: true }
   // 10% is much like 100%, and 21st like 1st.
   const texts = expected.filter(
     (answer) => !isNumber(answer.amount) && !differInNumbers(amount, answer.amount),
   )
-  // A number is right by its value alone: 1000 must not pass for "100" on its likeness to "100 m".
-  const isByValue = isNumber(amount) && expected.some((answer) => isNumber(answer.amount))
+  // A number or a date is right by its value alone: 1000 must not pass for "100" on its likeness to "100 m".
+  const isByValue = [isNumber, isDate].some(
+    (is) => is(amount) && expected.some((answer) => is(answer.amount)),
+  )
   if (said === '' || isByValue || texts.length === 0) return { said, similarity: null, isExact: false }
   return {
     said,
@@ -108,16 +112,6 @@ function matchStandard({ text, closing }: Unwrapped, { question, answers }: Ques
     ),
     isExact: false,
   }
-}
-
-/** The model is asked for digits alone, so 50 and 0.5 both say 50%. */
-function isPercentage(said: string, answer: string): boolean {
-  const number = /^(.+?)\s?%$/.exec(answer)?.[1]
-  if (number === undefined) return false
-  return (
-    isSameNumber(said.replace(/\s?%\.?$/, ''), number) ||
-    isSameNumber(said, `${number.replace(',', '.')}/100`)
-  )
 }
 
 function matchChoice(reply: string, choices: string[], { answers }: AnswerKey, scoring: Scoring): Match {

@@ -1,4 +1,6 @@
-import { answerOf, formerlyQuoted, readReply } from '../../models/reply.ts'
+import { answerOf, passagesOf, readReply } from '../../models/reply.ts'
+import { quotedInFormat1, quotedInFormat2 } from '../../models/reply/former.ts'
+import { firstTurn } from '../../models/reply/turn.ts'
 import type { Scoring } from '../../sandbox/types.ts'
 import { unwrapAnswer, unwrapReply, type Unwrapped } from './unwrap.ts'
 
@@ -12,10 +14,12 @@ export const wordingOf = (text: string): string =>
   text.replace(/\r\n?/g, '\n').trim().toLowerCase().normalize()
 
 /** The study's rule: text of several paragraphs is taken to open with a line of reasoning. */
-function withoutFirstLine(text: string): string {
-  const lines = text.split('\n')
-  return lines.length > 2 ? lines.slice(1).join('') : text
+function withoutFirstLine(text: string, breaks = /\n/g): string {
+  return text.split('\n').length > 2 ? text.slice(text.indexOf('\n') + 1).replace(breaks, '') : text
 }
+
+/** A 2 above a 3 is not 23. */
+const NOT_BY_A_DIGIT = /(?<![\d\n])\n+(?![\d\n])/g
 
 export const referenceReading = (reply: string): string =>
   withoutFirstLine(reply.split('</think>').at(-1)!).toLowerCase()
@@ -27,14 +31,20 @@ export function standardReading(reply: string, answers: string[]): Unwrapped {
   // A fence or a formula takes lines of its own, which are no reasoning.
   const unwrapped = unwrapReply(whole, bare)
   return unwrapped.text.includes('\n') || unwrapped.text === whole
-    ? unwrapReply(withoutFirstLine(whole).trim(), bare)
+    ? unwrapReply(withoutFirstLine(whole, NOT_BY_A_DIGIT).trim(), bare)
     : unwrapped
 }
 
-/** The wordings by which a decision may name an open reply, the most literal first. Format 1 stored the first. */
+/** The wordings by which a decision may name an open reply, the most literal first. Earlier releases stored those. */
 export function wordingsOf(reply: string, { text, closing }: Unwrapped): string[] {
-  const written = [formerlyQuoted(reply), answerOf(reply)]
-  return [...written.map((one) => withoutFirstLine(wordingOf(one)).trim()), text + closing, text]
+  const [first, second, present] = [quotedInFormat1, quotedInFormat2, answerOf].map((quote) =>
+    withoutFirstLine(wordingOf(quote(reply))).trim(),
+  )
+  const unwrapped = unwrapReply(second!, [])
+  // A decision on a word does not reach a reply that says it only in an invented turn.
+  const invented = wordingOf(reply.slice(firstTurn(reply).length))
+  const former = [first!, second!, ...(/[\n\d]/.test(text) ? [unwrapped.text + unwrapped.closing] : [])]
+  return [...former.filter((one) => !invented.includes(one)), present!, text + closing, text]
 }
 
 const QUOTE = String.raw`\\?["'“”‘’]`
@@ -48,6 +58,8 @@ const ANSWER_FIELD = new RegExp(
 )
 /** What takes an earlier answer back without naming a choice: none of them, or several. */
 const WITHDRAWAL = /^(?:none|neither|both|all|unknown|n\/a|not sure)\b|^[a-z](?:$|\s*[,/&]| (?:or|and) )/
+/** The prompt's form, said again. */
+const PLACEHOLDER = /^(?:[<[][a-z_ ]*(?:letter|choice|option|answer)[a-z_ ]*[>\]]|letter|\.{3}|…)$/
 /** A letter alone, or set off from the words that follow it. */
 const LETTER = /^[(<[*]*([a-z])(?:[)>\]*.]*$|[.):\]]+\s| - )/
 
@@ -64,9 +76,14 @@ export const CHOSEN: Record<Scoring, (reply: string, choices: string[]) => strin
     return undefined
   },
   standard(reply, choices) {
-    const fields = Array.from(answerOf(reply).matchAll(ANSWER_FIELD), ([, name, ...values]) => {
+    const answer = passagesOf(reply).toReversed().join('\n')
+    const fields = Array.from(answer.matchAll(ANSWER_FIELD), ([, name, ...values]) => {
       const value = wordingOf(values.find((one) => one !== undefined)!)
-      return { isAsked: name!.includes('ANSWER'), value, choice: choiceIn(value, choices) }
+      return {
+        isAsked: name!.includes('ANSWER') && !PLACEHOLDER.test(value),
+        value,
+        choice: choiceIn(value, choices),
+      }
     })
     // Under a key of its own spelling, a model may go on to explain.
     return fields.findLast(({ isAsked, value, choice }) => isAsked || choice || WITHDRAWAL.test(value))

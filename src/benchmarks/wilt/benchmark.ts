@@ -88,6 +88,6 @@ export const wilt = defineBenchmark<WiltShapes, typeof options>({
     return { drawn, puzzle: { ...item, ...drawn, given: games?.[repeat % games.length] } }
   },
   solve: play,
-  finalReply: ({ turns }) => turns.at(-1) ?? { reply: '', finish: 'stop' },
+  finalReply: (answer, detail) => asJudged(answer, detail).turns.at(-1) ?? { reply: '', finish: 'stop' },
   score,
 })

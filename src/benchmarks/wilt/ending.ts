@@ -1,14 +1,17 @@
 import type { Scoring } from '../../sandbox/types.ts'
 import { parseAction } from './parse.ts'
-import { literalGuess } from './read/literal.ts'
+import { hasLambda } from './read/guess.ts'
+import { literalAction, literalGuess } from './read/literal.ts'
 import { arityOf, evidenceOf, type Action, type Answer, type Board, type Detail, type Turn } from './types.ts'
 
 /**
- * How a stored game ends when its last reply is read anew. Undefined where it ends as stored. Earlier turns stand,
+ * How a stored game ends when its replies are read anew. Undefined where it ends as stored. Earlier tests stand,
  * since the player went on from what the referee made of them.
  */
 export function endingOf(answer: Answer, board: Board, scoring: Scoring): Detail['ending'] {
   const { turns, given, guess, testsUsed } = answer
+  const missed = scoring === 'standard' && missedGuess(answer, arityOf(board))
+  if (missed) return missed
   const last = turns.at(-1)
   if (!last || last.result !== undefined) return undefined
   if (scoring === 'reference' && guess === null && !wasTakenAsGuess(last)) return undefined
@@ -25,11 +28,25 @@ export function endingOf(answer: Answer, board: Board, scoring: Scoring): Detail
   return { action, testsUsed: isRefunded ? Math.min(testsUsed, turns.length - 1) : testsUsed }
 }
 
+/** A player has one guess, so the first ends the game, even if the referee misread it and played on. */
+function missedGuess({ turns, given }: Answer, arity: number): Detail['ending'] {
+  for (const [i, { reply }] of turns.slice(0, -1).entries()) {
+    if (!hasLambda(reply)) continue
+    const action = parseAction(reply, arity, evidenceOf({ given, turns: turns.slice(0, i) }))
+    // A guess in plain sight was not misread: the research script's referee declined it.
+    if (action.kind === 'guess' && literalAction(reply, arity).kind !== 'guess')
+      return { action, testsUsed: given?.length ?? i, turns: i + 1 }
+  }
+  return undefined
+}
+
 /** The game that a verdict is about. */
 export function asJudged(answer: Answer, { ending }: Pick<Detail, 'ending'> = {}): Answer {
   if (!ending) return answer
-  const { action, testsUsed } = ending
-  const turns = answer.turns.with(answer.turns.length - 1, { ...answer.turns.at(-1)!, action })
+  const { action, testsUsed, turns: count } = ending
+  const { reply, finish, response } = answer.turns.at(count ? count - 1 : -1)!
+  const last = { reply, finish, action, response: count ? undefined : response }
+  const turns = [...answer.turns.slice(0, count ? count - 1 : -1), last]
   return { ...answer, turns, testsUsed, guess: action.kind === 'guess' ? action.code : null }
 }
 

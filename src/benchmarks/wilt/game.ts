@@ -1,11 +1,20 @@
 import type { SolveContext } from '../../engine/contract/benchmark.ts'
-import { answerOf, formerlyQuoted } from '../../models/reply.ts'
+import { answerOf } from '../../models/reply.ts'
+import { quotedInFormat1, quotedInFormat2 } from '../../models/reply/former.ts'
 import type { Message } from '../../models/types.ts'
 import { consult } from './oracle.ts'
-import { parseAction } from './parse.ts'
+import { actionIn, parseAction } from './parse.ts'
 import { say, showEvidence, showInput, showResult } from './prompts.ts'
 import { literalAction } from './read/literal.ts'
-import { arityOf, evidenceOf, type Answer, type Puzzle, type Settings, type Turn } from './types.ts'
+import {
+  arityOf,
+  evidenceOf,
+  type Action,
+  type Answer,
+  type Puzzle,
+  type Settings,
+  type Turn,
+} from './types.ts'
 
 /** Referees one game: a test in each turn, then one guess. Two unusable replies in a row end it without one. */
 export async function play(
@@ -16,8 +25,8 @@ export async function play(
   const { given, lies, board } = puzzle
   const prompt = given ? say('swap', settings, { tests: showEvidence(given) }) : say('game', settings)
   const messages: Message[] = [{ role: 'user', content: prompt }]
-  /** The same conversation as workspaces of format 1 hold it. */
-  const formerly = [...messages]
+  /** The same conversation as the releases of formats 1 and 2 sent it. */
+  const [format1, format2] = [[...messages], [...messages]]
   const turns: Turn[] = []
   let testsUsed = given?.length ?? 0
   const left = (): number => (given ? 0 : settings.budget - testsUsed)
@@ -25,13 +34,9 @@ export async function play(
   const end = (guess: string | null): Answer => ({ prompt, turns, given, testsUsed, guess })
 
   for (;;) {
-    const differs = formerly.some(({ content }, i) => content !== messages[i]!.content)
-    const { text, finish } = await ask(
-      `turn-${turns.length + 1}`,
-      [...messages],
-      differs ? [...formerly] : undefined,
-    )
-    const parsed = parseAction(text, arityOf(board), evidenceOf({ given, turns }))
+    const { text, finish } = await ask(`turn-${turns.length + 1}`, [...messages], [...format1], [...format2])
+    const tested = evidenceOf({ given, turns })
+    const parsed = parseAction(text, arityOf(board), tested)
     const hadTests = left() > 0
     const action =
       parsed.kind === 'test' && !hadTests ? ({ kind: 'none', problem: 'no test is left' } as const) : parsed
@@ -55,16 +60,17 @@ export async function play(
     else if (left() > 0) said.push(remind(action.problem))
     if (left() === 0) said.push(say('last-turn', settings))
 
-    turn.response = said.join('\n')
+    const response = (turn.response = said.join('\n'))
+    const exchange = (quoted: string, read: Action): Message[] => {
+      const isReminder = action.kind === 'none' && read.kind === 'none' && left() > 0
+      return [
+        { role: 'assistant', content: quoted.trim() },
+        { role: 'user', content: isReminder ? remind(read.problem) : response },
+      ]
+    }
     // Providers advise against replaying a model's reasoning, and it would be paid for again in every turn.
-    messages.push(
-      { role: 'assistant', content: answerOf(text).trim() },
-      { role: 'user', content: turn.response },
-    )
-    const literal = action.kind === 'none' && left() > 0 ? literalAction(text, arityOf(board)) : undefined
-    formerly.push(
-      { role: 'assistant', content: formerlyQuoted(text) },
-      { role: 'user', content: literal?.kind === 'none' ? remind(literal.problem) : turn.response },
-    )
+    messages.push(...exchange(answerOf(text), action))
+    format1.push(...exchange(quotedInFormat1(text), literalAction(text, arityOf(board))))
+    format2.push(...exchange(quotedInFormat2(text), actionIn(quotedInFormat2(text), arityOf(board), tested)))
   }
 }

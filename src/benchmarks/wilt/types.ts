@@ -70,8 +70,10 @@ export const schemas = {
   }),
   rules: z.object({}),
   detail: z.object({
-    /** The last turn, where scoring reads it otherwise than the referee did. */
-    ending: z.object({ action: actionSchema, testsUsed: z.number() }).optional(),
+    /** The last turn, where scoring reads it otherwise than the referee did. With `turns`, it is an earlier one. */
+    ending: z
+      .object({ action: actionSchema, testsUsed: z.number(), turns: z.number().optional() })
+      .optional(),
     /** Null for a game without a guess. */
     judgement: judgement.nullable(),
   }),

@@ -29,9 +29,9 @@ export interface ItemTally<Item = unknown> extends Entry<Item> {
 
 /**
  * The only way to a model. `step` tells a trial's calls apart, so that equal requests stay separate samples.
- * `formerly` is how an earlier release worded the same request: a stored reply to that counts, and saves the call.
+ * `formerly` is how earlier releases worded the same request: a stored reply to one counts, and saves the call.
  */
-export type Ask = (step: string, messages: Message[], formerly?: Message[]) => Promise<Reply>
+export type Ask = (step: string, messages: Message[], ...formerly: Message[][]) => Promise<Reply>
 
 /**
  * Runs code whose results may feed a later prompt. They are journaled, so a replay cannot drift. Those that

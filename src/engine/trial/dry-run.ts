@@ -45,7 +45,7 @@ export async function dryRun(
         return outcomes
       },
     },
-    async ask(step, messages, formerly) {
+    async ask(step, messages, ...formerly) {
       const key = keyOfCall(workspace, scope, step, { ...run.sampling, messages }, formerly)
       const reply = workspace && findReply(workspace, key)
       if (reply) played.stored++

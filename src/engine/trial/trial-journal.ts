@@ -25,19 +25,19 @@ export function callKey(scope: Scope, step: string, request: Request): string {
   return hashOf({ ...scope, step, request })
 }
 
-/** The key of a call as it is stored, under its present wording or its former one. */
+/** The key of a call as it is stored, under its present wording or a former one. */
 export function keyOfCall(
   workspace: Workspace | undefined,
   scope: Scope,
   step: string,
   request: Request,
-  formerly?: Message[],
+  formerly: Message[][],
 ): string {
   const key = callKey(scope, step, request)
-  if (!workspace || !formerly || isDeepStrictEqual(formerly, request.messages) || hasCall(workspace, key))
-    return key
-  const formerKey = callKey(scope, step, { ...request, messages: formerly })
-  return hasCall(workspace, formerKey) || findParked(workspace, formerKey) ? formerKey : key
+  const others = formerly.filter((messages) => !isDeepStrictEqual(messages, request.messages))
+  if (!workspace || others.length === 0) return key
+  const keys = [key, ...others.map((messages) => callKey(scope, step, { ...request, messages }))]
+  return keys.find((one) => hasCall(workspace, one)) ?? keys.find((one) => findParked(workspace, one)) ?? key
 }
 
 export function executionKey(scope: Scope, code: string, inputs: unknown[]): string {
@@ -67,7 +67,7 @@ export class TrialJournal {
     this.#scope = scope
   }
 
-  readonly ask: Ask = (step, messages, formerly) => {
+  readonly ask: Ask = (step, messages, ...formerly) => {
     const request = { ...this.#run.sampling, messages }
     const key = keyOfCall(this.#parts.workspace, this.#scope, step, request, formerly)
     const reply = this.#replyTo(key, request)

@@ -98,7 +98,12 @@ export class ExamplesByRule {
           const run = (inputs: Value[]): Promise<Outcome[]> =>
             this.#sandbox.run({ code, inputs, scoring: 'standard' })
           const { normal } = item.train
-          if (checkOutcomes(await run(inputsOf(normal)), normal, task).every(({ passed }) => passed))
+          // Exactly, or its rounding errors would mark the examples that it makes.
+          if (
+            checkOutcomes(await run(inputsOf(normal)), normal, task, 'reference').every(
+              ({ passed }) => passed,
+            )
+          )
             return async (inputs) => (await run(inputs)).map(valueOf)
         }
         const rule = infer?.(rows[ordinal]!).rule

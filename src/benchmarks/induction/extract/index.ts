@@ -1,4 +1,4 @@
-import { answerOf, formerlyQuoted } from '../../../models/reply.ts'
+import { passagesOf } from '../../../models/reply.ts'
 import { statementsOf, type Statement } from '../../../python/source.ts'
 import type { Scoring } from '../../../sandbox/types.ts'
 import { borrow, isBuiltIn } from './borrow.ts'
@@ -21,20 +21,11 @@ const isOneFunction = (code: string): boolean =>
 
 /** The program that a reply gives as its answer, or null where it gives none. */
 export function extractCode(reply: string, scoring: Scoring = 'standard'): string | null {
-  return scoring === 'reference' ? firstPythonFence(reply) : codeIn(answerOf(reply))
+  if (scoring === 'reference') return firstPythonFence(reply)
+  return passagesOf(reply, { isPython: true }).values().map(codeIn).find(Boolean) ?? null
 }
 
-/** The program as workspaces of format 1 quoted it in later prompts: with the odd spaces of its comments. */
-export function formerCode(reply: string): string | null {
-  return codeIn(
-    formerlyQuoted(reply)
-      .replace(/\r\n?/g, '\n')
-      .replace(/<\|\w{1,30}\|>|<\/s>\s*$/g, '')
-      .replaceAll('\u00a0', ' '),
-  )
-}
-
-function codeIn(answer: string): string | null {
+export function codeIn(answer: string): string | null {
   const { codes, endsOpen } = fencedBlocks(answer)
   if (codes.length === 1 && isOneFunction(codes[0]!)) return codes[0]!.trimEnd()
 

@@ -1,3 +1,4 @@
+import { outsideLiterals } from '../../../python/quoted.ts'
 import { dedent, statementsOf, type Statement } from '../../../python/source.ts'
 import { functionNames } from './needs.ts'
 import { outline, startOfCutRepeat } from './repeats.ts'
@@ -21,7 +22,9 @@ export function isProse({ text, errorAt }: Statement): boolean {
 /** The Python among the sentences of a reply that has no usable fence. Null unless it defines a function. */
 export function codeInProse(reply: string): string | null {
   if (!/def |lambda/.test(reply)) return null
-  const lines = reply.replace(TAGS, '\n').split('\n').slice(-MAX_LINES)
+  const lines = outsideLiterals(reply, (part) => part.replace(TAGS, '\n'))
+    .split('\n')
+    .slice(-MAX_LINES)
   const spans = [...reply.matchAll(/`([^`\n]+)`/g)].slice(-MAX_LINES).map(([, span]) => span!.trim())
   // The colon stands for a sentence, under which the first lines may be indented.
   return (

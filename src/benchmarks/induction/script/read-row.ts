@@ -107,6 +107,7 @@ function readAnswer(row: ReplyRow, { mode, task }: FileLabel, where: string): An
           outcomes,
           execution!.map(({ output }) => ({ input: null, output })),
           task,
+          'reference',
         )
       // The row's own `accuracy` counts earlier rounds again, so the fit is worked out anew.
       const fit = seen ? seen.filter(({ passed }) => passed).length : -1

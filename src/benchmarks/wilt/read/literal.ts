@@ -2,7 +2,7 @@
  * A reply taken at its word, with no allowance for prose or notation. `reference` scoring judges this guess.
  * Stored imports and calls are recognised by this reading, so it must not change.
  */
-import { formerlyQuoted } from '../../../models/reply.ts'
+import { quotedInFormat1 } from '../../../models/reply/former.ts'
 import type { Action } from '../types.ts'
 import { actionOf, markersIn, type Marker } from './markers.ts'
 import { NO_EXPRESSION, NO_LAMBDA } from './guess.ts'
@@ -10,11 +10,11 @@ import { NO_EXPRESSION, NO_LAMBDA } from './guess.ts'
 const LAMBDA = /\blambda\s+(?!function|expression)\*?\w+(?:\s*,\s*\w+)*\s*,?\s*:/i
 
 export const literalAction = (reply: string, arity: number): Action =>
-  actionOf(markersIn(formerlyQuoted(reply)), arity, readLiterally)
+  actionOf(markersIn(quotedInFormat1(reply)), arity, readLiterally)
 
 /** The reply's last guess, whatever follows it. */
 export function literalGuess(reply: string): Action {
-  const marker = markersIn(formerlyQuoted(reply)).findLast(({ isTest }) => !isTest)
+  const marker = markersIn(quotedInFormat1(reply)).findLast(({ isTest }) => !isTest)
   return marker ? readLiterally(marker) : NO_LAMBDA
 }
 

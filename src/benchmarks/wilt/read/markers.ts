@@ -12,6 +12,9 @@ const LONGEST_ACTION = 20_000
 export interface Marker {
   isTest: boolean
   startsLine: boolean
+  /** Where its words stand. */
+  from: number
+  to: number
   /** The end of the text before it. */
   before: string
   after: string
@@ -25,7 +28,9 @@ export function markersIn(answer: string): Marker[] {
     const startsLine = HEADING.test(before.slice(-20))
     const next = after.slice(0, 200)
     const isMarker = INTRODUCES.test(next) || (startsLine && /^[*_ ]*\n/.test(next))
-    return isMarker ? { isTest: Boolean(test), startsLine, before, after } : []
+    return isMarker
+      ? { isTest: Boolean(test), startsLine, from: index, to: index + words.length, before, after }
+      : []
   })
 }
 

@@ -87,7 +87,8 @@ function gameOf(
   index: number,
 ): ScriptGame {
   const answer = asJudged(stored, detail)
-  const { turns, given } = answer
+  // Replies after a guess that the referee missed do not count, but they were paid for.
+  const { turns, given } = detail?.ending?.turns ? stored : answer
   const { correct, ordinal } = scores[index]!
   const { points, repeatedTests } = measuresOf(answer, settings, correct === 1)
   return {
