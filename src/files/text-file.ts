@@ -1,5 +1,8 @@
+import { isUtf8 } from 'node:buffer'
 import { statSync } from 'node:fs'
+import { resolve } from 'node:path'
 import { inputError, messageOf, RulelabError, systemCodeOf } from '../base/errors.ts'
+import { noteOfFile } from '../base/file-notices.ts'
 import { readFile } from '../base/files.ts'
 import { decode } from './encoding.ts'
 
@@ -40,9 +43,36 @@ function whyUnreadable(error: unknown): string {
   }
 }
 
+const SAVE_AS_UTF8 = 'save the file as UTF-8 ("CSV UTF-8" in Excel).'
+const WORDS_BEYOND_ASCII = /\w{0,20}[^\0-\x7f](?:\w|[^\0-\x7f]){0,20}/gu
+
 export function decodeText(bytes: Uint8Array, name: string): string {
-  const text = decode(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), name)
-  if (text.includes('\0')) throw inputError(`${name}: this is not a text file. Save it as UTF-8 text.`)
+  const { text: raw, encoding } = decode(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length))
+  if (raw.includes('\0')) throw inputError(`${name}: this is not a text file. Save it as UTF-8 text.`)
   // Files joined with `cat` or `copy` carry a byte-order mark at the start of each part.
-  return text.replace(/\r\n?/g, '\n').replace(/^\uFEFF+/gm, '')
+  const text = raw.replace(/\r\n?/g, '\n').replace(/^\uFEFF+/gm, '')
+  // A file that was cut off may end in half a character.
+  const lost = text.search(/\uFFFD(?!\uFFFD*$)/)
+  if (lost !== -1 && !isUtf8(bytes) && !/^utf-16/i.test(encoding)) {
+    const line = text.slice(0, lost).split('\n').length
+    throw inputError(
+      `${name}, line ${line}: a character here is not ${encoding}. Type it again, and ${SAVE_AS_UTF8}`,
+    )
+  }
+  if (!/^(?:utf|ascii)/i.test(encoding)) noteEncoding(name, encoding, text)
+  return text
+}
+
+function noteEncoding(name: string, encoding: string, text: string): void {
+  const words = new Set(
+    text
+      .matchAll(WORDS_BEYOND_ASCII)
+      .take(3)
+      .map(([word]) => `“${word}”`),
+  )
+  if (words.size === 0) return
+  noteOfFile({
+    file: resolve(name),
+    text: `${name} is not Unicode, and was read as ${encoding}, which gives ${[...words].join(' and ')}. If that is wrong, ${SAVE_AS_UTF8}`,
+  })
 }

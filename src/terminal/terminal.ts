@@ -1,4 +1,5 @@
 import type { Command } from 'commander'
+import { onFileNotice } from '../base/file-notices.ts'
 import { workspacePath } from '../base/paths.ts'
 import { Lab } from '../engine/lab/lab.ts'
 import type { Sandbox } from '../sandbox/types.ts'
@@ -70,9 +71,11 @@ export function onRun<Options>(
 ): void {
   command.action(async () => {
     const terminal = new Terminal(command.optsWithGlobals<GlobalOptions>())
+    const stopListening = onFileNotice(({ text }) => terminal.warn(text))
     try {
       await action(terminal, command.opts<Options & object>(), ...command.args)
     } finally {
+      stopListening()
       await terminal.lab.close()
     }
   })

@@ -1,4 +1,5 @@
 import { messageOf, TrialFault } from '../base/errors.ts'
+import { onFileNotice } from '../base/file-notices.ts'
 import { Lab } from '../engine/lab/lab.ts'
 import { Threads } from '../engine/lab/threads.ts'
 import { planStudy } from '../engine/plan/plan.ts'
@@ -49,6 +50,9 @@ export class Workbench {
   readonly packing: Packing
   /** What became of an older workspace, until the user dismisses it. */
   upgradeNotice: string | undefined
+  /** How files were read that are not Unicode, until the user dismisses it. */
+  fileNotices: string[] = []
+  readonly #stopListening = onFileNotice(({ text }) => this.fileNotices.push(text))
   readonly downloads = new Downloads()
   /** Threads of their own for the screens, which must not queue behind a baseline's searches. */
   readonly screenThreads = new Threads(2)
@@ -172,6 +176,7 @@ export class Workbench {
     const runners = [...this.#running.values()]
     for (const runner of runners) runner.stop('Rulelab was closed.', { now })
     this.#closed ??= Promise.allSettled(runners.map((runner) => runner.ended)).then(async () => {
+      this.#stopListening()
       this.packing.stop()
       await Promise.allSettled([this.packing.ended])
       await this.rescorer.close()

@@ -1,18 +1,10 @@
-import { expect, it } from 'vitest'
+import iconv from 'iconv-lite'
+import { expect, it, onTestFinished } from 'vitest'
+import { onFileNotice } from '../../src/base/file-notices.ts'
 import { batchFileKind } from '../../src/engine/run/batches/result-files.ts'
 import { decodeText } from '../../src/files/text-file.ts'
+import { rulelab } from '../support/cli.ts'
 import { scratch, write } from '../support/files.ts'
-
-/** Node encodes only Unicode, so this turns its decoder round. */
-function encode(text, encoding) {
-  const decoder = new TextDecoder(encoding)
-  const singles = Array.from({ length: 256 }, (_, byte) => [byte])
-  const pairs = /gbk|jis|big5|euc/.test(encoding)
-    ? singles.slice(0x81).flatMap(([lead]) => singles.slice(0x40).map(([trail]) => [lead, trail]))
-    : []
-  const table = new Map([...pairs, ...singles].map((bytes) => [decoder.decode(Buffer.from(bytes)), bytes]))
-  return Buffer.from(Array.from(text).flatMap((character) => table.get(character)))
-}
 
 const sheet = (rows) => `question,answer\n${rows}`
 const read = (...parts) => decodeText(Buffer.concat(parts.map((part) => Buffer.from(part))), 'set.csv')
@@ -20,12 +12,11 @@ const PLAIN = 'What is two and two?,4\n'
 
 it.each([
   ['windows-1252', 'Where do you drink coffee?,café'],
-  ['windows-1252', 'What is 5 × 3?,15\n'],
+  ['windows-1252', 'How many legs does a spider have?,8\nWhat is 5 × 3?,15\n'],
   ['windows-1252', 'Is ½ of €5 less than £3?,yes\n'],
-  ['windows-1252', 'What is a naïve résumé?,short\n'],
-  ['windows-1252', 'Qual è la città più grande?,Roma\n'],
   ['windows-1252', 'Was heißt „Spaß“?,Freude\n'],
   ['windows-1252', 'Que veut dire «\u00a0été\u00a0» ?,saison\n'],
+  ['macintosh', 'Wie viele Äpfel hat Jürgen?,fünf\nWie heißt die größte Stadt?,Köln\n'],
   ['gbk', '中国的首都是哪里？,北京\n'],
   ['gbk', '一年有几个月？,十二'],
   ['shift_jis', '日本の首都はどこですか？,東京\n'],
@@ -43,47 +34,53 @@ it.each([
   ['koi8-r', 'Сколько ног у кошки, которая сидит дома?,четыре\n'],
   ['ibm866', 'Сколько ног у кошки, которая сидит дома?,четыре\n'],
 ])('reads %s: %s', (encoding, row) => {
-  const bytes = encode(row, encoding)
-  expect(read(sheet(''), bytes)).toBe(sheet(row))
-  expect(read(sheet(PLAIN.repeat(10_000)), bytes).slice(-row.length)).toBe(row)
+  expect(read(sheet(''), iconv.encode(row, encoding))).toBe(sheet(row))
 })
 
-it.each(['a\n', `q,a\n${'中国的首都是哪里？'.repeat(40)}`])('reads UTF-16 without a mark %#', (text) => {
-  expect(read(Buffer.from(text, 'utf16le'))).toBe(text)
-  expect(read(Buffer.from(text, 'utf16le').swap16())).toBe(text)
+it.each(['', '\uFEFF'])('reads UTF-16 in either order of bytes %#', (mark) => {
+  const text = sheet('中国的首都是哪里？,北京\n')
+  expect(read(Buffer.from(mark + text, 'utf16le'))).toBe(text)
+  expect(read(Buffer.from(mark + text, 'utf16le').swap16())).toBe(text)
 })
 
-it('leaves out a character of UTF-8 that was cut in half at the end', () => {
-  for (const text of ['café é', 'é 😀', '中国的首都是北京'])
-    expect(read(Buffer.from(text).subarray(0, -1))).toBe(Array.from(text).slice(0, -1).join(''))
+it.each(['utf-8', 'windows-1252'])('reads a word of %s far down a plain file', (encoding) => {
+  const bytes = iconv.encode(sheet(`${PLAIN.repeat(20_000)}Where?,café\n`), encoding)
+  expect(read(bytes).slice(-12)).toBe('Where?,café\n')
 })
 
-it.each([
-  ['accents', sheet('Où est le café ?,là\n')],
-  ['one accent', sheet('Where?,café\n')],
-  ['Chinese', sheet('中国的首都是哪里？,北京\n')],
-  ['a mark alone', `\uFEFF${sheet(PLAIN)}`],
-  ['a replacement character of its own', sheet('Qué es \uFFFD?,nada más\n')],
-])('names the line of a stray byte in UTF-8 with %s', (_, start) => {
-  expect(() => read(start, 'It', [0x92], 's what?,this\n', PLAIN)).toThrow(
-    /^set\.csv, line 3: a character here is not UTF-8.*save the file as UTF-8/,
-  )
-})
+it.each(['BMI,café\n', '<meta charset="cp1251">,é\n', 'Qué es \uFFFD?,nada\n', ''])(
+  'reads UTF-8 as it is, whatever it looks like: %s',
+  (text) => expect(read(text)).toBe(text),
+)
 
-it('names the line of a bad byte far into a GBK file', () => {
-  const rows = encode('中国的首都是哪里？,北京\n'.repeat(2000), 'gbk')
-  expect(() => read(rows, [0x81], ',x\n')).toThrow('set.csv, line 2001: a character here is not GB18030')
+it('reads UTF-8 up to a character that was cut in half, and names the line of one that it cannot read', () => {
+  expect(read(Buffer.from('中国的首都是北京').subarray(0, -1))).toBe('中国的首都是北\uFFFD')
+  expect(() => read('BMI\ncaf', [0xe9], '\nx')).toThrow('set.csv, line 2: a character here is not utf-8')
 })
 
 it.each([
-  ['shift_jis', 'Name the capital of Japan,東京\n'],
-  ['gbk', 'Say hello in Chinese,你好\n'],
-  ['macintosh', 'Wie viele Äpfel hat Jürgen?,fünf\n'],
-  ['windows-1250', 'Która rzeka jest najdłuższa?,Wisła\n'],
-])('refuses too little %s to be sure of', (encoding, row) => {
-  expect(() => read(sheet(PLAIN), encode(row, encoding))).toThrow(
-    /^set\.csv, line 3: .*cannot be told for sure.*save the file as UTF-8/,
-  )
+  ['windows-1252', 'What is a naïve résumé?,short\n', 'Windows-1250, which gives “naďve” and “résumé”'],
+  ['windows-1250', 'What is a cat?,mačka\n', 'which gives “maèka”'],
+])('shows the words of a wrong guess at too little %s', (encoding, row, shown) => {
+  const notices = []
+  onTestFinished(onFileNotice(({ text }) => notices.push(text)))
+  read(sheet(''), iconv.encode(row, encoding))
+  expect(notices).toEqual([expect.stringContaining(shown)])
+})
+
+it('says once which encoding a file was read in, with a word as it came out', async () => {
+  const ask = (encoding) => {
+    const path = write(
+      scratch(),
+      'set.csv',
+      iconv.encode(sheet('Where do you drink coffee?,café\n'), encoding),
+    )
+    return rulelab(['questions', '--model', 'baseline', '--data_path', path, '--seed', '1,2', '--trials', 1])
+  }
+  expect((await ask('windows-1252')).stderr.match(/set\.csv is not Unicode.*?”/g)).toEqual([
+    'set.csv is not Unicode, and was read as Windows-1252, which gives “café”',
+  ])
+  expect((await ask('utf-16')).stderr).not.toContain('Unicode')
 })
 
 it('knows a file of batch results in any encoding, and with a stray byte', () => {

@@ -7,7 +7,7 @@ import { equal, repr } from '../../src/python/value.ts'
 import { scratch, write } from '../support/files.ts'
 import { sandbox } from '../support/sandbox.ts'
 
-const ROWS = [{ input: 'café €5' }, { input: [1, 2] }]
+const ROWS = [{ input: 'Le café et le thé sont à €5' }, { input: [1, 2] }]
 const LINES = ROWS.map((row) => JSON.stringify(row))
 const CLEAN = `${LINES.join('\n')}\n`
 const read = (content) =>

@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os'
 import { pathToFileURL } from 'node:url'
 import { Tinypool } from 'tinypool'
 import { messageOf, RulelabError, TrialFault, type ErrorCode } from '../../base/errors.ts'
+import { noteOfFile, onFileNotice, type FileNotice } from '../../base/file-notices.ts'
 import { inheritWorkspaces, openWorkspaces, type OpenWorkspace } from '../../base/files.ts'
 import { packagePath } from '../../base/paths.ts'
 import { Workspace } from '../../store/workspace.ts'
@@ -11,7 +12,7 @@ const ENTRY = import.meta.filename.endsWith('.ts') ? 'src/api/thread.ts' : 'out/
 type Task = (...args: never[]) => unknown
 
 /** An error loses its class on the way out of a thread, so the user's faults travel as data. */
-type Reply<T> = { value: T } | { fault: { code: ErrorCode; message: string } }
+type Reply<T> = ({ value: T } | { fault: { code: ErrorCode; message: string } }) & { notices?: FileNotice[] }
 
 interface Request {
   name: string
@@ -41,17 +42,21 @@ export async function runTask({
   workspaces,
 }: Request & { workspaces: OpenWorkspace[] }): Promise<Reply<unknown>> {
   inheritWorkspaces(workspaces)
+  const notices: FileNotice[] = []
+  const stopListening = onFileNotice((notice) => notices.push(notice))
   let workspace: Workspace | undefined
   try {
     workspace = path === undefined ? undefined : new Workspace(path)
     return {
       value: await Reflect.apply(tasks.get(name)!, undefined, workspace ? [workspace, ...args] : args),
+      notices,
     }
   } catch (error) {
-    if (error instanceof RulelabError) return { fault: { code: error.code, message: error.message } }
-    if (error instanceof TrialFault) return { fault: { code: 'sandbox', message: error.message } }
+    if (error instanceof RulelabError) return { fault: { code: error.code, message: error.message }, notices }
+    if (error instanceof TrialFault) return { fault: { code: 'sandbox', message: error.message }, notices }
     throw error
   } finally {
+    stopListening()
     workspace?.close()
   }
 }
@@ -91,6 +96,7 @@ export class Threads {
     this.#unfinished.add(reject)
     pool.run({ ...request, workspaces: openWorkspaces() }).then(resolve, reject)
     const result = await promise.finally(() => this.#unfinished.delete(reject))
+    result.notices?.forEach(noteOfFile)
     if ('fault' in result) throw new RulelabError(result.fault.code, result.fault.message)
     return result.value
   }

@@ -20,6 +20,7 @@ import { ResultsScreen } from '../studies/results-screen.tsx'
 import { ResumeDialog } from '../studies/resume-dialog.tsx'
 import { StudiesScreen } from '../studies/studies-screen.tsx'
 import { Corrections } from './corrections.tsx'
+import { FileNotices } from './file-notices.tsx'
 import { Sidebar } from './sidebar.tsx'
 import { Upgrade } from './upgrade.tsx'
 
@@ -42,7 +43,7 @@ export function App(): ReactNode {
   const name = useRoute((route) => route.screen)
   const version = useQuery(workspaceVersion)
   const fault = useError(version)
-  const { workspace = '', rescoring, packing, upgradeNotice } = version.data ?? {}
+  const { workspace = '', rescoring, packing, upgradeNotice, fileNotices } = version.data ?? {}
   const current = SCREENS.find((screen) => screen.name === (name || 'studies'))
   const placeOf = usePlaceOf(workspace)
   // From inside a dataset or a set, its own entry leads to the list.
@@ -60,6 +61,7 @@ export function App(): ReactNode {
       <main>
         {fault && <Notice tone="error">{fault}</Notice>}
         <Upgrade packing={packing} notice={upgradeNotice} />
+        <FileNotices notices={fileNotices} />
         <Corrections {...rescoring} />
         {current ? (
           <current.Screen />
