@@ -1,26 +1,42 @@
 import { convertBinary } from '@borgar/xlsx-convert'
-import { unzipSync } from 'fflate/browser'
-import { format as formatNumber, getFormatInfo, isDateFormat, isPercentFormat, round } from 'numfmt'
+import {
+  format as formatNumber,
+  getFormatDateInfo,
+  getFormatInfo,
+  isDateFormat,
+  isPercentFormat,
+  round,
+} from 'numfmt'
 import { inputError, messageOf, RulelabError } from '../base/errors.ts'
-import { rowCounter } from './row-limit.ts'
-import { underHeader, type Columns, type Line, type TableRow } from './table.ts'
-
-/** XLSX is a ZIP archive, which a small file can make vast. */
-const MAX_UNPACKED_MB = 200
+import { ISO_DATE_MARK, mended } from './mend-workbook.ts'
+import { damageTo, underHeader, type Columns, type Line, type TableRow } from './table.ts'
 
 /** An error stands for a cell with no value to read, and its message says why. */
 type WorkbookCell = string | number | boolean | Error
 
+/** A date or a time. Only what shows a year, a month and a day has an `iso` form. */
+export interface SheetDate {
+  shown: string
+  iso?: string
+}
+
+interface Options<Read> {
+  /** A number then has only the digits that its cell shows. */
+  asShown?: boolean
+  /** By default a date is its text as shown, unless it was typed as a fraction or a range. */
+  readDate?: (date: SheetDate, column: string, row: Record<string, unknown>) => Read
+}
+
 type Workbook = Awaited<ReturnType<typeof convertBinary>>
 type Cell = Workbook['sheets'][number]['cells'][string]
 
-/** The rows of each sheet that has the header. With `asShown`, a number has only the digits that its cell shows. */
-export async function parseWorkbook(
+/** The rows of each sheet that has the header. */
+export async function parseWorkbook<Read = never>(
   bytes: Uint8Array,
   name: string,
   columns: Columns,
-  { asShown = false } = {},
-): Promise<TableRow<WorkbookCell>[][]> {
+  { asShown = false, readDate }: Options<Read> = {},
+): Promise<TableRow<WorkbookCell | NoInfer<Read>>[][]> {
   const book = await readWorkbook(bytes, name)
   const tables = book.sheets.map((sheet) =>
     underHeader(
@@ -30,23 +46,24 @@ export async function parseWorkbook(
       { isSheet: true },
     ),
   )
-  return tables.filter((rows) => rows !== undefined)
+  const withDates = ({ where, data }: TableRow<WorkbookCell | SheetDate>): TableRow<WorkbookCell | Read> => {
+    const cells = Object.entries(data).map(([column, cell]) => [
+      column,
+      typeof cell === 'object' && 'shown' in cell ? (readDate ?? asTyped)(cell, column, data) : cell,
+    ])
+    return { where, data: Object.fromEntries(cells) }
+  }
+  return tables.filter((rows) => rows !== undefined).map((rows) => rows.map(withDates))
+}
+
+function asTyped(date: SheetDate): string | Error {
+  const damage = damageTo(date.shown)
+  return damage ? new Error(damage) : date.shown
 }
 
 async function readWorkbook(bytes: Uint8Array, name: string): Promise<Workbook> {
   try {
-    // Only the archive's list of files is read here.
-    let unpacked = 0
-    unzipSync(bytes, { filter: ({ originalSize }) => (unpacked += originalSize) < 0 })
-    if (unpacked > MAX_UNPACKED_MB * 2 ** 20) throw new Error(`it unpacks to more than ${MAX_UNPACKED_MB} MB`)
-    // A cell takes as much memory here as a row of another file.
-    const countCell = rowCounter(name, 'filled cells')
-    for (const xml of Object.values(unzipSync(bytes, { filter: (file) => /sheets\/[^/]+$/.test(file.name) })))
-      new TextDecoder()
-        .decode(xml)
-        .matchAll(/<\/(?:\w+:)?(?:v|is)>/g)
-        .forEach(countCell)
-    return await convertBinary(Buffer.from(bytes), name, { skipMerged: false, cellFormulas: true })
+    return await convertBinary(mended(bytes, name), name, { skipMerged: false, cellFormulas: true })
   } catch (error) {
     if (error instanceof RulelabError) throw error
     throw inputError(
@@ -61,8 +78,8 @@ function linesOf(
   { cells }: Workbook['sheets'][number],
   book: Workbook,
   asShown: boolean,
-): Line<WorkbookCell>[] {
-  const rows = new Map<number, WorkbookCell[]>()
+): Line<WorkbookCell | SheetDate>[] {
+  const rows = new Map<number, (WorkbookCell | SheetDate)[]>()
   for (const [address, cell] of Object.entries(cells)) {
     const value = valueOf(cell, book, asShown)
     if (value === undefined) continue
@@ -79,7 +96,7 @@ function valueOf(
   { v: value, t: type, f: formula, s: style = 0 }: Cell,
   book: Workbook,
   asShown: boolean,
-): WorkbookCell | undefined {
+): WorkbookCell | SheetDate | undefined {
   if (type === 'e') return new Error(`holds the error ${value}. Mend its formula.`)
   // Libraries that cannot calculate store 0 or nothing as the result, and leave this for the next to open it.
   const isUnknown = value == null || (value === 0 && book.calculationProperties?.fullCalcOnLoad)
@@ -88,12 +105,37 @@ function valueOf(
       'is a formula that has not been worked out. Recalculate the file in a spreadsheet and save it, or type the value.',
     )
   const format = book.styles?.[style]?.numberFormat
+  if (typeof value === 'string' && value.startsWith(ISO_DATE_MARK)) return isoDate(value.slice(1), format)
   if (typeof value !== 'number' || !format) return value ?? undefined
-  if (!asShown && isPercentFormat(format)) return `${Number((value * 100).toPrecision(15))}%`
-  if (!isDateFormat(format)) return asShown ? shown(value, format) : value
-  return new Error(
-    'is stored as a date, so what was typed is lost. Format the cell as text, and type it again.',
-  )
+  if (isDateFormat(format)) {
+    // A workbook may count its days from 1904, and a length of time is the same in both.
+    const isFrom1904 = book.calculationProperties?.epoch === 1904 && !/\[[hms]+\]/i.test(format)
+    return dateOf(value + (isFrom1904 ? 1462 : 0), format)
+  }
+  // A postcode, or a telephone number.
+  const code = formatNumber(format, value, { throws: false }).trim()
+  if (/^(?:0\d+|\(?\d+(?:\)? ?-|\) )\d[\d -]*|0\d[\d ]+)$/.test(code)) return code
+  if (asShown) return shown(value, format)
+  return isPercentFormat(format) ? `${Number((value * 100).toPrecision(15))}%` : value
+}
+
+/** Excel's short dates, which each computer shows in the order of its own country. */
+const LOCAL_DATE = /^(?:m\/d\/yy|mm-dd-yy)(?= h:mm$|$)/
+
+function dateOf(serial: number, format: string, options = {}): SheetDate {
+  const { year, month, day, hours, seconds } = getFormatDateInfo(format)
+  const as = (pattern: string): string => formatNumber(pattern, serial, options).trim()
+  const time = Number.isInteger(serial) ? '' : seconds ? ' hh:mm:ss' : hours ? ' hh:mm' : ''
+  const iso = year && month && day ? as(`yyyy-mm-dd${time}`) : undefined
+  return { shown: LOCAL_DATE.test(format) ? iso! : as(format), iso }
+}
+
+function isoDate(text: string, format = 'General'): SheetDate {
+  const bare = text.replace(/^T|Z$/g, '')
+  const full = /^\d+:/.test(bare) ? `1899-12-30T${bare}` : bare.includes('T') ? bare : `${bare}T00:00`
+  const serial = Date.parse(`${full}Z`) / 86_400_000 + 25_569
+  if (isDateFormat(format) && !Number.isNaN(serial)) return dateOf(serial, format, { leap1900: false })
+  return { shown: bare.replace(/T00:00(?::00(?:\.0+)?)?$/, '').replace('T', ' ') }
 }
 
 /** A number as far as its cell shows it: 1/3, 3.14 or 50%. Signs of currency and thousands are left out. */

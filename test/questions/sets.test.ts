@@ -1,7 +1,7 @@
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate'
 import { expect, it } from 'vitest'
 import writeWorkbook from 'write-excel-file/node'
-import { parseSet } from '../../src/benchmarks/questions/set/read.ts'
+import { looksLikeSet, parseSet } from '../../src/benchmarks/questions/set/read.ts'
 import { setAsCsv, setAsJsonLines } from '../../src/benchmarks/questions/set/write.ts'
 
 const read = (content) => parseSet(Buffer.from(content), 'set')
@@ -55,7 +55,7 @@ it.each(
 })
 
 it.each([
-  ['prompt,answer\nA?,a', /no column is called "question"/],
+  ['riddle,answer\nA?,a', /no column is called "question"/],
   ['question,reply\nA?,a\nB?,b', /line 2: .*Add a column called "answer"/],
   ['question,answer\n"A\nB?",a\n\nC?,', /line 5: the answer is missing/],
   ['question,answer\n,a', /line 2: the question is missing/],
@@ -79,7 +79,9 @@ it('refuses an answer that a spreadsheet has turned into a date', async () => {
     ['question', 'answer'],
     ['Half?', { value: new Date('2024-01-02'), format: 'd-mmm' }],
   ]
-  await expect(read(await workbook({ Sheet: sheet }))).rejects.toThrow(/row 2: answer is stored as a date/)
+  await expect(read(await workbook({ Sheet: sheet }))).rejects.toThrow(
+    /row 2: answer is 2-Jan, which a spreadsheet makes of a fraction/,
+  )
 })
 
 it('reads a workbook as it is shown, without its unwritten rows and its sheet of totals', async () => {
@@ -169,4 +171,144 @@ it('reads back what it writes, formulas and separators too', async () => {
 it('takes a cell of numbers in brackets as one answer, and one of quoted texts as alternatives', async () => {
   const questions = await read('question\tanswer\nSort 2, 1\t[1, 2]\nHow many?\t["2", "two"]')
   expect(questions.map(({ answers }) => answers)).toEqual([['[1, 2]'], ['2', 'two']])
+})
+
+const answersIn = async (content) => (await read(content)).map(({ answers }) => answers.join('|'))
+const lines = (rows) => rows.map((row) => JSON.stringify(row)).join('\n')
+const withChoices = (choices, ...answers) =>
+  lines(answers.map((answer, i) => ({ question: `Q${i}?`, choices, answer })))
+
+it("reads pandas' lists, and its arrays without commas", async () => {
+  const table = `,question,answer,choices
+0,Colour?,"['grey', 'gray']",[]
+1,Whose?,"[""it's"", 'a, b']",
+2,Which?,elm,"['oak' 'a 1 2'
+ 'elm']"
+3,How many?,B,[10 -20 30.5]`
+  expect(await read(table)).toMatchObject([
+    { answers: ['grey', 'gray'], choices: undefined },
+    { answers: ["it's", 'a, b'] },
+    { answers: ['elm'], choices: ['oak', 'a 1 2', 'elm'] },
+    { answers: ['-20'], choices: ['10', '-20', '30.5'] },
+  ])
+})
+
+it.each([
+  ['from 0', withChoices(['oak', 'elm', 'ash'], 0, 2), ['oak', 'ash']],
+  ['from 1', withChoices(['oak', 'elm', 'ash'], 1, 3), ['oak', 'ash']],
+  ['from 0 among numbers', withChoices(['2', '1', '8'], 1, 0), ['1', '2']],
+  ['as text', withChoices(['2', '1', '8'], 1, 8), ['1', '8']],
+  ['where both readings agree', withChoices(['0', '1', '2'], 0, 2), ['0', '2']],
+  ['past a blank choice', 'question,choices,answer\nA?,oak||elm,2\nB?,ash|yew,0', ['elm', 'ash']],
+  ['beside open questions', 'question,choices,answer\nA?,oak|elm,0\nB?,,7', ['oak', '7']],
+])('reads answers by number %s', async (_, content, answers) => {
+  expect(await answersIn(content)).toEqual(answers)
+})
+
+it.each([
+  [
+    withChoices(['2', '1', '0'], 1, 0),
+    /line 2: the answer 0 could be the choice "0" \(as text\) or "2" \(counting from 0\)/,
+  ],
+  [withChoices(['oak', 'elm', 'ash'], 1, 2), /"elm" \(counting from 0\) or "oak" \(counting from 1\)/],
+  [withChoices(['oak', 'elm', 'ash'], 0, 1, 7), /line 3: there is no choice 7, counting from 0/],
+])('refuses answers by number that fit two readings, or none %#', async (content, message) => {
+  await expect(read(content)).rejects.toThrow(message)
+})
+
+it('does not take the numbers that it wrote for indexes', async () => {
+  const questions = await read('question,choices,answer,threshold\nA?,2|1|0,A,0.9')
+  expect(await read(setAsCsv(questions))).toEqual(questions)
+  expect(await read(setAsJsonLines(questions))).toEqual(questions)
+})
+
+const LISTED = 'Which is even?\nOptions:\n(A) 7\n(B) 12'
+const WORKED = `${'Half of |36| is <<36/2=18>>18.\n'.repeat(80)}#### 1,018`
+
+it.each([
+  ['BIG-Bench Hard', JSON.stringify({ canary: 'x', examples: [{ input: LISTED, target: '(B)' }] }), '(B)|12'],
+  ['its table', 'input,target\nIs it so?,No', 'No'],
+  [
+    'SimpleBench',
+    JSON.stringify({
+      eval_data: [{ question_id: 1, prompt: 'Who?\nA. The cat\nB. Nobody at all\n', answer: 'B' }],
+    }),
+    'B',
+  ],
+  ['GSM8K', lines([{ question: 'How many?', answer: WORKED }]), '1,018'],
+  ['its table', `question,answer\nHow many?,"${WORKED}"`, '1,018'],
+])('reads the shape of %s', async (_, content, answers) => {
+  expect(looksLikeSet(Buffer.from(content), 'set')).toBe(true)
+  expect(await answersIn(content)).toEqual([answers])
+})
+
+it('leaves examples to induction, and takes no other column for a missing question', async () => {
+  for (const content of ['input,output\n1,2', lines([{ input: 1, output: 2, target: 3 }])])
+    expect(looksLikeSet(Buffer.from(content), 'set')).toBe(false)
+  await expect(read('question,prompt,answer\nA?,p,a\n,p,b')).rejects.toThrow(
+    'line 3: the question is missing',
+  )
+})
+
+const withAnswer = (answer) =>
+  workbook({
+    Set: [
+      ['question', 'answer', 'notes'],
+      ['A?', answer, { value: 45_293, format: 'd-mmm' }],
+    ],
+  })
+
+it.each([
+  [40_635, 'yyyy-mm-dd', '2011-04-02'],
+  [40_635, 'mm-dd-yy', '2011-04-02'],
+  [40_635, 'dd/mm/yyyy', '02/04/2011|2011-04-02'],
+  [40_635, 'd mmmm yyyy', '2 April 2011'],
+  [40_635, 'yyyy-mm-dd hh:mm:ss', '2011-04-02 00:00:00|2011-04-02'],
+  [40_635, 'dddd', 'Saturday'],
+  [0.5625, 'h:mm', '13:30'],
+  [0.5625, 'h:mm AM/PM', '1:30 PM'],
+  [1.5, '[h]:mm', '36:00'],
+  [2134, '00000', '02134'],
+  [21_341_000, '00000\\-0000', '02134-1000'],
+  [2134, '#,##0', '2134'],
+  [0.5, '0.00', '0.5'],
+])('reads %d under the format %s as %s', async (value, format, answers) => {
+  expect(await answersIn(await withAnswer({ value, format }))).toEqual([answers])
+})
+
+/** A workbook whose answer is this XML. `change` may alter its other parts. */
+async function withCell(cell, change = () => {}) {
+  const parts = unzipSync(
+    await workbook({
+      Set: [
+        ['question', 'answer'],
+        ['A?', { value: 1, format: 'd mmmm yyyy' }],
+      ],
+    }),
+  )
+  const edit = (part, from, to) => (parts[part] = strToU8(strFromU8(parts[part]).replace(from, to)))
+  edit('xl/worksheets/sheet1.xml', /<c r="B2"[^>]*?( s="\d+").*?<\/c>/, `<c r="B2" ${cell}</c>`)
+  change(parts, edit)
+  return answersIn(zipSync(parts))
+}
+
+it.each([
+  ['t="d"><v>2011-04-02T00:00:00Z</v>', '2011-04-02'],
+  ['t="d"><v>2011-04-02T13:30:00</v>', '2011-04-02 13:30:00'],
+  ['t="d"><v>13:30:00</v>', '13:30:00'],
+  ['t="d"$1><v>1789-07-14</v>', '14 July 1789'],
+  ['t="inlineStr"><is><t>東京</t><rPh sb="0" eb="2"><t>トウキョウ</t></rPh></is>', '東京'],
+])('reads the cell <c %s', async (cell, answer) => {
+  expect(await withCell(cell)).toEqual([answer])
+})
+
+it('reads a workbook without styles, and one that counts from 1904', async () => {
+  const unstyled = (parts) => delete parts['xl/styles.xml']
+  expect(await withCell('><v>7</v>', unstyled)).toEqual(['7'])
+  const unlinked = (parts, edit) =>
+    unstyled(parts) && edit('xl/_rels/workbook.xml.rels', /<[^<]*styles[^>]*>/, '')
+  expect(await withCell('><v>7</v>', unlinked)).toEqual(['7'])
+  const mac = (_, edit) =>
+    edit('xl/workbook.xml', /(?:<workbookPr[^>]*>)?(<bookViews|<sheets)/, '<workbookPr date1904="1"/>$1')
+  expect(await withCell('$1><v>1</v>', mac)).toEqual(['2 January 1904'])
 })

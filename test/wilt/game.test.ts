@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
+import writeWorkbook from 'write-excel-file/node'
 import { play } from '../../src/benchmarks/wilt/game.ts'
 import { readPrompts } from '../../src/benchmarks/wilt/prompts.ts'
 import { rulelab } from '../support/cli.ts'
@@ -153,6 +154,11 @@ it("plays a user's rules however the file was saved, and refuses bad input befor
     'mine.csv':
       '\uFEFFMy rules;\nRule;Description\nlambda x, y, z: x + y > 3;Sum\nlambda x, y, z: z == 1;One\n',
     'mine.json': '[{"rule": "lambda x, y, z: x + y > 3"}, {"rule": "lambda x, y, z: z == 1"}]',
+    'mine.xlsx': await writeWorkbook([
+      ['Id', 'Rule'],
+      [1, 'lambda x, y, z: x + y > 3'],
+      [2, 'lambda x, y, z: z == 1'],
+    ]).toBuffer(),
   }
   for (const [name, text] of Object.entries(files))
     expect((await rulelab(rules(name, text))).json.runs).toMatchObject([{ trials: 2, correct: 1 }])

@@ -1,10 +1,12 @@
 import { basename } from 'node:path'
+import { hashOf } from '../../base/hash.ts'
 import { defineBenchmark } from '../../engine/contract/define.ts'
 import { fill } from '../../engine/contract/templates.ts'
 import type { Message } from '../../models/types.ts'
 import { presentation } from './figures/index.ts'
 import { load, options, TRIALS } from './load.ts'
 import { mark, otherWordsIn } from './mark.ts'
+import { inShownOrder, mayNamePlaces } from './places.ts'
 import { letterAt } from './reading.ts'
 import { readReplies, REPLIES_NAME } from './script/read.ts'
 import { writeRuns } from './script/write.ts'
@@ -50,12 +52,22 @@ of answers or thresholds in the file it marks again without a call:
   metrics(sums, _trials, items) {
     const { overridden = 0, retuned = 0, formatFailures = 0 } = sums
     const authors = { human: 0, model: 0, unknown: 0 }
+    let shuffledPlaces = 0
     const rates = items().map(({ trials, correct, ...entry }) => {
       const { id, question, category, authorKind } = questionOf(entry)
       authors[authorKind]++
+      if (!('order' in Object(entry.key)) && mayNamePlaces(entry.item.choices)) shuffledPlaces++
       return { id, question, category, trials, correct }
     })
-    return { overridden, retuned, formatFailures, otherWords: otherWordsIn(sums), authors, questions: rates }
+    return {
+      overridden,
+      retuned,
+      formatFailures,
+      ...(shuffledPlaces > 0 && { shuffledPlaces }),
+      otherWords: otherWordsIn(sums),
+      authors,
+      questions: rates,
+    }
   },
   sampling: () => ({ temperature: 0.7 }),
   citation: 'Williams and Huckle, "Easy Problems That LLMs Get Wrong", arXiv 2405.19616',
@@ -65,8 +77,9 @@ of answers or thresholds in the file it marks again without a call:
     similarity: detail?.similarity,
   }),
   condition: () => ({}),
-  pose({ question, choices }, _settings, random) {
-    const drawn = { choices: choices && random.shuffle(choices) }
+  pose(item, { orders }, random) {
+    const { question, choices } = item
+    const drawn = { choices: choices && inShownOrder(choices, orders?.[hashOf(item)], random) }
     return { drawn, puzzle: { question, ...drawn } }
   },
   async solve({ question, choices }, { templates }, { ask }) {

@@ -1,5 +1,6 @@
 import { basename, extname } from 'node:path'
 import { z } from 'zod'
+import { hashOf } from '../../base/hash.ts'
 import type { Grid } from '../../engine/contract/benchmark.ts'
 import type { OptionValues } from '../../engine/contract/define.ts'
 import { readTemplates, promptsOption } from '../../engine/contract/templates.ts'
@@ -7,6 +8,7 @@ import { listOf, option } from '../../files/options.ts'
 import { readBytes } from '../../files/text-file.ts'
 import type { Dataset } from '../../store/records.ts'
 import { isNumber } from './numbers.ts'
+import { namePlaces } from './places.ts'
 import { parseSet } from './set/read.ts'
 import { readSet, setStore, STARTER } from './set/store.ts'
 import { entryOf, type Item, type Question, type QuestionShapes, type Settings } from './types.ts'
@@ -46,7 +48,7 @@ export async function load(
   given: OptionValues<typeof options>,
 ): Promise<Grid<Settings, Item, QuestionShapes['rules']>> {
   const { data_path: paths = [], dataset: names = paths.length > 0 ? [] : [STARTER] } = given
-  const settings = { templates: readTemplates('questions', SLOTS, given.prompts) }
+  const templates = readTemplates('questions', SLOTS, given.prompts)
   const sets: (Omit<Dataset, 'entries'> & { questions: Question[] })[] = names
     .map((name) => setStore.named(name))
     .map((file) => ({ ...file, questions: readSet(file) }))
@@ -57,10 +59,16 @@ export async function load(
       questions: await parseSet(readBytes(path), path),
     })
   return {
-    cells: sets.map(({ name, origin, questions }) => ({
-      dataset: { name, origin, entries: questions.map(entryOf) },
-      settings,
-    })),
+    cells: sets.map(({ name, origin, questions }) => {
+      const entries = questions.map(entryOf)
+      const orders = entries.flatMap(({ item, key }) =>
+        key?.order && namePlaces(key.order) ? [[hashOf(item), key.order] as const] : [],
+      )
+      return {
+        dataset: { name, origin, entries },
+        settings: { templates, ...(orders.length > 0 && { orders: Object.fromEntries(orders) }) },
+      }
+    }),
     rules: {},
     notices: sets.flatMap(({ name, questions }) => warnOfSentences(name, questions)),
   }

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { finishSchema, readStored, templatesSchema, type ShapesOf } from '../../engine/contract/stored.ts'
 import type { RunResult } from '../../stats/results.ts'
 import type { Entry } from '../../store/records.ts'
+import { mayNamePlaces } from './places.ts'
 import { seemsChosen } from './thresholds.ts'
 
 const texts = z.array(z.string())
@@ -20,6 +21,9 @@ const answerKeySchema = z.object({
   accept: texts,
   reject: texts,
 })
+
+/** `order` is that of the set's choices, where they may name places. */
+const storedKeySchema = answerKeySchema.extend({ order: texts.optional() })
 
 const notesSchema = z.object({
   authorKind: z.enum(['human', 'model', 'unknown']),
@@ -44,9 +48,10 @@ export const decisionSchema = z.discriminatedUnion('kind', [
 ])
 
 export const schemas = {
-  /** The choices are sorted, since every trial shuffles them. */
+  /** The choices are sorted, since trials shuffle them. */
   item: z.object({ question: z.string(), choices: texts.optional() }),
-  settings: z.object({ templates: templatesSchema }),
+  /** `orders` has, by item hash, the choices that name places, as the set has them. */
+  settings: z.object({ templates: templatesSchema, orders: z.record(z.string(), texts).optional() }),
   /** The choices in the order shown. */
   drawn: z.object({ choices: texts.optional() }),
   answer: z.object({ reply: z.string(), finish: finishSchema }),
@@ -78,21 +83,35 @@ export interface Question extends Item, AnswerKey, Notes {
   id: string
 }
 
-export function entryOf(row: Question): Entry<Item, z.infer<typeof answerKeySchema>> {
+/** GSM8K gives a worked answer, whose last line is `#### 18`. */
+export const finalAnswer = (answer: string): string =>
+  /(?:^|\s)#### *([^#\s][^#\n]*)$/.exec(answer)?.[1] ?? answer
+
+export function entryOf(row: Question): Entry<Item, z.infer<typeof storedKeySchema>> {
   const { id, question, choices, answers, threshold, isChosen, accept, reject, ...notes } = row
   return {
     item: { question, choices: choices?.toSorted() },
     label: id,
     notes,
-    key: { answers, threshold, accept, reject, ...(isChosen !== seemsChosen(row) && { isChosen }) },
+    key: {
+      answers,
+      threshold,
+      accept,
+      reject,
+      ...(isChosen !== seemsChosen(row) && { isChosen }),
+      ...(mayNamePlaces(choices) && { order: choices }),
+    },
   }
 }
 
 export function questionOf({ item, label, notes, key }: Entry<Item>): Question {
+  const { order, answers, ...rest } = readStored(storedKeySchema, key)
   const stored = {
     id: label,
     ...item,
-    ...readStored(answerKeySchema, key),
+    ...(order && { choices: order }),
+    ...rest,
+    answers: item.choices ? answers : answers.map(finalAnswer),
     ...readStored(notesSchema, notes),
   }
   return { ...stored, isChosen: stored.isChosen ?? seemsChosen(stored) }
@@ -105,6 +124,8 @@ export interface QuestionsResult extends RunResult {
   /** Verdicts that a tuned threshold reversed. */
   retuned?: number
   formatFailures?: number
+  /** Questions whose choices name places, and were shuffled all the same. */
+  shuffledPlaces?: number
   /** Replies that a chosen threshold let pass, though they are no spelling or form of the answer. */
   otherWords?: { reply: string; answer: string; trials: number }[]
   /** The scored questions, by the kind of their author. */

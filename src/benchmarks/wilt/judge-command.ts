@@ -31,7 +31,7 @@ export function judge(program: Command): void {
     .addOption(scoringOption())
   onRun(command, async (terminal, given) => {
     const { split, data_path, seed, rule, guess, scoring } = check(optionsSchema, given)
-    const dataset = data_path === undefined ? splitNamed(split, seed) : readOwnRules(data_path)
+    const dataset = data_path === undefined ? splitNamed(split, seed) : await readOwnRules(data_path)
     const [entry] = narrowed(dataset, [rule]).entries
     const judgement = await judgeGuess(entry!.item, guess, scoring, terminal.lab.sandbox).catch(refuseRule)
     terminal.print(judgement, () => wordJudgement(judgement))

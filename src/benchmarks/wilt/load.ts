@@ -36,13 +36,16 @@ export function narrowed(dataset: Dataset<Item>, numbers: number[]): Dataset<Ite
   return { ...dataset, entries }
 }
 
-export function load(
+export async function load(
   options: OptionValues<typeof declared>,
   context: LoadContext<WiltShapes>,
-): Grid<Settings, Item, WiltShapes['rules']> {
+): Promise<Grid<Settings, Item, WiltShapes['rules']>> {
   const { single, data_path: paths = [], split: splits = paths.length > 0 ? [] : ['lite'] } = options
   const templates = readPrompts(options.prompts)
-  const datasets = [...splits.map((name) => splitNamed(name, context.seed)), ...paths.map(readOwnRules)]
+  const datasets = [
+    ...splits.map((name) => splitNamed(name, context.seed)),
+    ...(await Promise.all(paths.map(readOwnRules))),
+  ]
   const notices = new Set<string>()
 
   const cells = datasets.flatMap((whole) => {

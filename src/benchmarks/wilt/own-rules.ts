@@ -4,8 +4,8 @@ import { inputError } from '../../base/errors.ts'
 import { rowCounter } from '../../files/row-limit.ts'
 import { parseRows, type Row } from '../../files/rows.ts'
 import { check } from '../../files/schema.ts'
-import { parseTable } from '../../files/table.ts'
-import { readText } from '../../files/text-file.ts'
+import { isWorkbook, parseTable } from '../../files/table.ts'
+import { decodeText, readBytes } from '../../files/text-file.ts'
 import type { Dataset, Entry } from '../../store/records.ts'
 import type { Item } from './types.ts'
 
@@ -20,10 +20,12 @@ const rowSchema = z.object({
 
 const COLUMNS = { key: ['rule'], all: Object.keys(rowSchema.shape) }
 
-/** A user's rules: a lambda on each line, or JSON Lines or a table with a `rule` field. */
-export function readOwnRules(path: string): Dataset<Item> {
+/** A user's rules: a lambda on each line, or JSON Lines, a table or a workbook with a `rule` field. */
+export async function readOwnRules(path: string): Promise<Dataset<Item>> {
+  const bytes = readBytes(path)
+  const rows = isWorkbook(bytes) ? await rowsOfSheets(bytes, path) : rowsOf(decodeText(bytes, path), path)
   const seen = new Map<string, string>()
-  const entries = rowsOf(readText(path), path).map(({ where, data }, i): Entry<Item> => {
+  const entries = rows.map(({ where, data }, i): Entry<Item> => {
     const { rule, id, description, difficulty } = check(rowSchema, data, where)
     const arity = /^lambda\s([^:]*):/.exec(rule)?.[1]!.split(',').length
     if (arity !== 1 && arity !== 3) {
@@ -48,6 +50,17 @@ export function readOwnRules(path: string): Dataset<Item> {
     )
   }
   return { name: basename(path, extname(path)), origin: 'file', entries }
+}
+
+async function rowsOfSheets(bytes: Uint8Array, path: string): Promise<Row[]> {
+  const { parseWorkbook } = await import('../../files/workbook.ts')
+  const sheets = await parseWorkbook(bytes, path, COLUMNS, { asShown: true, readDate: ({ shown }) => shown })
+  if (sheets.length === 0)
+    throw inputError(`${path}: no column is called "rule". Put that header above the lambdas.`)
+  for (const { where, data } of sheets.flat())
+    for (const column of COLUMNS.all)
+      if (data[column] instanceof Error) throw inputError(`${where}: ${column} ${data[column].message}`)
+  return sheets.flat()
 }
 
 function rowsOf(content: string, path: string): Row[] {

@@ -45,10 +45,19 @@ export function leaderboard(runs: QuestionsResult[], { withIds = false } = {}): 
       'Intervals are over questions, since the trials of one question are not independent. A format failure counts as wrong.',
       `Verdicts reversed by a person: ${word.count(total('overridden'))} by a decision on the reply, ${word.count(total('retuned'))} by a tuned threshold.`,
       ...otherWordNotes(runs),
+      ...shuffledNotes(runs),
       ...lossNotes(runs),
       ...caveats(runs),
     ],
   )
+}
+
+function shuffledNotes(runs: QuestionsResult[]): string[] {
+  const most = Math.max(0, ...runs.map((run) => run.shuffledPlaces ?? 0))
+  if (most === 0) return []
+  return [
+    `Warning: choices such as “Both A and B” were shuffled in ${word.counted(most, 'question')}, so right replies may be marked wrong. Run the set again, which pays only for those questions.`,
+  ]
 }
 
 export function otherWordNotes(runs: QuestionsResult[]): string[] {

@@ -93,6 +93,8 @@ function readRound(
       hasDecimalComma: false,
       isOurs: own !== undefined,
     })
+    // Each round has an order of its own.
+    if (!own) question.choices?.sort()
     const finish = own?.finish ?? 'stop'
     const trial = {
       entry: entryOf(own || !isTheirs(question) ? question : { ...question, ...THEIR_NOTES }),

@@ -1,10 +1,15 @@
 import { inputError } from '../../../base/errors.ts'
-import { DECIMAL_COMMA, isSameNumber } from '../numbers.ts'
-import { letterAt, MOST_CHOICES, wordingOf } from '../reading.ts'
+import { toData, valueWritten } from '../../../files/exact-json.ts'
+import type { Row } from '../../../files/rows.ts'
+import { DECIMAL_COMMA } from '../numbers.ts'
+import { MOST_CHOICES, wordingOf } from '../reading.ts'
 import { DEFAULT_THRESHOLD, seemsChosen } from '../thresholds.ts'
-import type { AuthorKind, Question } from '../types.ts'
+import { finalAnswer, type AuthorKind, type Question } from '../types.ts'
+import { choiceAt, wordOfOption, type ChoiceRow } from './choices.ts'
 
 /** One row of a question set, from the cells of a table or the fields of an object. */
+
+export type Fields = Record<string, unknown>
 
 const LONGEST_QUESTION = 100_000
 const LONGEST_ANSWER = 2000
@@ -28,6 +33,48 @@ const NAMES = {
 export const COLUMNS = { key: NAMES.question, all: Object.values(NAMES).flat() }
 export const ANSWER_COLUMNS = NAMES.answer
 
+/** As SimpleBench and BIG-Bench Hard have them. They count only in a file that has none of the names above. */
+export const STAND_INS = { question: ['prompt', 'input'], answer: ['target'] }
+export const STAND_IN_COLUMNS = {
+  key: STAND_INS.question,
+  all: [...COLUMNS.all, ...Object.values(STAND_INS).flat()],
+}
+
+export function withStandIns<Cell>(rows: Row<Record<string, Cell>>[]): Row<Record<string, Cell>>[] {
+  const isUsed = (name: string): boolean => rows.some(({ data }) => name in data)
+  const renamed = (['question', 'answer'] as const).flatMap((field) => {
+    const name = NAMES[field].some(isUsed) ? undefined : STAND_INS[field].find(isUsed)
+    return name ? { field, name } : []
+  })
+  return rows.map(({ where, data }) => ({
+    where,
+    data: {
+      ...data,
+      ...Object.fromEntries(
+        renamed.flatMap(({ field, name }) => (name in data ? [[field, data[name]!]] : [])),
+      ),
+    },
+  }))
+}
+
+const cellOf = (row: Fields, field: keyof typeof NAMES): unknown =>
+  NAMES[field].map((name) => row[name]).find((value) => (value ?? '') !== '')
+
+/** With the blank ones, which an index counts. */
+const choicesOf = (row: Fields): string[] =>
+  membersOf(cellOf(row, 'choices'), 'choices').map((choice) => textOf(choice) ?? '')
+
+/** The rows that have choices and an answer. A list of answers, as Rulelab keeps them, is never an index. */
+export const choiceRows = (rows: Row<Fields>[]): ChoiceRow[] =>
+  rows
+    .filter(({ data }) => cellOf(data, 'choices') && cellOf(data, 'answer') !== undefined)
+    .map(({ where, data }) => ({
+      where,
+      answer: textOf(cellOf(data, 'answer')) ?? '',
+      choices: choicesOf(data),
+    }))
+    .filter(({ choices }) => choices.length > 0)
+
 export interface RowContext {
   where: string
   /** The row's place among the questions, from 1. */
@@ -36,17 +83,18 @@ export interface RowContext {
   hasDecimalComma: boolean | undefined
   /** Whether Rulelab wrote its file. A row without `default_threshold` may then have had its threshold filled in. */
   isOurs?: boolean
+  /** Where its file answers by a choice's number: that of the first. */
+  firstIndex?: number
 }
 
 export function questionFrom(
-  row: Record<string, unknown>,
-  { where, number, hasDecimalComma, isOurs }: RowContext,
+  row: Fields,
+  { where, number, hasDecimalComma, isOurs, firstIndex }: RowContext,
 ): Question {
   const refuse = (problem: string): never => {
     throw inputError(`${where}: ${problem}`)
   }
-  const cell = (field: keyof typeof NAMES): unknown =>
-    NAMES[field].map((name) => row[name]).find((value) => (value ?? '') !== '')
+  const cell = (field: keyof typeof NAMES): unknown => cellOf(row, field)
   const textIn = (field: string, value: unknown): string =>
     textOf(value) ??
     refuse(value instanceof Error ? `${field} ${value.message}` : `${field} must be text or a number.`)
@@ -64,21 +112,26 @@ export function questionFrom(
   if (question.length > LONGEST_QUESTION)
     refuse(`the question is over the limit of ${LONGEST_QUESTION} characters.`)
   const choices = list('choices')
-  const written = list('answer')
+  const whole = typeof cell('answer') === 'string' ? (text('answer') ?? '') : ''
+  const isWorked = choices.length === 0 && finalAnswer(whole) !== whole
+  const written = isWorked ? [whole] : list('answer')
   if (written.length === 0) refuse('the answer is missing. Add it, or remove the row.')
-  if (written.some(({ length }) => length > LONGEST_ANSWER))
+  if (written.some((answer) => finalAnswer(answer).length > LONGEST_ANSWER))
     refuse(`an answer is over the limit of ${LONGEST_ANSWER} characters.`)
   if (choices.length === 1 || choices.length > MOST_CHOICES)
     refuse(`a question needs from 2 to ${MOST_CHOICES} choices, or none. Separate them with |.`)
   if (new Set(choices).size < choices.length) refuse('two of the choices are the same. Remove one.')
-  const whole = typeof cell('answer') === 'string' ? text('answer')! : ''
   const answers =
     choices.length === 0
-      ? written.map(numbered)
+      ? [...written.map(finalAnswer).map(numbered), ...wordOfOption(question, whole)]
       : (choices.includes(whole) ? [whole] : written).map(
           (answer) =>
-            choiceNamed(answer, choices) ??
-            refuse(`the answer "${answer}" is not among the choices. Give its text or its letter.`),
+            choiceAt(answer, firstIndex === undefined ? choices : choicesOf(row), firstIndex) ||
+            refuse(
+              firstIndex === undefined
+                ? `the answer "${answer}" is not among the choices. Give its text or its letter.`
+                : `there is no choice ${answer}, counting from ${firstIndex} as the other rows do. Mend the answer.`,
+            ),
         )
   const [accept, reject] = [list('accept').map(wordingOf), list('reject').map(wordingOf)]
   const both = accept.find((reply) => reject.includes(reply))
@@ -129,17 +182,23 @@ function textOf(value: unknown): string | undefined {
     .normalize()
 }
 
+/** A quoted text or a number, and the space after it where another follows. */
+const MEMBER = /('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[\d.]+)(\s+(?=['"\d-]))?/g
+
 export function membersOf(value: unknown, field: string): unknown[] {
   if (typeof value !== 'string') return value === undefined ? [] : [value].flat()
-  if (/^\s*\[.*\]\s*$/s.test(value)) {
-    try {
-      const members: unknown[] = JSON.parse(value)
-      // The answer [1, 2] is a list to give back, not two ways to be right.
-      if (field === 'choices' || members.every((member) => typeof member === 'string')) return members
-    } catch {
-      // Only text in brackets.
-    }
-  }
+  // pandas writes a list as Python does, and an array without the commas.
+  const literal = /^\s*\[.*\]\s*$/s.test(value)
+    ? valueWritten(
+        value.trim().replace(MEMBER, (_, member: string, gap?: string) => (gap ? `${member},` : member)),
+      )
+    : undefined
+  // The answer [1, 2] is a list to give back, not two ways to be right.
+  if (
+    Array.isArray(literal) &&
+    (field === 'choices' || literal.every((member) => typeof member === 'string'))
+  )
+    return literal.map((member) => toData(member, new Set()))
   return value.split('|')
 }
 
@@ -153,16 +212,6 @@ function withDecimalPoint(text: string, hasDecimalComma: boolean | undefined): s
   const isGrouped =
     hasDecimalComma !== false && /^[+\-−]?[1-9]\d{0,2}(?:(?:\.\d{3})+,\d+|(?:\.\d{3}){2,})$/.test(text)
   return isGrouped ? text.replaceAll('.', '').replace(',', '.') : text
-}
-
-function choiceNamed(answer: string, choices: string[]): string | undefined {
-  return (
-    choices.find((choice) => choice === answer) ??
-    choices.find((choice) => wordingOf(choice) === wordingOf(answer)) ??
-    // A spreadsheet stores the answer 1.50 as 1.5, and leaves the list of choices as it was typed.
-    choices.find((choice) => isSameNumber(choice, answer)) ??
-    choices.find((_, i) => letterAt(i) === answer.toUpperCase())
-  )
 }
 
 /** A bare number between 1 and 10 is more likely a slip than a percentage. */

@@ -3,9 +3,21 @@ import { hashOf } from '../../../base/hash.ts'
 import { parseRows, unquoteJsonLines, type Row } from '../../../files/rows.ts'
 import { columnName, damageTo, delimiterOf, isWorkbook, parseTable } from '../../../files/table.ts'
 import { decodeText } from '../../../files/text-file.ts'
+import type { SheetDate } from '../../../files/workbook.ts'
 import { DECIMAL_COMMA } from '../numbers.ts'
 import { entryOf, type Question } from '../types.ts'
-import { ANSWER_COLUMNS, COLUMNS, questionFrom, type RowContext } from './fields.ts'
+import { firstIndexOf } from './choices.ts'
+import {
+  ANSWER_COLUMNS,
+  choiceRows,
+  COLUMNS,
+  questionFrom,
+  STAND_IN_COLUMNS,
+  STAND_INS,
+  withStandIns,
+  type Fields,
+  type RowContext,
+} from './fields.ts'
 
 const MOST_QUESTIONS = 20_000
 const PREFILLED = ['id', 'index', 'threshold', 'default_threshold', 'author_kind', 'category']
@@ -13,17 +25,27 @@ const PREFILLED = ['id', 'index', 'threshold', 'default_threshold', 'author_kind
 const FORMER_EXPORT =
   /^id,question,answer,threshold,choices,accept,reject,category,author_kind,source,notes\r?\n/
 
-type Fields = Record<string, unknown>
-
 /** A question set as CSV, TSV, XLSX, JSON or JSON Lines. `name` is what messages call it. */
 export async function parseSet(bytes: Uint8Array, name: string): Promise<Question[]> {
   if (!isWorkbook(bytes)) return parseTextSet(decodeText(bytes, name), name)
   const { parseWorkbook } = await import('../../../files/workbook.ts')
-  const sheets = await parseWorkbook(bytes, name, COLUMNS, { asShown: true })
+  const options = { asShown: true, readDate }
+  let sheets = await parseWorkbook(bytes, name, COLUMNS, options)
+  if (sheets.length === 0) sheets = await parseWorkbook(bytes, name, STAND_IN_COLUMNS, options)
   if (sheets.length === 0) noHeader(name)
-  const written = sheets.filter((rows) => rows.some((row) => hasAnswer(row) || hasQuestion(row)))
+  const written = sheets
+    .map(withStandIns)
+    .filter((rows) => rows.some((row) => hasAnswer(row) || hasQuestion(row)))
   return questionsFrom(written.flat().filter(isBegun), name)
 }
+
+/** An answer that is shown as 03/04/2021 has its ISO form beside it, since the sheet knows which is the month. */
+function readDate({ shown, iso }: SheetDate, column: string, row: Fields): unknown {
+  const isOpenAnswer = [...ANSWER_COLUMNS, ...STAND_INS.answer].includes(column) && !hasChoices(row)
+  return isOpenAnswer && /^\d+\D+\d+\D+\d+/.test(shown) && iso ? [shown, iso] : undamaged(shown, column)
+}
+
+const hasChoices = (row: Fields): boolean => Boolean(row.choices ?? row.multiple_choice)
 
 /** A sheet of totals has numbers under "Questions", and one of instructions has the other columns' names. */
 const hasQuestion = ({ data }: Row<Fields>): boolean =>
@@ -42,38 +64,51 @@ const isBegun = ({ data }: Row<Fields>): boolean =>
 
 export function parseTextSet(source: string, name: string, { isOurs = false } = {}): Question[] {
   const text = unquoteJsonLines(source, name)
-  if (isJson(text)) return questionsFrom(jsonRows(text, name), name, { hasDecimalComma: false, isOurs })
-  const rows = parseTable(text, name, COLUMNS)?.filter(isBegun) ?? (text.trim() === '' ? [] : noHeader(name))
+  if (isJson(text))
+    return questionsFrom(withStandIns(jsonRows(text, name)), name, { hasDecimalComma: false, isOurs })
+  const columns = delimiterOf(text, COLUMNS) ? COLUMNS : STAND_IN_COLUMNS
+  const table = parseTable(text, name, columns) ?? (text.trim() === '' ? [] : noHeader(name))
+  const rows = withStandIns(table.filter(isBegun))
   const cells = rows
-    .filter(({ data }) => !data.choices && !data.multiple_choice)
+    .filter(({ data }) => !hasChoices(data))
     .flatMap(({ data }) => [data.threshold, ...ANSWER_COLUMNS.map((column) => data[column])])
   const some = (pattern: RegExp): boolean => cells.some((cell) => pattern.test(cell?.trim() ?? ''))
   const [commas, points] = [some(DECIMAL_COMMA), some(/^[+-]?(?:0?\.\d+|\d+\.(?:\d{1,2}|\d{4,}))$/)]
   // Spreadsheets separate with semicolons where the comma is the decimal mark.
-  const isOpen = commas === points && (commas || delimiterOf(text, COLUMNS) === ';')
+  const isOpen = commas === points && (commas || delimiterOf(text, columns) === ';')
   return questionsFrom(rows.map(withDamage), name, {
     hasDecimalComma: isOpen ? undefined : commas,
     isOurs: FORMER_EXPORT.test(text),
+    isExport: /^.*\bdefault_threshold\b/.test(text),
   })
 }
 
-/** Puts an error in the place of a spoilt cell, as a workbook has it. Only what is asked and marked must be no date. */
-function withDamage({ where, data }: Row<Record<string, string>>): Row<Fields> {
-  const cells = Object.entries(data).map(([column, cell]) => {
-    const damage = damageTo(cell, {
-      takesDates: ['category', 'source', 'notes', 'id', 'index'].includes(column),
-    })
-    return [column, damage ? new Error(damage) : cell]
+/** An error in the place of a spoilt cell, as a workbook has it. Only what is asked and marked must be no date. */
+function undamaged(cell: string, column: string): string | Error {
+  const damage = damageTo(cell, {
+    takesDates: ['category', 'source', 'notes', 'id', 'index'].includes(column),
   })
-  return { where, data: Object.fromEntries(cells) }
+  return damage ? new Error(damage) : cell
 }
+
+const withDamage = ({ where, data }: Row<Record<string, string>>): Row<Fields> => ({
+  where,
+  data: Object.fromEntries(Object.entries(data).map(([column, cell]) => [column, undamaged(cell, column)])),
+})
 
 /** Whether a file is meant as a question set, whatever its faults. */
 export function looksLikeSet(bytes: Uint8Array, name: string): boolean {
   if (isWorkbook(bytes)) return true
-  const text = unquoteJsonLines(decodeText(bytes, name), name)
-  if (!isJson(text)) return delimiterOf(text, COLUMNS) !== undefined
-  return /"questions?"\s*:/i.test(text.slice(0, 65_536)) && !/"train"\s*:/.test(text.slice(0, 65_536))
+  const text = unquoteJsonLines(decodeText(bytes, name), name).slice(0, 65_536)
+  const has = (...key: string[]): boolean =>
+    isJson(text)
+      ? new RegExp(`"(?:${key.join('|')})"\\s*:`, 'i').test(text)
+      : delimiterOf(text, { key, all: key }) !== undefined
+  if (isJson(text) && has('train')) return false
+  return (
+    has(...COLUMNS.key) ||
+    (has(...STAND_INS.question) && has('answer', 'target') && !has('output', 'response'))
+  )
 }
 
 const isJson = (text: string): boolean => /^(?:\s*(?:#|\/\/|```).*\n)*\s*(?:\[\s*(?:[[{\]]|$)|\{)/.test(text)
@@ -106,7 +141,9 @@ function jsonRows(text: string, name: string): Row<Fields>[] {
 export function questionsFrom(
   rows: Row<Fields>[],
   name: string,
-  file: Pick<RowContext, 'hasDecimalComma' | 'isOurs'> = { hasDecimalComma: false },
+  { isExport, ...file }: Pick<RowContext, 'hasDecimalComma' | 'isOurs'> & { isExport?: boolean } = {
+    hasDecimalComma: false,
+  },
 ): Question[] {
   if (rows.length === 0)
     throw inputError(`${name}: there is no question in it. Add a row with a question and its answer.`)
@@ -119,9 +156,12 @@ export function questionsFrom(
       `${rows[0]!.where}: this row has no answer, nor has any other. Add a column called "answer".`,
     )
 
+  // Rulelab writes an answer as its choice's text.
+  const isWritten = file.isOurs || isExport || rows.some(({ data }) => 'default_threshold' in data)
+  const firstIndex = isWritten ? undefined : firstIndexOf(choiceRows(rows))
   const places = new Map<string, string>()
   return rows.map(({ where, data }, i) => {
-    const question = questionFrom(data, { where, number: i + 1, ...file })
+    const question = questionFrom(data, { where, number: i + 1, firstIndex, ...file })
     const marks = { question: hashOf(entryOf(question).item), id: `id ${question.id}` }
     for (const [what, mark] of Object.entries(marks)) {
       if (places.has(mark))
