@@ -192,15 +192,20 @@ it('writes a question in the editor and runs it, and calls the starter set model
 })
 
 it('says which encoding a dropped set was read in, until that is dismissed', async () => {
-  const path = write(scratch(), 'ours.csv', Buffer.from('question,answer\nWhere?,café\n', 'latin1'))
+  const path = write(
+    scratch(),
+    'ours.json',
+    Buffer.from('{"examples": [{"input": "Where do you drink coffee?", "target": "café"}]}', 'latin1'),
+  )
   const { page } = await openWorkbench()
   await dropFiles(page, [path])
   await button(page.getByRole('dialog'), 'Add').click()
   await page.getByRole('dialog').waitFor({ state: 'hidden' })
+  await page.getByText('1 of unknown authorship').waitFor()
   await page.reload()
   const notice = page.locator('.notice', { hasText: 'is not Unicode' })
   await textOf(notice).toMatch(
-    /^\S*ours\.csv is not Unicode, and was read as Windows-1252, which gives “café”[^“]*$/,
+    /^\S*ours\.json is not Unicode, and was read as Windows-1252, which gives “café”[^“]*$/,
   )
   await button(notice, 'Dismiss').click()
   await expect.poll(() => notice.count()).toBe(0)

@@ -146,7 +146,7 @@ export async function holdsExamples(path: string): Promise<boolean> {
   const text = decodeText(bytes, path)
   const [start = ''] = text.slice(0, 65_536).split(/\n(?=\{)/)
   if (isJson(start))
-    return /"(?:train|input)"+\s*:/.test(start) && !/"(?:response|custom_id)"+\s*:/.test(start)
+    return /"(?:train|output)"+\s*:/.test(start) && !/"(?:response|custom_id)"+\s*:/.test(start)
   const [header] = start.split('\n', 1)
   return !/\bresponse\b/.test(header!) && delimiterOf(start, FLAT_COLUMNS) !== undefined
 }
