@@ -16,18 +16,19 @@ export interface Said {
   /** Where OpenAI's reasoning goes. */
   field: 'reasoning_content' | 'reasoning' | 'chunks'
   inputTokens: number
+  outputTokens: number
 }
 
 /** In dollars a million tokens. */
 export const PRICE = { input: 1, output: 2, cache_read: 0.5 }
-const OUTPUT_TOKENS = 40
+export const TOKEN_LIMIT = 4096
 const CACHED_TOKENS = 5
 
 /** What the server charges for a reply, in billionths of a dollar. */
-export function chargeFor(api: Api, { inputTokens }: Said): number {
+export function chargeFor(api: Api, { inputTokens, outputTokens }: Said): number {
   const cached = api === 'anthropic' ? CACHED_TOKENS : 0
   return (
-    1000 * ((inputTokens - cached) * PRICE.input + cached * PRICE.cache_read + OUTPUT_TOKENS * PRICE.output)
+    1000 * ((inputTokens - cached) * PRICE.input + cached * PRICE.cache_read + outputTokens * PRICE.output)
   )
 }
 
@@ -43,13 +44,18 @@ export function sayTo(prompt: string): Said {
   const odd: Partial<Said>[] = [
     { text: null },
     { text: '' },
-    { text: text.slice(0, 20), finish: 'cut-off' },
+    { text: text.slice(0, 20), finish: 'cut-off', outputTokens: TOKEN_LIMIT },
     { text: 'I cannot help with that.', finish: 'refused' },
-    // As from a server that cuts the prompt.
-    { inputTokens: 10 },
   ]
   const field = random.pick(['reasoning_content', 'reasoning', 'chunks'] as const)
-  return { text, finish: 'stop', field, inputTokens: prompt.length, ...odd[random.below(50)] }
+  return {
+    text,
+    finish: 'stop',
+    field,
+    inputTokens: prompt.length,
+    outputTokens: 40,
+    ...odd[random.below(50)],
+  }
 }
 
 export const asJson = (status: number, body: unknown, headers = {}): Answer => ({
@@ -62,14 +68,14 @@ export function encode(api: Api, said: Said, isStreamed: boolean): Answer {
   return api === 'openai' ? completion(said, isStreamed) : message(said, isStreamed)
 }
 
-function completion({ text, finish, field, inputTokens }: Said, isStreamed: boolean): Answer {
+function completion({ text, finish, field, inputTokens, outputTokens }: Said, isStreamed: boolean): Answer {
   const chunks = [
     { type: 'thinking', thinking: [{ type: 'text', text: REASONING }] },
     { type: 'text', text: text ?? '' },
   ]
   const reason = { stop: 'stop', 'cut-off': 'length', refused: 'content_filter' }[finish]
   const said = field === 'chunks' ? { content: chunks } : { content: text, [field]: REASONING }
-  const usage = { prompt_tokens: inputTokens, completion_tokens: OUTPUT_TOKENS }
+  const usage = { prompt_tokens: inputTokens, completion_tokens: outputTokens }
   if (!isStreamed)
     return asJson(200, {
       choices: [{ message: { role: 'assistant', ...said }, finish_reason: reason }],
@@ -90,12 +96,12 @@ function asStream(events: string[]): Answer {
   return { status: 200, headers: { 'content-type': 'text/event-stream' }, body: events.join(''), wholeAt }
 }
 
-function message({ text, finish, inputTokens }: Said, isStreamed: boolean): Answer {
+function message({ text, finish, inputTokens, outputTokens }: Said, isStreamed: boolean): Answer {
   const head = { id: 'msg', type: 'message', role: 'assistant' }
   const usage = {
     input_tokens: inputTokens - CACHED_TOKENS,
     cache_read_input_tokens: CACHED_TOKENS,
-    output_tokens: OUTPUT_TOKENS,
+    output_tokens: outputTokens,
   }
   const stop_reason = { stop: 'end_turn', 'cut-off': 'max_tokens', refused: 'refusal' }[finish]
   const parts = Object.entries({ thinking: REASONING, ...(text && { text }) })

@@ -8,7 +8,7 @@ import { WorkspaceCopy } from '../../src/store/copy.ts'
 import { ledgerOf } from '../../src/store/ledger.ts'
 import { listStudies } from '../../src/store/studies.ts'
 import type { Workspace } from '../../src/store/workspace.ts'
-import { PRICE } from './replies.ts'
+import { PRICE, TOKEN_LIMIT } from './replies.ts'
 
 const CONCURRENCY = 8
 export const MOST_IN_FLIGHT = 2 * CONCURRENCY
@@ -51,7 +51,7 @@ export class SoakStudy {
   start(name: string, grid: string): ChildProcessByStdio<null, null, Readable> {
     const command =
       'induction --model gpt,claude --config_path config.json --data_path reverse.jsonl ' +
-      `${grid} --name ${name} --temperature 0 --concurrency ${CONCURRENCY} --quiet`
+      `${grid} --name ${name} --temperature 0 --max_tokens ${TOKEN_LIMIT} --concurrency ${CONCURRENCY} --quiet`
     return spawn(process.execPath, [packagePath('bin', 'rulelab.cjs'), ...command.split(' ')], {
       cwd: this.#home,
       env: { ...process.env, RULELAB_HOME: this.#home, RULELAB_WORKSPACE: '' },

@@ -28,6 +28,13 @@ const entrySchema = z.object({
     .trim()
     .regex(/^[A-Z_][A-Z\d_]*$|^[a-z_]+$/, 'must be the name of a variable, such as MY_API_KEY, not a key.')
     .optional(),
+  workspace_id: z
+    .string()
+    .trim()
+    .regex(/^[\w-]+$/, "must be the id of a workspace in Anthropic's console, such as wrkspc_01AB.")
+    .optional(),
+  answers_as: z.preprocess((names) => [names].flat(), z.array(z.string().trim().min(1))).optional(),
+  trust_counts: yesOrNo.optional(),
   provider: z.enum(services().map(({ name }) => name)).optional(),
   protocol: z.enum(['chat', 'responses']).optional(),
   stream: yesOrNo.optional(),

@@ -1,3 +1,4 @@
+import { z } from 'zod'
 import { inputError } from '../base/errors.ts'
 import { parseEntry, type ModelEntry } from './config.ts'
 import { checkKey, type Target } from './credential.ts'
@@ -13,13 +14,27 @@ import {
 } from './saved.ts'
 
 /** What the form sets. It has no `api_key_env`, so that the window cannot send an environment variable to a server. */
-export type DraftSettings = Pick<
-  ModelEntry,
-  'provider' | 'protocol' | 'model' | 'max_tokens' | 'temperature' | 'reasoning_effort' | 'price'
-> & {
+export const draftSettingsSchema = z.strictObject({
+  provider: z.string().optional(),
+  protocol: z.enum(['chat', 'responses']).optional(),
   /** Always spelled out, so that a variable such as OPENAI_BASE_URL cannot lead a saved key elsewhere. */
-  base_url: string
-}
+  base_url: z.string(),
+  model: z.string().optional(),
+  workspace_id: z.string().optional(),
+  max_tokens: z.number().optional(),
+  temperature: z.number().optional(),
+  reasoning_effort: z.string().optional(),
+  price: z
+    .strictObject({
+      input: z.number(),
+      output: z.number(),
+      cache_read: z.number().optional(),
+      cache_write: z.number().optional(),
+    })
+    .optional(),
+})
+
+export type DraftSettings = z.infer<typeof draftSettingsSchema>
 
 /** A model as it stands in the app's form. */
 export interface Draft {
@@ -43,9 +58,17 @@ function entryFrom({ replaces, settings }: Draft): {
   if (!settings.base_url.trim()) throw inputError('Enter the address, such as https://example.org/v1.')
   const isSameServer =
     before !== undefined && serverOf(before.name, before.entry) === serverOf(WHERE, settings)
-  const { extra_body, timeout, stream, prompt_cache, api_key_env } = before?.entry ?? {}
+  // What the form does not show stays as it was.
+  const { api_key_env, answers_as, price: storedPrice, ...stored } = before?.entry ?? {}
+  const hidden = Object.entries(stored).filter(([field]) => !(field in draftSettingsSchema.shape))
   const entry = parseEntry(
-    { extra_body, timeout, stream, prompt_cache, ...(isSameServer && { api_key_env }), ...settings },
+    {
+      ...Object.fromEntries(hidden),
+      ...(isSameServer && { api_key_env }),
+      ...(isSameServer && settings.model === stored.model && { answers_as }),
+      ...settings,
+      price: settings.price && { batch: storedPrice?.batch, ...settings.price },
+    },
     WHERE,
   )
   return { entry, before, isSameServer }

@@ -12,11 +12,17 @@ export interface Endpoint {
   /** `user:password`, where the base URL has them. */
   login?: string
   isLoopback: boolean
+  /** There a model's id is the name that its user gave to a deployment. */
+  isAzure: boolean
+  /** The workspace that a key of Anthropic's acts in, where the key belongs to a person. */
+  workspaceId?: string
   /** The variable whose key belongs to this address. A custom base URL has none. */
   keyVariable?: string
   /** The variable that the address came from. */
   urlVariable?: string
 }
+
+const AZURE_HOST = /\.(azure\.(com|us|cn)|azure-api\.net)$/
 
 export function endpointOf(entry: ModelEntry, model: string, where: string): Endpoint {
   const endpoint = locate(entry, model, where)
@@ -24,7 +30,10 @@ export function endpointOf(entry: ModelEntry, model: string, where: string): End
     throw inputError(
       `${where}: protocol chooses one of OpenAI's two APIs, and this model uses Anthropic's. Remove it.`,
     )
-  return endpoint
+  if (endpoint.api !== 'anthropic') return endpoint
+  // As with its key, Anthropic's variable goes to no other address.
+  const fromVariable = endpoint.keyVariable && process.env.ANTHROPIC_WORKSPACE_ID?.trim()
+  return { ...endpoint, workspaceId: entry.workspace_id ?? (fromVariable || undefined) }
 }
 
 function locate(entry: ModelEntry, model: string, where: string): Endpoint {
@@ -63,5 +72,9 @@ function split(url: URL, api: Api): Endpoint {
     query: Object.fromEntries(url.searchParams),
     login: url.username || url.password ? unescape(`${url.username}:${url.password}`) : undefined,
     isLoopback: isLoopbackHost(url.hostname),
+    isAzure:
+      AZURE_HOST.test(url.hostname) ||
+      url.searchParams.has('api-version') ||
+      url.pathname.includes('/openai/deployments/'),
   }
 }

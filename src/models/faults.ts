@@ -1,4 +1,5 @@
 import { TrialFault } from '../base/errors.ts'
+import type { Tokens } from './types.ts'
 
 /**
  * - `overloaded`: the provider asks for fewer calls.
@@ -9,7 +10,7 @@ import { TrialFault } from '../base/errors.ts'
  * - `unreachable`: no connection was made, so the request is not at fault.
  * - `rejected`: the provider will never take this request, but may take others.
  * - `adapted`: a batch's request was refused, and will be sent in a form that the provider takes.
- * - `quota`, `auth`, `not-found`: no request gets through until the user acts.
+ * - `quota`, `auth`, `not-found`, and a `setting` of the study that is refused: no request gets through until the user acts.
  */
 export type FaultKind =
   | 'overloaded'
@@ -23,6 +24,7 @@ export type FaultKind =
   | 'quota'
   | 'auth'
   | 'not-found'
+  | 'setting'
 
 interface FaultDetails {
   status?: number
@@ -35,6 +37,8 @@ interface FaultDetails {
   hasRun?: boolean
   /** The model may have written to its token limit. */
   isCostly?: boolean
+  /** What the provider counted for it. */
+  usage?: Tokens
 }
 
 const GATEWAY_TIMEOUTS = [504, 524]
@@ -50,6 +54,7 @@ export class ProviderError extends Error {
   readonly mayBeCharged: boolean
   /** It may have been charged in full, and another try may well end the same way. */
   readonly isCostly: boolean
+  readonly usage: Tokens | undefined
 
   constructor(kind: FaultKind, message: string, details: FaultDetails = {}) {
     super(message)
@@ -57,6 +62,7 @@ export class ProviderError extends Error {
     this.status = details.status
     this.retryAfterMs = details.retryAfterMs
     this.cure = details.cure
+    this.usage = details.usage
     const { status, isFree, hasRun = false, isCostly = false } = details
     const isLate = kind === 'timeout' || GATEWAY_TIMEOUTS.includes(status ?? 0)
     this.mayBeCharged = !isFree && (hasRun || isLate || (kind === 'transient' && status === undefined))

@@ -74,12 +74,13 @@ function describe(name: string, origin: 'saved' | 'config', find: () => Target):
   const read = (): ListedModel => {
     const target = find()
     const { model, entry, endpoint } = target
-    const { provider, protocol, max_tokens, temperature, reasoning_effort, price } = entry
+    const { provider, protocol, workspace_id, max_tokens, temperature, reasoning_effort, price } = entry
     const settings = {
       provider,
       protocol,
       model,
       base_url: endpoint.url,
+      workspace_id,
       max_tokens,
       temperature,
       reasoning_effort,

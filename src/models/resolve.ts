@@ -1,8 +1,11 @@
 import { inputError } from '../base/errors.ts'
+import { acceptedNames } from './accepted-names.ts'
 import { BASELINE_NAMES, baselineModel } from './baselines.ts'
 import { parseEntry, readConfig, unknownFields, type Config, type ModelEntry } from './config.ts'
 import { findCredential, type Target } from './credential.ts'
 import { endpointOf } from './endpoint.ts'
+import type { Asked } from './flaws.ts'
+import { samplingTaken } from './ignored-settings.ts'
 import { withAnthropicCache } from './prices.ts'
 import { Adaptations } from './remote/adaptations.ts'
 import { requestLine } from './remote/formats.ts'
@@ -37,9 +40,9 @@ export function resolveTarget(name: string, configPath?: string): { target: Targ
 function remoteModel(target: Target, notices: string[] = []): Model {
   const { name, model, entry, endpoint } = target
   return {
-    name,
-    identity: { endpoint: endpoint.url, model },
+    ...askedOf(target),
     sampling: samplingOf(entry),
+    takes: (sampling) => samplingTaken(target, sampling),
     price:
       entry.price &&
       (endpoint.api === 'anthropic' || /claude/i.test(model) ? withAnthropicCache(entry.price) : entry.price),
@@ -58,6 +61,13 @@ function remoteModel(target: Target, notices: string[] = []): Model {
       return connectRemote(target, credential, notify)
     },
   }
+}
+
+export function askedOf({ name, model, entry, endpoint }: Target): Asked {
+  const identity = { endpoint: endpoint.url, model }
+  const answersAs = [...(entry.answers_as ?? []), ...acceptedNames(identity)]
+  const trustsCounts = entry.trust_counts ?? true
+  return { name, identity, tolerance: { answersAs, isDeployment: endpoint.isAzure, trustsCounts } }
 }
 
 /** Unset fields are left out, so that spreading the result overrides nothing. */

@@ -84,7 +84,7 @@ export class RetryPolicy {
     const now = performance.now()
     const stop = (cure: string): Decision => ({ action: 'stop', cure: fault.cure ?? cure })
 
-    if (kind === 'quota' || kind === 'auth' || kind === 'not-found')
+    if (kind === 'quota' || kind === 'auth' || kind === 'not-found' || kind === 'setting')
       return stop("Check the model's settings.")
     if (kind === 'unreachable') {
       streak.unreachableSince ??= startedAt

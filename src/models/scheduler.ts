@@ -1,5 +1,5 @@
 import { CallFailed, ModelStopped, ProviderError } from './faults.ts'
-import { LimitWatch } from './limit-watch.ts'
+import type { Objection } from './flaws.ts'
 import { DEFAULT_DELAYS, RetryPolicy, type Delays, type History } from './retry-policy.ts'
 import type { Provider, Reply, Request } from './types.ts'
 
@@ -14,6 +14,7 @@ interface SchedulerOptions {
   /** Also cuts the attempts in flight. */
   abort: AbortSignal
   notify: (notice: string) => void
+  objectionTo?: (reply: Reply) => Objection | undefined
   delays?: Partial<Delays>
 }
 
@@ -26,6 +27,8 @@ interface Call extends History {
 
 const LONG_WAIT_MS = 10_000
 const REJECTIONS_TO_TELL = 10
+/** Replies in a row that a small context has spoilt. Each is paid for, and none is scored. */
+const SPOILT_TO_STOP = 10
 
 /** Sends one model's calls: in order, within its limits, and again when they fail. */
 export class CallScheduler {
@@ -39,10 +42,11 @@ export class CallScheduler {
   readonly #queue: Call[] = []
   /** Calls between two tries. They hold no slot, so that they hold up no other call. */
   readonly #resting = new Map<Call, NodeJS.Timeout>()
-  readonly #limitWatch = new LimitWatch()
   readonly #told = new Set<string>()
   #tickets = 0
   #rejections = 0
+  #spoilt = 0
+  #probe: 'none' | 'out' | 'back' = 'none'
   #inFlight = 0
   #limit: number
   #ceiling: number
@@ -63,6 +67,7 @@ export class CallScheduler {
   call(request: Request): Promise<Reply> {
     return new Promise((resolve, reject) => {
       this.#closed.throwIfAborted()
+      if (request.hints?.isProbe && this.#probe === 'none') this.#probe = 'out'
       this.#queue.push({ ticket: this.#tickets++, request, tries: 0, costlyTries: 0, resolve, reject })
       this.#startCalls()
     })
@@ -70,7 +75,8 @@ export class CallScheduler {
 
   #startCalls(): void {
     clearTimeout(this.#wakeUp)
-    while (this.#queue.length > 0 && this.#inFlight < Math.floor(this.#limit) && !this.#closed.aborted) {
+    const most = this.#probe === 'out' ? 1 : Math.floor(this.#limit)
+    while (this.#queue.length > 0 && this.#inFlight < most && !this.#closed.aborted) {
       const now = performance.now()
       if (now < this.#nextStartAt) {
         this.#wakeUp = setTimeout(() => this.#startCalls(), Math.ceil(this.#nextStartAt - now))
@@ -86,8 +92,7 @@ export class CallScheduler {
     try {
       const reply = await this.#provider.complete(call.request, this.#options.abort)
       call.resolve(reply)
-      const reason = this.#limitWatch.reasonToStop(call.request, reply)
-      if (reason) this.#modelStop.abort(new ModelStopped(`${this.#options.name}: ${reason}`))
+      this.#heed(this.#options.objectionTo?.(reply))
       this.#policy.succeeded()
       this.#rejections = 0
       this.#limit = Math.min(this.#ceiling, this.#limit + 1 / Math.floor(this.#limit))
@@ -101,6 +106,16 @@ export class CallScheduler {
       this.#inFlight--
       this.#startCalls()
     })
+  }
+
+  #heed(objection: Objection | undefined): void {
+    this.#probe = 'back'
+    this.#spoilt = objection?.kind === 'context' ? this.#spoilt + 1 : 0
+    if (objection?.kind === 'other-model') this.#modelStop.abort(new ModelStopped(objection.message))
+    if (objection?.kind === 'context' && this.#spoilt === SPOILT_TO_STOP) {
+      const reason = `${SPOILT_TO_STOP} replies in a row could not be scored, so no more are paid for.`
+      this.#modelStop.abort(new ModelStopped(`${objection.message} ${reason}`))
+    }
   }
 
   #handle(fault: ProviderError, call: Call, startedAt: number): void {

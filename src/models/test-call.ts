@@ -2,7 +2,8 @@ import { RulelabError } from '../base/errors.ts'
 import { BASELINE_NAMES, baselineModel } from './baselines.ts'
 import { findCredential, scrubber, type Target } from './credential.ts'
 import { ProviderError, type FaultKind } from './faults.ts'
-import { resolveTarget, samplingOf } from './resolve.ts'
+import { objectionTo, type Asked } from './flaws.ts'
+import { askedOf, resolveTarget, samplingOf } from './resolve.ts'
 import type { BaselineSearch, Provider, Reply, Sampling } from './types.ts'
 
 export type TestResult =
@@ -47,7 +48,7 @@ export async function testTarget(target: Target): Promise<TestResult> {
     const { connectRemote } = await import('./remote/provider.ts')
     const hurried = { ...target, entry: { ...entry, timeout: Math.min(entry.timeout ?? SECONDS, SECONDS) } }
     const provider = await connectRemote(hurried, credential, (notice) => notices.push(notice))
-    const result = await timeCall(provider, sampling, notices)
+    const result = await timeCall(provider, sampling, notices, askedOf(target))
     return { ...result, reply: scrubber(credential.key, endpoint)(result.reply) }
   } catch (error) {
     if (error instanceof RulelabError)
@@ -64,11 +65,12 @@ async function timeCall(
   provider: Provider,
   sampling: Sampling,
   notices: string[],
+  model?: Asked,
 ): Promise<TestResult & { ok: true }> {
   const start = performance.now()
-  const { text, finish, usage } = await provider.complete({
-    ...sampling,
-    messages: [{ role: 'user', content: PROMPT }],
-  })
+  const reply = await provider.complete({ ...sampling, messages: [{ role: 'user', content: PROMPT }] })
+  const { text, finish, usage } = reply
+  const objection = model && objectionTo(reply, model)
+  if (objection && 'message' in objection) notices.push(objection.message)
   return { ok: true, latencyMs: Math.round(performance.now() - start), reply: text, finish, usage, notices }
 }

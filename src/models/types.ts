@@ -13,10 +13,36 @@ export interface Sampling {
   extraBody?: Record<string, unknown>
 }
 
-/** A request before any adaptation to a provider. It is part of the journal's key. */
+/** A request before any adaptation to a provider. But for its hints, it is part of the journal's key. */
 export interface Request extends Sampling {
   messages: Message[]
+  hints?: Hints
 }
+
+/** What the engine knows about one try of a call. */
+export interface Hints {
+  /** In place of the default token limit. A budget may lower `tokens` as far as `least`. */
+  room?: { tokens: number; least: number }
+  /** The call before this one in a conversation. */
+  before?: {
+    messages: number
+    /** The server's count of those messages. */
+    input?: number
+    /** Its count of the reply, if this request quotes all of it. */
+    quoted?: number
+    phase?: string
+  }
+  /** The study compares temperatures, so this one may not be left out. */
+  isSwept?: boolean
+  /** Another model answered the last try, so this one goes alone, to see whether that has been mended. */
+  isProbe?: boolean
+}
+
+/** Why a reply may say nothing of the model. */
+export type Flaw =
+  | { kind: 'prompt-cut'; counted: number; expected: number }
+  | { kind: 'context-full'; written: number }
+  | { kind: 'default-limit'; limit: number }
 
 /** `input` includes those that were read from the provider's cache, or written to it. */
 export interface Tokens {
@@ -25,6 +51,9 @@ export interface Tokens {
   cachedInput?: number
   cacheWrite?: number
 }
+
+/** What a reply records whose request went without its temperature. */
+export const TEMPERATURE_DROPPED = 'temperature dropped'
 
 export interface Reply {
   text: string
@@ -35,10 +64,14 @@ export interface Reply {
   usage?: Tokens
   /**
    * How the request had to be changed for the provider to take it, such as `temperature dropped`,
-   * and what the server seems to have changed unasked, such as `prompt cut`, or gives as its
-   * ground, such as `refused as cyber`.
+   * and what the server says of the reply, such as `refused as cyber`.
    */
   adaptations?: string[]
+  /** The server's name for the model. It is stored only where that is another than the one asked for. */
+  answeredBy?: string
+  flaws?: Flaw[]
+  /** The Responses API's label on an answer, which goes back with it in later turns. */
+  phase?: string
   /** It came from a provider's batch, at that price. */
   batched?: boolean
 }
@@ -78,6 +111,10 @@ export interface Model {
   identity: ModelIdentity
   /** What the model's config entry sets. */
   sampling: Sampling
+  /** What it makes of some settings, where it is known to ignore some. */
+  takes?(sampling: Sampling): Sampling
+  /** What the user lets pass in its replies. */
+  tolerance?: { answersAs: string[]; isDeployment: boolean; trustsCounts: boolean }
   price?: Price
   /** Calls in flight when the user does not say. */
   defaultConcurrency: number

@@ -19,6 +19,14 @@ export interface Payer {
 export const hasCall = (workspace: Workspace, key: string): boolean =>
   Boolean(workspace.get('SELECT 1 FROM calls WHERE key = ?', key))
 
+/** Calls are numbered as they are stored. 0 if there is none, or none under this key. */
+export function callNumber(workspace: Workspace, key?: string): number {
+  const row = key
+    ? workspace.get<{ number: number }>('SELECT rowid AS number FROM calls WHERE key = ?', key)
+    : workspace.get<{ number: number | null }>('SELECT max(rowid) AS number FROM calls')
+  return row?.number ?? 0
+}
+
 export function findReply(workspace: Workspace, key: string): Reply | undefined {
   const row = workspace.get<{ reply: string }>('SELECT reply FROM calls WHERE key = ?', key)
   return row && unpacked(workspace, row.reply)
@@ -35,7 +43,9 @@ export function findCall(workspace: Workspace, key: string): Call | undefined {
 }
 
 /** Commits a reply, and returns the one that stands: the first, should two processes have asked at once. */
-export function saveCall(workspace: Workspace, key: string, payer: Payer, { request, reply }: Call): Reply {
+export function saveCall(workspace: Workspace, key: string, payer: Payer, call: Call): Reply {
+  const { hints: _hints, ...request } = call.request
+  const { reply } = call
   return workspace.write(() => {
     const first = findReply(workspace, key)
     if (!first)

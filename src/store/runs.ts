@@ -1,6 +1,6 @@
 import { inputError } from '../base/errors.ts'
 import { canonicalJson, hashOf } from '../base/hash.ts'
-import type { ModelIdentity, Price, Sampling } from '../models/types.ts'
+import { TEMPERATURE_DROPPED, type ModelIdentity, type Price, type Sampling } from '../models/types.ts'
 import type { Scoring } from '../sandbox/types.ts'
 import { loadMarking } from './markings.ts'
 import type { DatasetOrigin, Marking } from './records.ts'
@@ -39,6 +39,8 @@ export interface Extent {
   items: number
   repeats: number
   price: Price | null
+  /** Its answers came from requests without the temperature, which the model refuses or ignores. */
+  isTemperatureDropped?: 0 | 1 | null
   /** In a shard, a digit for each of those items: 1 where it is this shard's. */
   share?: string | null
 }
@@ -125,7 +127,9 @@ type StudyRunRow = Omit<StudyRun, JsonField | 'marking'> &
 const STUDY_RUNS = `
   SELECT runs.*, study, ordinal, model_name AS modelName, dataset_name AS datasetName,
          dataset_origin AS datasetOrigin, prompts_name AS promptsName, items, repeats, share,
-         coalesce(price, 'null') AS price, scoring, revision
+         coalesce(price, 'null') AS price, scoring, revision,
+         (SELECT instr(remarks, '"${TEMPERATURE_DROPPED}"') > 0 FROM trials WHERE trials.run = runs.id AND failure IS NULL
+          ORDER BY trials.ordinal LIMIT 1) AS isTemperatureDropped
   FROM study_runs JOIN runs ON runs.id = run JOIN studies ON studies.id = study`
 
 function toStudyRun(

@@ -200,3 +200,13 @@ export function remarksOfRun(workspace: Workspace, run: StudyRun): Record<string
     Array.from(alike, ([remark, own]) => [remark, own.reduce((sum, { trials }) => sum + trials, 0)]),
   )
 }
+
+/** Of each failed trial with a reply that has a remark, the keys of its calls. */
+export function remarkedFailures(workspace: Workspace, run: StudyRun): string[] {
+  const rows = workspace.all<{ key: string }>(
+    `SELECT step.value ->> 'key' AS key FROM trials JOIN transcripts ON trial = id, json_each(steps) step
+     WHERE run = ? AND failure IS NOT NULL AND remarks IS NOT NULL`,
+    run.id,
+  )
+  return rows.map(({ key }) => key)
+}

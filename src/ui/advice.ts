@@ -26,7 +26,7 @@ const PHRASES: [RegExp, string][] = [
   [/ \(--budget\)| with --name/g, ''],
   [/give no budget\./g, '$& A new name starts a second study, with a budget of its own.'],
   [OTHER_BUDGET, ''],
-  [/ \(--no-batch\)/g, ''],
+  [/ \(--no-batch\)| \("answers_as"[^)]*\)/g, ''],
   [/\(--max_tokens, or Token limit in the app\)|\(max_tokens\)/g, '(“Token limit”)'],
   [/Overwrite it with --replace/g, 'Tick “Replace” to overwrite it'],
   [/, or give (?:a file|your own rules) with --data_path/g, ', or add a file'],

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { searchIn } from '../engine/contract/baselines.ts'
 import { findLocalServers, listOffered } from '../models/discover.ts'
-import { draftTarget, saveDraft } from '../models/draft.ts'
+import { draftSettingsSchema, draftTarget, saveDraft } from '../models/draft.ts'
 import { listModels } from '../models/inventory.ts'
 import { removeSavedModel } from '../models/saved.ts'
 import { services } from '../models/services.ts'
@@ -24,16 +24,7 @@ const byDraft = procedure.input(
     name: z.string().trim(),
     replaces: z.string().optional(),
     key: z.string().optional(),
-    settings: z.strictObject({
-      provider: z.string().optional(),
-      protocol: z.enum(['chat', 'responses']).optional(),
-      base_url: z.string(),
-      model: z.string(),
-      max_tokens: z.number().optional(),
-      temperature: z.number().optional(),
-      reasoning_effort: z.string().optional(),
-      price: z.object({ input: z.number(), output: z.number() }).optional(),
-    }),
+    settings: draftSettingsSchema,
   }),
 )
 

@@ -1,12 +1,14 @@
 import { z } from 'zod'
 import { benchmarkNamed, benchmarks } from '../engine/contract/registry.ts'
 import { threadTasks } from '../engine/lab/threads.ts'
+import { otherModels } from '../engine/plan/other-models.ts'
 import { repricedRuns, savePrices } from '../engine/plan/repricing.ts'
 import { limitsSchema } from '../engine/plan/spec.ts'
 import { studySummaries, type StudySummary } from '../engine/results/study-result.ts'
 import { importFiles } from '../engine/transfer/import.ts'
 import { removeStudy } from '../engine/transfer/remove.ts'
 import { check } from '../files/schema.ts'
+import { acceptedNames, setAcceptedNames } from '../models/accepted-names.ts'
 import { SCORINGS } from '../sandbox/types.ts'
 import { findStudy, listStudies, renameStudy } from '../store/studies.ts'
 import { createRouter, procedure } from './trpc.ts'
@@ -45,6 +47,17 @@ export const studies = createRouter({
   resume: byId
     .input(z.object({ limits: z.record(z.string(), z.unknown()).default({}) }))
     .mutation(({ ctx, input }) => ctx.resume(input.study, check(limitsSchema, input.limits))),
+  otherModels: byId.query(({ ctx: { lab }, input }) =>
+    otherModels(lab.workspace, findStudy(lab.workspace, input.study)),
+  ),
+  /** Lets a model answer under the name that stopped it, and goes on. */
+  acceptName: byId.input(z.object({ answeredBy: z.string() })).mutation(({ ctx, input }) => {
+    const { workspace } = ctx.lab
+    for (const { identity, answeredBy } of otherModels(workspace, findStudy(workspace, input.study)))
+      if (answeredBy === input.answeredBy)
+        setAcceptedNames(identity, [...acceptedNames(identity), answeredBy])
+    return ctx.resume(input.study)
+  }),
   rename: byId.input(z.object({ name: z.string().trim().min(1).max(200) })).mutation(({ ctx, input }) => {
     const { workspace } = ctx.lab
     renameStudy(workspace, findStudy(workspace, input.study).id, input.name)

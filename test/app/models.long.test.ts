@@ -4,6 +4,7 @@ import { expect, it } from 'vitest'
 import { seriousFindings } from '../support/accessibility.ts'
 import { openWorkbench } from '../support/browser.ts'
 import { rulelab, testHome } from '../support/cli.ts'
+import { scratch, write } from '../support/files.ts'
 import { failure, startModelServer } from '../support/model-server.ts'
 
 const KEY = 'sk-saved-0123456789'
@@ -117,4 +118,64 @@ it('adds, tests, edits and removes a model, whose key goes to its own server and
   expect(told).toContain('[hidden]')
   expect(told).not.toContain(KEY)
   expect(told + sentTo(home) + sentTo(other)).not.toContain(ENV_KEY)
+})
+
+it('charges the cache prices that the dialog was given, also after an edit', async () => {
+  const usage = { input: 2000, cachedInput: 1000, cacheWrite: 500, output: 0 }
+  const model = await startModelServer(() => ({ text: '7', usage: { ...usage, output: 1 } }))
+  const { page } = await openWorkbench()
+  const dialog = page.getByRole('dialog')
+  const press = (name, within = dialog) => within.getByRole('button', { name, exact: true }).click()
+  await page.getByRole('link', { name: 'Models', exact: true }).click()
+  await press('Add a model', page)
+  await dialog.getByLabel('Provider').selectOption('OpenAI-compatible')
+  await press('Price and sampling')
+  const fields = {
+    Address: `${model.url}/v1`,
+    'Model id': 'small',
+    Name: 'lab',
+    'Input price': '3',
+    'Output price': '0',
+    'Cache reads': '0.3',
+    'Cache writes': '4',
+  }
+  for (const [label, text] of Object.entries(fields))
+    await dialog.getByLabel(label, { exact: true }).fill(text)
+  await press('Save')
+  await press('More for lab', page)
+  await page.getByRole('menuitem', { name: 'Edit' }).click()
+  await dialog.getByLabel('Name', { exact: true }).fill('renamed')
+  await press('Save')
+  await page.getByText('renamed', { exact: true }).waitFor()
+
+  const { json } = await rulelab(['questions', '--model', 'renamed', '--limit', 20, '--repeats', 1, '--json'])
+  expect(json.spent.paid).toBeCloseTo((20 * (500 * 3 + 1000 * 0.3 + 500 * 4)) / 1e6, 9)
+})
+
+it('accepts the name that stopped a model, and scores its stored reply', async () => {
+  const model = await startModelServer(() => ({ text: '7', model: 'gpt-4o-mini' }))
+  const config = write(
+    scratch(),
+    'config.json',
+    JSON.stringify({ m: model.entry('openai', { model: 'gpt-4o' }) }),
+  )
+  await rulelab([
+    'questions',
+    '--model',
+    'm',
+    '--config_path',
+    config,
+    '--limit',
+    3,
+    '--repeats',
+    1,
+    '--concurrency',
+    1,
+  ])
+  const { page } = await openWorkbench()
+  await page.getByRole('link', { name: 'Studies', exact: true }).click()
+  await page.getByText('but the server answers as "gpt-4o-mini"').waitFor()
+  await page.getByRole('button', { name: 'Accept gpt-4o-mini and resume' }).click()
+  await expect.poll(async () => (await rulelab(['report', '--json'])).json.status).toBe('done')
+  expect(model.calls).toHaveLength(3)
 })

@@ -58,7 +58,7 @@ it('gives a benchmark of one file its command, study files, budgets, resume, sha
   // It adds rightly with +, and cannot read "plus". Each call costs a cent.
   const server = await startModelServer(({ prompt }) => {
     const [, a, b] = /(\d+) \+ (\d+)/.exec(prompt) ?? []
-    return { text: String(Number(a) + Number(b)), usage: { input: 20, output: 1000 } }
+    return { text: String(Number(a) + Number(b)), usage: { input: 0, output: 1000 } }
   })
   const entry = server.entry('openai', { price: { input: 0, output: 10 }, max_tokens: 1000 })
   const config = write(folder, 'models.json', JSON.stringify({ m: entry }))

@@ -22,7 +22,7 @@ function learner({ prompt }) {
   const { row } = readPrompt(prompt)
   const first = [RIGHT, WRONG, fenced('return 1 / 0'), 'No code.', fenced('return str(x[::-1])'), WRONG][row]
   const text = row < 5 && prompt.includes('it missed') ? RIGHT : first
-  return { text, usage: { input: 10, output: 1000 } }
+  return { text, usage: { input: 0, output: 1000 } }
 }
 const scoresOf = ({ runs }) =>
   runs.map(({ correct, trials, calls, diagnoses }) => ({ correct, trials, calls, diagnoses }))

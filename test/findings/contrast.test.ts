@@ -10,7 +10,7 @@ const contrast = async (flags) => (await rulelab(['contrast', ...flags.split(' '
 const underNoise = ({ model, prompt }) => {
   const { row, noisyAt } = readPrompt(prompt)
   const text = noisyAt.length > 0 && row < (model === 'first' ? 12 : 2) ? WRONG : RIGHT
-  return { text, usage: { input: 100, output: model === 'first' ? 50 : 250 } }
+  return { text, usage: { input: 400, output: model === 'first' ? 50 : 250 } }
 }
 
 it('opens the report with what the study found, and each finding names its contrast', async () => {

@@ -22,7 +22,7 @@ it.each([
   [{ finish_reason: 'model_context_window_exceeded', message: { content: '' } }, 'cut-off'],
 ])('takes the choice %j as %s', async (choice, finish) => {
   const { provider } = await connect('openai', () => completion(choice))
-  expect(await provider.complete(ask())).toEqual({ text: '', finish })
+  expect(await provider.complete(ask('Hi', { maxTokens: 9 }))).toEqual({ text: '', finish })
 })
 
 it.each([

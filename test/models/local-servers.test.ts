@@ -3,10 +3,10 @@ import { expect, it, vi } from 'vitest'
 import { findLocalServers } from '../../src/models/discover.ts'
 import { ModelStopped } from '../../src/models/faults.ts'
 import { CallScheduler } from '../../src/models/scheduler.ts'
-import { failure, replyBody, startModelServer } from '../support/model-server.ts'
+import { failure, startModelServer } from '../support/model-server.ts'
 import { ask, connect, faultOf, isolate } from './setup.ts'
 
-// The errors and the token counts are those of llama.cpp b9222 and Ollama 0.24.0.
+// The errors are those of llama.cpp b9222 and Ollama 0.24.0.
 const LOADING = failure(503, 'Loading model', { type: 'unavailable_error', code: 503 })
 const CROWDED = failure(500, 'Context size has been exceeded.', { type: 'server_error', code: 500 })
 const TOO_LONG = failure(
@@ -71,54 +71,4 @@ it('fails a prompt that outgrows the context at once, with the cure', async () =
   const { call, server } = await schedule(() => TOO_LONG)
   expect((await faultOf(call())).message).toMatch(/332 tokens.*raise its context length/)
   expect(server.calls).toHaveLength(1)
-})
-
-it('tells a reply that a full context ended from one that reached the token limit', async () => {
-  const { provider, notices } = await connect('openai', () => ({
-    finish: 'cut-off',
-    usage: { input: 217, output: 39 },
-  }))
-  expect((await provider.complete(ask('Hi', { maxTokens: 39 }))).adaptations).toBeUndefined()
-  expect((await provider.complete(ask())).adaptations).toEqual(['cut off below the token limit'])
-  expect(notices).toEqual([expect.stringMatching(/39 of the 4096 tokens allowed, at 256 .*--fresh/)])
-})
-
-it.each([
-  [
-    [172, 243, 314, 385, 456],
-    [359, 430],
-  ],
-  [[195], [126]],
-])('notices a conversation that loses its first message after the counts %j', async (whole, cut) => {
-  const counts = [...whole, ...cut]
-  const { provider, notices } = await connect('openai', ({ index }) => ({
-    usage: { input: counts[index], output: 1 },
-  }))
-  const messages = [{ role: 'user', content: 'rule '.repeat(140) }]
-  const labels = []
-  for (const count of counts) {
-    labels.push((await provider.complete({ messages })).adaptations?.join())
-    messages.push({ role: 'assistant', content: 'test '.repeat(40) }, { role: 'user', content: `${count}` })
-  }
-  expect(labels).toEqual([...whole.map(() => undefined), ...cut.map(() => 'prompt cut')])
-  expect(notices).toEqual([expect.stringContaining(`counted ${cut[0]} tokens`)])
-})
-
-it.each([
-  ['openai', 'llama3-70b', 'smollm2-135m', true],
-  ['anthropic', 'qwen3-8b', 'smol.gguf', true],
-  ['openai', 'gpt-4o-mini', 'gpt-4o', true],
-  ['openai', 'gpt-4o-mini', 'gpt-4o-mini-2024-07-18', false],
-  ['openai', 'qwen3:8b', 'models/Qwen3-8B-Q4_K_M.gguf', false],
-  ['openai', 'qwen/qwen3-8b:free', 'qwen/qwen3-8b', false],
-  ['anthropic', 'claude-3-5-haiku-latest', 'claude-3-5-haiku-20241022', false],
-])('over %s, takes %s answered by %s for another model: %s', async (api, model, answeredBy, isOther) => {
-  const { provider, notices } = await connect(
-    api,
-    (call) => ({ status: 200, body: replyBody({ ...call, model: answeredBy }, { text: 'ok' }) }),
-    { model },
-  )
-  const reply = await provider.complete(ask('Hi', { maxTokens: 9 }))
-  expect(reply.adaptations).toEqual(isOther ? [`answered by ${answeredBy}`] : undefined)
-  expect(notices.join().includes(`answers as "${answeredBy}"`)).toBe(isOther)
 })

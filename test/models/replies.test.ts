@@ -65,7 +65,6 @@ it.each([
     },
     { text: 'A', reasoning: 'R', finish: 'stop' },
   ],
-  [{ content: '' }, { text: '', finish: 'stop' }],
   [
     { content: null, refusal: 'No.' },
     { text: 'No.', finish: 'refused' },
@@ -154,17 +153,4 @@ describe('the token limit', () => {
     expect((await provider.complete(ask())).adaptations).toEqual(['token limit lowered to 2048'])
     expect((await faultOf(provider.complete(ask('Hi', { maxTokens: 4096 })))).kind).toBe('rejected')
   })
-})
-
-it('warns once when the server counts far fewer tokens than the prompt has', async () => {
-  const counts = [4100, 2048, 2048]
-  const { provider, notices } = await connect('openai', ({ index }) => ({
-    usage: { input: counts[index], output: 1 },
-  }))
-  const request = ask('12, '.repeat(2000))
-  await provider.complete(request)
-  expect(notices).toEqual([])
-  await provider.complete(request)
-  await provider.complete(request)
-  expect(notices).toEqual([expect.stringMatching(/counted 2048 tokens.*context length/)])
 })

@@ -112,7 +112,9 @@ it('waits for a stream that keeps writing for longer than the timeout', async ()
     for (let i = 0; i < 30; i++) response.write(await sleep(30, stream(piece({ content: 'a' })).body))
     response.end(bytes)
   }
-  const { provider } = await connect('openai', () => ({ text: '', deliver }), { timeout: 0.5 })
+  const { provider } = await connect('openai', () => ({ usage: { input: 9, output: 30 }, deliver }), {
+    timeout: 0.5,
+  })
   expect((await provider.complete(ask())).text).toBe('a'.repeat(30))
 })
 
@@ -163,7 +165,7 @@ describe('chat completions', () => {
     ['a refusal', [piece({ refusal: 'A' }), piece({}, 'stop')], { finish: 'refused' }],
   ])('reads a stream with %s', async (_, events, { output, finish = 'stop' }) => {
     const { provider } = await connect('openai', () => stream(...events))
-    expect(await provider.complete(ask())).toEqual({
+    expect(await provider.complete(ask('Hi', { maxTokens: 1 }))).toEqual({
       text: 'A',
       finish,
       usage: output && { input: 9, output },

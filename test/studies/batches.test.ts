@@ -184,7 +184,7 @@ describe('with a batch out', () => {
   }
 
   it.each([true, false])('goes on though that batch holds the whole budget (batch: %s)', async (batch) => {
-    const server = await startBatchServer(() => ({ text: '7', usage: { input: 1, output: 1 } }))
+    const server = await startBatchServer(() => ({ text: '7', usage: { input: 0, output: 1 } }))
     const lab = openLab()
     const spec = questions(server, 'openai', { ...pair(server), max_tokens: 1000, budget: 0.0044 })
     await interrupted(lab, server, spec)

@@ -65,7 +65,7 @@ it('words the identical requests while there is something to pay, and a sample a
 
 it('leaves out the calls of a half-done trial, and measures replies once it has some', async () => {
   const { spec } = await scriptedStudy(
-    ({ index }) => (index === 5 ? failure(400) : { text: RIGHT, usage: { input: 100, output: 50 } }),
+    ({ index }) => (index === 5 ? failure(400) : { text: RIGHT, usage: { input: 400, output: 50 } }),
     { rows: 2, entry: { price } },
   )
   const lab = openLab()

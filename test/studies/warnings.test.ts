@@ -65,6 +65,7 @@ it('counts apart a right answer from a cut-off reply, but not one whose sibling 
 
   const sampled = await study(({ index }) => (index === 0 ? { text: 'Hm', finish: 'cut-off' } : RIGHT), {
     mode: 'hr',
+    max_tokens: 500,
   })
   expect(sampled.runs[0]).toMatchObject({ correct: 2, cutOff: 1, warnings: undefined })
 })

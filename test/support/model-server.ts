@@ -26,6 +26,8 @@ export interface ScriptedReply {
   text?: string | null
   reasoning?: string
   finish?: 'stop' | 'cut-off' | 'refused'
+  /** The name that the server answers under. By default, the one asked for. */
+  model?: string
   /** Anthropic's ground for a refusal. */
   category?: string
   /** `input` includes `cachedInput` and `cacheWrite`. */
@@ -172,12 +174,18 @@ export function replyBody(call: ServerCall, scripted) {
     finish: 'stop',
     usage: {
       input: Math.ceil(call.messages.reduce((sum, { content }) => sum + content.length, 0) / 2),
-      output: Math.ceil((scripted.text ?? '').length / 2),
+      output: scripted.finish === 'cut-off' ? limitOf(call) : Math.ceil((scripted.text || ' ').length / 2),
     },
     ...scripted,
   }
-  return { openai: completion, responses: openaiResponse, anthropic: anthropicMessage }[call.api](call, reply)
+  return { openai: completion, responses: openaiResponse, anthropic: anthropicMessage }[call.api](
+    { ...call, model: scripted.model ?? call.model },
+    reply,
+  )
 }
+
+export const limitOf = ({ body }: ServerCall): number =>
+  body.max_tokens ?? body.max_completion_tokens ?? body.max_output_tokens
 
 function sendRaw(response: ServerResponse, { status, headers, body = '', deliver }: RawResponse) {
   const isText = typeof body === 'string'

@@ -3,7 +3,9 @@ import { searchIn } from '../../engine/contract/baselines.ts'
 import { NONE, NOT_A_MODEL } from '../../figures/format.ts'
 import { wordAnswer, wordKey, wordPrice } from '../../figures/models.ts'
 import { tabulate, toText } from '../../figures/table.ts'
+import { setAcceptedNames } from '../../models/accepted-names.ts'
 import { listModels, type ListedModel } from '../../models/inventory.ts'
+import { resolveModel } from '../../models/resolve.ts'
 import { testModel, type TestResult } from '../../models/test-call.ts'
 import { EXIT } from '../../terminal/exit-codes.ts'
 import { onRun } from '../../terminal/terminal.ts'
@@ -38,6 +40,21 @@ export function models(program: Command): void {
       })
       terminal.print({ model: name, ...result }, () => `${name}: ${wordTest(result)}`)
       if (!result.ok) process.exitCode = EXIT.badInput
+    },
+  )
+
+  onRun(
+    command('accept', 'score the replies of a model whose server answers under another name')
+      .argument('<model>', 'any name that --model takes')
+      .argument('[names]', 'the other names, with commas between; none takes them back'),
+    async (terminal, options: Options, model, names) => {
+      const answersAs = names?.split(',').flatMap((name) => name.trim() || []) ?? []
+      setAcceptedNames(resolveModel(model, { configPath: options.config_path }).identity, answersAs)
+      terminal.print({ model, answersAs }, () =>
+        answersAs.length > 0
+          ? `${model} may answer as ${answersAs.join(', ')}. Resume its study to score the stored replies.`
+          : `${model} may answer only under its own name, and those in its config entry.`,
+      )
     },
   )
 }

@@ -21,7 +21,7 @@ export function benchmarkNamed(name: string): Benchmark {
   throw inputError(`There is no benchmark called "${name}". Use one of: ${names}.`)
 }
 
-/** A run's settings under the names of their flags. What an imported file does not say is left out. */
+/** A run's settings as they were sent, under the names of their flags. What an imported file does not say is left out. */
 export function factorsOf(run: Run & Extent): Factors {
   const benchmark = benchmarkNamed(run.benchmark)
   const { temperature, maxTokens, reasoningEffort } = run.sampling
@@ -32,7 +32,7 @@ export function factorsOf(run: Run & Extent): Factors {
     prompts: run.promptsName ? shareableName(run.promptsName) : hasPrompts ? DEFAULT_PROMPTS : undefined,
     ...benchmark.factors(run.settings),
     seed: run.seed,
-    temperature,
+    temperature: run.isTemperatureDropped ? undefined : temperature,
     max_tokens: maxTokens,
     reasoning_effort: reasoningEffort,
   }

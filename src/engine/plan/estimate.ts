@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
+import type { Asked } from '../../models/flaws.ts'
 import { costOf, inBatches, rounded } from '../../models/prices.ts'
-import { tokenLimit } from '../../models/token-limit.ts'
+import { ROOM, tokenLimit } from '../../models/token-limit.ts'
 import { withSandbox } from '../../sandbox/pool.ts'
 import type { Span, Amounts, ModelEstimate, Estimate } from '../../stats/estimates.ts'
 import { sum } from '../../stats/intervals.ts'
@@ -9,6 +10,7 @@ import type { Study } from '../../store/studies.ts'
 import { Workspace } from '../../store/workspace.ts'
 import type { Lab } from '../lab/lab.ts'
 import { distinctRuns } from '../results/progress.ts'
+import { askedIn } from './model-of-run.ts'
 import { planStudy, type Plan } from './plan.ts'
 import { repricedRuns } from './repricing.ts'
 import { locatePlan } from './save-plan.ts'
@@ -33,6 +35,7 @@ export async function estimatePlan(
     return await estimateRuns(
       new Workloads(workspace, sandbox, plan.datasets),
       priced(runs, plan.spec),
+      plan.spec,
       placed?.stored,
       notices,
     )
@@ -54,8 +57,9 @@ export async function estimateResume(
 ): Promise<Estimate> {
   const runs = await repricedRuns(workspace, study, changes)
   const callable = runs.filter(({ source }) => source === null)
+  const limits = limitsOf(study, changes)
   return withSandbox((sandbox) =>
-    estimateRuns(new Workloads(workspace, sandbox), priced(callable, limitsOf(study, changes)), study, []),
+    estimateRuns(new Workloads(workspace, sandbox), priced(callable, limits), limits, study, []),
   )
 }
 
@@ -66,13 +70,15 @@ function priced<R extends Extent>(runs: R[], { batch }: Limits): R[] {
 async function estimateRuns(
   workloads: Workloads,
   runs: (Run & Extent)[],
+  limits: Limits,
   stored: Study | undefined,
   notices: string[],
 ): Promise<Estimate> {
   const models: ModelEstimate[] = []
   for (const [model, own] of Map.groupBy(distinctRuns(runs), (run) => run.modelName)) {
     const parts = []
-    for (const run of own) parts.push(await estimateRun(workloads, run))
+    const asked = askedIn(own[0]!, limits)
+    for (const run of own) parts.push(await estimateRun(workloads, run, asked))
     const { price, model: identity } = own[0]!
     const measured = parts.every((part) => part.isMeasured)
     models.push({ model, baseline: 'baseline' in identity, price, measured, ...total(parts) })
@@ -89,8 +95,9 @@ async function estimateRuns(
 async function estimateRun(
   workloads: Workloads,
   run: Run & Extent,
+  asked: Asked,
 ): Promise<Amounts & { isMeasured: boolean }> {
-  const { replyTokens, ...load } = await workloads.of(run)
+  const { replyTokens, ...load } = await workloads.of(run, asked)
   const { model, price, sampling } = run
   // A baseline has no tokens.
   const limit = 'endpoint' in model ? tokenLimit(model.model, sampling) : 0
@@ -98,7 +105,9 @@ async function estimateRun(
   const outputTokens = spanOf((end) => Math.round(load.calls[end] * Math.min(limit, replyTokens)))
   const costAt = (input: number, output: number): number | null =>
     load.calls[1] === 0 ? 0 : costOf(price, { input, output })
-  const costAtLimit = costAt(inputTokens[1], load.calls[1] * limit)
+  // A reply that a default limit cuts off is asked for again, with room.
+  const limits = sampling.maxTokens === undefined && limit > 0 && limit < ROOM ? [limit, ROOM] : [limit]
+  const costAtLimit = costAt(inputTokens[1] * limits.length, load.calls[1] * sum(limits))
   const cost = costAtLimit === null ? null : spanOf((end) => costAt(inputTokens[end], outputTokens[end])!)
   return { ...load, runs: 1, inputTokens, outputTokens, cost, costAtLimit }
 }

@@ -1,5 +1,6 @@
 import { inputError, RulelabError } from '../../base/errors.ts'
 import { canonicalJson } from '../../base/hash.ts'
+import type { Asked } from '../../models/flaws.ts'
 import { resolveModel } from '../../models/resolve.ts'
 import { listSavedModels } from '../../models/saved.ts'
 import type { Model } from '../../models/types.ts'
@@ -9,7 +10,10 @@ import { isWithheld, shareableModel, shareableSampling } from '../../store/share
 const isSame = (a: unknown, b: unknown): boolean => canonicalJson(a) === canonicalJson(b)
 
 /** The model that a stored run asked, under its present name. Undefined if no name leads to it any more. */
-export function findModelOf(run: StudyRun, configPath?: string): Model | undefined {
+export function findModelOf(
+  run: Pick<StudyRun, 'model' | 'modelName'>,
+  configPath?: string,
+): Model | undefined {
   const named = (name: string): Model[] => {
     try {
       const model = resolveModel(name, { configPath })
@@ -25,6 +29,13 @@ export function findModelOf(run: StudyRun, configPath?: string): Model | undefin
   return listSavedModels().flatMap(({ name, formerNames }) =>
     formerNames?.includes(run.modelName) ? named(name) : [],
   )[0]
+}
+
+/** What a run's stored replies are judged by, also where its model can no longer be called. */
+export function askedIn(run: Pick<StudyRun, 'model' | 'modelName'>, spec: { config_path?: unknown }): Asked {
+  const configPath = typeof spec.config_path === 'string' ? spec.config_path : undefined
+  const tolerance = 'endpoint' in run.model ? findModelOf(run, configPath)?.tolerance : undefined
+  return { name: run.modelName, identity: run.model, tolerance }
 }
 
 /** The same, or an error that says what became of it: two models' answers must not mix in one run. */

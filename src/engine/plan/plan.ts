@@ -1,5 +1,7 @@
 import { resolve } from 'node:path'
+import { inputError } from '../../base/errors.ts'
 import { hashOf } from '../../base/hash.ts'
+import { distinct } from '../../figures/series.ts'
 import { withAbsolutePaths } from '../../files/options.ts'
 import { check } from '../../files/schema.ts'
 import { findConfig } from '../../models/config.ts'
@@ -58,6 +60,7 @@ export async function planStudy(
   for (const { settings } of cells) benchmark.checkMarking?.(settings, marking)
   const configPath = findConfig(common.config_path)
   const models = common.model.map((name) => resolveModel(name, { configPath }))
+  for (const model of models) refuseIdleSweep(model, samplings)
   const prices = await Promise.all(models.map(priceOf))
   models.forEach(({ name }, i) => checkBudget(common.budget, name, prices[i] ?? null))
 
@@ -129,6 +132,24 @@ function samplingFor(chosen: Sampling, model: Model, method: Sampling): Sampling
     temperature: chosen.temperature ?? model.sampling.temperature ?? method.temperature,
     maxTokens: chosen.maxTokens ?? model.sampling.maxTokens ?? method.maxTokens,
     reasoningEffort: chosen.reasoningEffort ?? model.sampling.reasoningEffort,
+  }
+}
+
+/** Runs that are labelled differently must not be sent alike. */
+function refuseIdleSweep(model: Model, samplings: Sampling[]): void {
+  const alike = Map.groupBy(samplings, (chosen) => {
+    const sampling = samplingFor(chosen, model, {})
+    return hashOf(model.takes?.(sampling) ?? sampling)
+  })
+  for (const same of alike.values()) {
+    const temperatures = distinct(same.map(({ temperature }) => temperature))
+    const efforts = distinct(same.map((one) => samplingFor(one, model, {}).reasoningEffort ?? 'default'))
+    const fact =
+      temperatures.length > 1
+        ? `takes no temperature while it thinks, so its runs at ${temperatures.join(' and ')}`
+        : efforts.length > 1 && `takes the efforts ${efforts.join(' and ')} as one, so those runs`
+    if (fact)
+      throw inputError(`${model.name} ${fact} would be the same. Give one value, or leave out the model.`)
   }
 }
 

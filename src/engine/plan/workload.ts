@@ -1,4 +1,5 @@
 import { canonicalJson, hashOf } from '../../base/hash.ts'
+import type { Asked } from '../../models/flaws.ts'
 import type { Message } from '../../models/types.ts'
 import type { Sandbox } from '../../sandbox/types.ts'
 import type { IdenticalRequests, Span } from '../../stats/estimates.ts'
@@ -75,7 +76,7 @@ export class Workloads {
       .item
   }
 
-  async of(run: Run & Extent): Promise<Workload> {
+  async of(run: Run & Extent, model: Asked): Promise<Workload> {
     const forecast = await remembered(this.#forecasts, [run.dataset, run.settings], () =>
       benchmarkNamed(run.benchmark).preview.forecast(
         run.settings,
@@ -108,7 +109,7 @@ export class Workloads {
         const item = this.#itemAt(run.dataset, slot % run.items)
         const repeat = Math.floor(slot / run.items)
         const own = await this.#settings!.narrow(run, item, repeat)
-        const played = await dryRun(own, item, repeat, this.#sandbox, this.#workspace)
+        const played = await dryRun(own, item, repeat, this.#sandbox, this.#workspace, model)
         if (!played.isComplete) add(1, played.stored, played.next.length)
       }
     } else {

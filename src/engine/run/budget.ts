@@ -52,6 +52,16 @@ export class Meter {
     return nanoCost(this.#price, this.most(request))
   }
 
+  /** A request whose room is lowered, as far as it may be, to what so many billionths of a dollar pay for. */
+  within(request: Request, left: number): Request {
+    const room = request.hints?.room
+    const short = room ? this.mostCost(request) - left : 0
+    if (!room || short <= 0) return request
+    const perToken = nanoCost(this.#price, { input: 0, output: 1e6 }) / 1e6
+    const tokens = Math.max(room.least, room.tokens - Math.ceil((short + 1) / perToken))
+    return { ...request, hints: { ...request.hints, room: { ...room, tokens } } }
+  }
+
   /** A reply whose tokens were not counted is taken to have used the most that it could. */
   used(request: Request, { usage }: Reply): Tokens {
     if (!usage) return this.most(request)
@@ -125,17 +135,21 @@ export class Budget {
         this.#settle(account, reserved, meter.used(request, reply))
         return reply
       } catch (error) {
-        if (error instanceof ProviderError && !error.mayBeCharged) this.#settle(account, reserved)
+        if (error instanceof ProviderError && (error.usage || !error.mayBeCharged))
+          this.#settle(account, reserved, error.usage)
         throw error
       }
     }
     return {
-      complete: (request, signal) =>
-        this.spend(
-          () => meter.mostCost(request),
-          stop,
-          () => attempt(request, signal),
-        ),
+      complete: (request, signal) => {
+        let fitted = request
+        const most = (): number => {
+          // Calls in flight give most of their reservations back, so room is not cut short for their sake.
+          fitted = this.#holds > 0 ? request : meter.within(request, this.left)
+          return meter.mostCost(fitted)
+        }
+        return this.spend(most, stop, () => attempt(fitted, signal))
+      },
     }
   }
 

@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { objectionTo, type Asked } from '../../models/flaws.ts'
 import { CallScheduler } from '../../models/scheduler.ts'
+import { ROOM, tokenLimit, withRoom } from '../../models/token-limit.ts'
 import type { Model, Price, Provider, Reply, Request } from '../../models/types.ts'
 import { batchOf, keysOfBatchesOut, parkCall } from '../../store/batches.ts'
 import { findReply, type Payer } from '../../store/journal.ts'
@@ -23,11 +25,14 @@ export class Parked extends Error {
 
 /** How often to look whether another study has stored a call that it is sending. */
 const LOOK_AGAIN_MS = 100
+/** Once a default limit has cut off so many of a model's replies, and such a share, its calls start with room. */
+const OFTEN_CUT_OFF = { replies: 3, share: 0.1 }
 
 interface DispatchOptions {
   workspace: Workspace
   lease: string
   name: string
+  model: Asked
   /** Without it, every call is parked. */
   connected: Connected | undefined
   /** The one that the study has stored. */
@@ -48,6 +53,8 @@ export class Dispatcher {
   readonly #scheduler: CallScheduler | undefined
   #batcher: Batcher | undefined
   #liveReplies = 0
+  #cutOff = 0
+  #startsWithRoom = false
 
   constructor(options: DispatchOptions) {
     const { connected, limits, budget, stop } = options
@@ -63,6 +70,7 @@ export class Dispatcher {
       ...options,
       concurrency: this.concurrency,
       rpm: limits.rpm,
+      objectionTo: (reply) => objectionTo(reply, options.model),
     })
   }
 
@@ -91,13 +99,23 @@ export class Dispatcher {
     }
     if (turn !== 'send') return turn
     try {
-      const reply = await this.#scheduler!.call(request)
-      this.#liveReplies++
-      return reply
+      return await this.#callLive(request)
     } catch (error) {
       releaseClaim(workspace, key)
       throw error
     }
+  }
+
+  async #callLive(request: Request): Promise<Reply> {
+    const { identity } = this.#options.model
+    const limit = 'model' in identity ? tokenLimit(identity.model, request) : ROOM
+    const isRaised = this.#startsWithRoom && request.maxTokens === undefined && limit < ROOM
+    const reply = await this.#scheduler!.call(isRaised ? withRoom(request, limit) : request)
+    this.#liveReplies++
+    if (reply.flaws?.[0]?.kind === 'default-limit') this.#cutOff++
+    this.#startsWithRoom ||=
+      this.#cutOff >= Math.max(OFTEN_CUT_OFF.replies, OFTEN_CUT_OFF.share * this.#liveReplies)
+    return reply
   }
 
   /** Decides in one commit what becomes of a call that another study may need too. It may have the reply by now. */

@@ -38,7 +38,15 @@ export async function startStudy(
     const entered = savePlan(workspace, plan, notify)
     return { study: entered, lease: takeLease(workspace, entered.id) }
   })
-  return new StudyRunner(lab, { study, lease, goal, models, limits: limitsOf(study, {}), notify })
+  return new StudyRunner(lab, {
+    study,
+    lease,
+    goal,
+    models,
+    limits: limitsOf(study, {}),
+    notify,
+    asksAgain: true,
+  })
 }
 
 /** Goes on with a stored study from the workspace alone: its dataset and prompt files may be gone. */
@@ -73,7 +81,7 @@ export async function resumeStudy(
     for (const run of runs) saveRun(workspace, run)
     return takeLease(workspace, study.id)
   })
-  return new StudyRunner(lab, { study, lease, goal: 'finish', models, limits, notify })
+  return new StudyRunner(lab, { study, lease, goal: 'finish', models, limits, notify, asksAgain: true })
 }
 
 /** Scores a study's stored answers under the marking that this copy of it has. It calls no model. */
@@ -86,7 +94,15 @@ export async function scoreStudy(
     benchmarkNamed(study.benchmark).checkMarking?.(settings, study.marking)
   await checkSandbox(lab, study.benchmark)
   const lease = takeLease(lab.workspace, study.id)
-  return new StudyRunner(lab, { study, lease, goal, models: new Map(), limits: {}, notify: () => {} })
+  return new StudyRunner(lab, {
+    study,
+    lease,
+    goal,
+    models: new Map(),
+    limits: {},
+    notify: () => {},
+    asksAgain: false,
+  })
 }
 
 /** No call is paid for that could not be scored. */

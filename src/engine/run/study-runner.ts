@@ -6,12 +6,14 @@ import { ModelStopped } from '../../models/faults.ts'
 import type { Reply } from '../../models/types.ts'
 import { remembering } from '../../sandbox/remembering.ts'
 import { batchOf, countBatched } from '../../store/batches.ts'
+import { callNumber } from '../../store/journal.ts'
 import type { Lease } from '../../store/lease.ts'
 import { runsOfStudy, type StudyRun } from '../../store/runs.ts'
 import { setStudyMessage, type Study } from '../../store/studies.ts'
 import type { StoredVerdict } from '../../store/verdicts.ts'
 import { workspaceFault } from '../../store/workspace.ts'
 import type { Lab } from '../lab/lab.ts'
+import { askedIn } from '../plan/model-of-run.ts'
 import type { Limits } from '../plan/spec.ts'
 import { distinctRuns, progressOf, type Notify, type Progress } from '../results/progress.ts'
 import { withPackage } from '../results/run-result.ts'
@@ -30,6 +32,8 @@ export interface RunnerOptions {
   models: Map<string, Connected>
   limits: Limits
   notify: Notify
+  /** Whether a call whose stored reply cannot be scored is asked again. Otherwise its trial fails. */
+  asksAgain: boolean
 }
 
 export interface Ending extends Progress {
@@ -37,6 +41,9 @@ export interface Ending extends Progress {
   /** Calls that were sent this time, not replayed. */
   newCalls: number
 }
+
+/** One model's trials, and any of its runs. */
+type ModelBacklog = Backlog & { run: StudyRun }
 
 /** Trials under way beyond twice the calls in flight, so that scoring never leaves a model or the sandbox idle. */
 const SPARE_LANES = 8
@@ -56,6 +63,7 @@ export class StudyRunner {
   readonly #warned = new Set<string>()
   readonly #dispatchers = new Map<string, Dispatcher>()
   readonly #budget: Budget
+  readonly #lastOldCall: number
   #lastFailure: string | undefined
   #shortfall: BudgetSpent | undefined
   #bug: unknown
@@ -65,18 +73,19 @@ export class StudyRunner {
     this.#options = options
     this.study = options.study
     this.#budget = new Budget(lab.workspace, options.study.id, options.limits.budget)
+    this.#lastOldCall = options.asksAgain ? callNumber(lab.workspace) : 0
     const runs = distinctRuns(runsOfStudy(lab.workspace, options.study))
-    const backlogs = [...Map.groupBy(runs, (run) => run.modelName)].map(
-      ([name, own]) =>
-        [name, { ...backlogOf(lab.workspace, own, options.goal), price: own[0]!.price }] as const,
-    )
-    const due = backlogs.reduce((sum, [, { size }]) => sum + size, 0)
+    const backlogs = Array.from(Map.groupBy(runs, (run) => run.modelName).values(), (own) => ({
+      ...backlogOf(lab.workspace, own, options.goal),
+      run: own[0]!,
+    }))
+    const due = backlogs.reduce((sum, { size }) => sum + size, 0)
     const planned =
       options.goal === 'finish' || options.goal === 'replay'
         ? progressOf(lab.workspace, options.study, runs).planned
         : due
     this.progress = { status: 'running', planned, scored: planned - due, failed: 0 }
-    this.ended = this.#work(new Map(backlogs)).finally(() => options.lease.release())
+    this.ended = this.#work(backlogs).finally(() => options.lease.release())
   }
 
   get isStopping(): boolean {
@@ -95,9 +104,9 @@ export class StudyRunner {
     if (now) this.#abort.abort()
   }
 
-  async #work(backlogs: Map<string, Backlog & Pick<StudyRun, 'price'>>): Promise<Ending> {
+  async #work(backlogs: ModelBacklog[]): Promise<Ending> {
     const { workspace } = this.#lab
-    await Promise.all([...backlogs].map(([name, backlog]) => this.#workModel(name, backlog)))
+    await Promise.all(backlogs.map((backlog) => this.#workModel(backlog)))
     if (this.#bug !== undefined) throw this.#bug
 
     const progress = progressOf(workspace, { ...this.study, lease: null })
@@ -136,14 +145,17 @@ export class StudyRunner {
   }
 
   /** Round by round: all trials go as far as they can, and those whose calls were parked go on once a batch is back. */
-  async #workModel(name: string, { tasks, price }: Backlog & Pick<StudyRun, 'price'>): Promise<void> {
+  async #workModel({ tasks, run }: ModelBacklog): Promise<void> {
+    const { modelName: name, price } = run
     const { workspace } = this.#lab
     const sandbox = remembering(this.#lab.sandbox)
     const { models, limits } = this.#options
+    const model = models.get(name)?.model ?? askedIn(run, this.study.spec)
     const dispatcher = new Dispatcher({
       workspace,
       lease: this.#options.lease.token,
       name,
+      model,
       connected: models.get(name),
       price,
       limits,
@@ -153,7 +165,15 @@ export class StudyRunner {
       notify: this.#options.notify,
     })
     this.#dispatchers.set(name, dispatcher)
-    const parts: JournalParts = { workspace, sandbox, inFlight: this.#inFlight, send: dispatcher.send }
+    const parts: JournalParts = {
+      workspace,
+      sandbox,
+      inFlight: this.#inFlight,
+      send: dispatcher.send,
+      model,
+      isSwept: new Set([this.study.spec.temperature].flat()).size > 1,
+      lastOldCall: this.#lastOldCall,
+    }
 
     try {
       await dispatcher.collectHeld()

@@ -1,13 +1,15 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
+import type { Asked } from '../../models/flaws.ts'
 import type { Message } from '../../models/types.ts'
 import type { Sandbox } from '../../sandbox/types.ts'
 import { findParked } from '../../store/batches.ts'
-import { findExecution, findReply } from '../../store/journal.ts'
+import { findExecution } from '../../store/journal.ts'
 import type { Run } from '../../store/runs.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import type { SolveContext } from '../contract/benchmark.ts'
 import { benchmarkNamed } from '../contract/registry.ts'
 import { poseTrial } from './trial.ts'
+import { storedTries, tryThatCounts } from './tries.ts'
 import { executionKey, keyOfCall } from './trial-journal.ts'
 
 export interface DryRun {
@@ -31,6 +33,7 @@ export async function dryRun(
   repeat: number,
   sandbox: Pick<Sandbox, 'run'>,
   workspace?: Workspace,
+  model: Asked = { name: '', identity: run.model },
 ): Promise<DryRun> {
   const benchmark = benchmarkNamed(run.benchmark)
   const { puzzle, drawn, scope, random } = poseTrial(benchmark, run, item, repeat)
@@ -47,7 +50,7 @@ export async function dryRun(
     },
     async ask(step, messages, ...formerly) {
       const key = keyOfCall(workspace, scope, step, { ...run.sampling, messages }, formerly)
-      const reply = workspace && findReply(workspace, key)
+      const reply = workspace && tryThatCounts(storedTries(workspace, key, model))?.reply
       if (reply) played.stored++
       else played.next.push(messages)
       if (!reply && workspace && findParked(workspace, key)) played.batched++

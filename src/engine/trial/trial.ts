@@ -64,7 +64,7 @@ export async function runTrial(
 
   const { puzzle, drawn, scope, random } = poseTrial(benchmark, run, item, repeat)
   const journal = new TrialJournal(parts, run, scope)
-  const trial = { ...slot, item: itemId, drawn, steps: journal.steps }
+  const trial = { ...slot, item: itemId, drawn }
   let answer: unknown
   let verdict: StoredVerdict
   try {
@@ -74,12 +74,18 @@ export async function runTrial(
       sandbox: parts.sandbox,
       random,
     })
-    verdict = await score({ ...trial, answer })
+    verdict = await score({ drawn, steps: journal.steps, answer })
   } catch (error) {
     const usage = await journal.settle()
     if (error instanceof TrialFault || error instanceof ModelStopped) {
       workspace.write(() =>
-        saveTrial(workspace, { ...trial, ...usage, answer: null, failure: error.message }),
+        saveTrial(workspace, {
+          ...trial,
+          ...usage,
+          steps: journal.steps,
+          answer: null,
+          failure: error.message,
+        }),
       )
     }
     throw error
@@ -89,7 +95,7 @@ export async function runTrial(
   workspace.write(() => {
     saveVerdict(
       workspace,
-      saveTrial(workspace, { ...trial, ...usage, answer, failure: null }),
+      saveTrial(workspace, { ...trial, ...usage, steps: journal.steps, answer, failure: null }),
       marking,
       verdict,
     )

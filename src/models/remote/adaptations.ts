@@ -1,16 +1,23 @@
 import type { Target } from '../credential.ts'
-import type { ProviderError } from '../faults.ts'
+import { ProviderError } from '../faults.ts'
+import { samplingTaken } from '../ignored-settings.ts'
 import { tokenLimit } from '../token-limit.ts'
-import type { Message, Request } from '../types.ts'
+import { TEMPERATURE_DROPPED, type Message, type Request } from '../types.ts'
 import { NOT_ON_CHAT, REFUSED, TOO_LONG } from './classify.ts'
-import type { ReplyNote } from './reply-warnings.ts'
+import { lowerLimit } from './lower-limit.ts'
 import type { Quirks } from './quirks.ts'
+import { thinkingBudget } from './thinking.ts'
 import type { Outgoing, Protocol } from './wire.ts'
 
-const LOWEST_DEFAULT_LIMIT = 1000
+/** What is recorded with a reply, and what the user is told. */
+interface Change {
+  label: string
+  notice?: string
+}
+
 const EMPTY_TURN = '(no reply)'
 
-const LIMIT_TOO_HIGH = /max_(completion_|new_|output_)?tokens|in the completion/i
+const NO_ADAPTIVE_THINKING = /adaptive|support the effort|output_config\b.* not permitted/i
 /** Those that OpenAI's SDK lists for the Responses API alone. Others are found by their refusal. */
 const RESPONSES_ONLY =
   /^(o\d|gpt-[\d.]+)-pro\b|codex|deep-research|computer-use|daybreak|cyber|rosalind|-law\b/
@@ -35,18 +42,24 @@ export class Adaptations {
   /** The request as it goes into a batch. A live call adds streaming and caching. */
   apply(request: Request): Outgoing {
     const { model, endpoint } = this.#target
-    const { refusedTemperatures, refusesSystem, refusesEmptyTurns, defaultLimitCeiling } = this.quirks
-    const { temperature } = request
-    const messages = refusesSystem ? withoutSystem(request.messages) : request.messages
+    const { quirks } = this
+    const { temperature, hints } = request
+    const messages = quirks.refusesSystem ? withoutSystem(request.messages) : request.messages
+    const isRefused = !hints?.isSwept && quirks.refusedTemperatures?.some((one) => one === temperature)
+    const limit = tokenLimit(model, request)
+    const ceiling = request.maxTokens === undefined ? (quirks.defaultLimitCeiling ?? Infinity) : Infinity
     return {
       ...request,
       model,
       protocol: this.#protocol,
-      messages: refusesEmptyTurns || endpoint.api === 'anthropic' ? withoutEmptyTurns(messages) : messages,
-      temperature:
-        temperature !== undefined && refusedTemperatures?.includes(temperature) ? undefined : temperature,
-      maxTokens: request.maxTokens ?? Math.min(tokenLimit(model, request), defaultLimitCeiling ?? Infinity),
-      limitField: this.#limitField(this.quirks.wantsOtherLimitField),
+      messages:
+        quirks.refusesEmptyTurns || endpoint.api === 'anthropic' ? withoutEmptyTurns(messages) : messages,
+      temperature: isRefused ? undefined : samplingTaken(this.#target, request).temperature,
+      maxTokens: Math.min(limit, ceiling),
+      loweredBy: ceiling <= limit ? 'model' : undefined,
+      limitField: this.#limitField(quirks.wantsOtherLimitField),
+      phase: quirks.refusesPhase ? undefined : hints?.before?.phase,
+      isThinkingFixed: quirks.refusesAdaptiveThinking,
     }
   }
 
@@ -95,26 +108,33 @@ export class Adaptations {
       quirks.wantsOtherLimitField = true
       return { ...sent, limitField: otherField }
     }
-    // A value out of range is the user's to mend, so it is not dropped.
-    const refusesTemperature =
-      (isRefusal && /temperature/i.test(message)) || /anthropic-version/i.test(message)
-    if (refusesTemperature && sent.temperature !== undefined) {
+    if (refusesTemperature(sent, message)) {
       // A format 1 workspace's batch went with an API version that takes no temperature from any model.
       if (endpoint.api === 'anthropic' && !sent.protocol) return this.apply(request)
-      quirks.refusedTemperatures = [...new Set(quirks.refusedTemperatures).add(sent.temperature)]
+      if (request.hints?.isSwept) return undefined
+      quirks.refusedTemperatures = [...new Set(quirks.refusedTemperatures).add(sent.temperature!)]
       return { ...sent, temperature: undefined }
+    }
+    const hasFixedForm = !sent.reasoningEffort || thinkingBudget(sent.reasoningEffort, sent.maxTokens)
+    const isOurThinking = sent.protocol === 'messages' && !sent.isThinkingFixed && !sent.extraBody?.thinking
+    if (isOurThinking && hasFixedForm && NO_ADAPTIVE_THINKING.test(message)) {
+      quirks.refusesAdaptiveThinking = true
+      return { ...sent, isThinkingFixed: true }
+    }
+    if (sent.phase && /\bphase\b/.test(message)) {
+      quirks.refusesPhase = true
+      return { ...sent, phase: undefined }
     }
     if (isRefusal && hasSystem(sent.messages) && /\bsystem\b|developer instruction/i.test(message)) {
       quirks.refusesSystem = true
       return { ...sent, messages: withoutSystem(sent.messages) }
     }
-    const halved = Math.floor(sent.maxTokens / 2)
-    if (request.maxTokens === undefined && halved >= LOWEST_DEFAULT_LIMIT && LIMIT_TOO_HIGH.test(message)) {
+    const lowered = request.maxTokens === undefined && lowerLimit(sent, message.replace(/^ answered \d+/, ''))
+    if (lowered) {
       // One long prompt must not shorten the replies to all others.
-      if (!/context|prompt|input|messages/i.test(message)) {
-        quirks.defaultLimitCeiling = Math.min(quirks.defaultLimitCeiling ?? Infinity, halved)
-      }
-      return { ...sent, maxTokens: halved }
+      if (lowered.loweredBy === 'model')
+        quirks.defaultLimitCeiling = Math.min(quirks.defaultLimitCeiling ?? Infinity, lowered.maxTokens)
+      return { ...sent, ...lowered }
     }
     if (TOO_LONG.test(message)) return undefined
 
@@ -133,14 +153,15 @@ export class Adaptations {
   }
 
   /** The changes that can alter a reply, each with what to tell the user. */
-  changes(request: Request, sent: Outgoing): ReplyNote[] {
-    const changes: ReplyNote[] = []
+  changes(request: Request, sent: Outgoing): Change[] {
+    const changes: Change[] = []
     const keepsEmptyTurns = this.#target.endpoint.api === 'openai' && sent.messages.some(isEmptyTurn)
     if (request.messages.some(isEmptyTurn) && !keepsEmptyTurns) changes.push({ label: 'empty turn replaced' })
     if (sent.temperature !== request.temperature) {
       changes.push({
-        label: 'temperature dropped',
-        notice: 'the model refuses the temperature, so it runs at its own default, and its replies may vary.',
+        label: TEMPERATURE_DROPPED,
+        notice:
+          'the model refuses or ignores the temperature, so none is sent. Its runs are labelled with the default one, and its replies may vary.',
       })
     }
     if (hasSystem(request.messages) && !hasSystem(sent.messages)) {
@@ -150,13 +171,43 @@ export class Adaptations {
       })
     }
     if (sent.maxTokens < tokenLimit(sent.model, request)) {
+      const limit = sent.loweredBy === 'context' ? 'what the context leaves' : sent.maxTokens
       changes.push({
-        label: `token limit lowered to ${sent.maxTokens}`,
-        notice: `the server refuses the default token limit, so ${sent.maxTokens} is used. Set --max_tokens to choose.`,
+        label: `token limit lowered to ${limit}`,
+        notice: `the server refuses the default token limit, so ${limit} is used. Set --max_tokens to choose.`,
+      })
+    }
+    const budget = sent.isThinkingFixed && thinkingBudget(sent.reasoningEffort, sent.maxTokens)
+    if (budget && !sent.extraBody?.thinking) {
+      changes.push({
+        label: `effort sent as a thinking budget of ${budget}`,
+        notice: `the model takes no reasoning effort, so "${sent.reasoningEffort}" gives it ${budget} tokens to think in.`,
       })
     }
     return changes
   }
+}
+
+/** A refusal that no change may cure stops the model, if it is of a setting that the runs are labelled with. */
+export function stoppingAtSettings(sent: Outgoing, fault: ProviderError): ProviderError {
+  const { kind, message, status } = fault
+  if (kind !== 'rejected') return fault
+  const stop = (cure: string): ProviderError => new ProviderError('setting', message, { status, cure })
+  if (sent.hints?.isSwept && refusesTemperature(sent, message)) {
+    return stop(
+      `The model refuses a temperature of ${sent.temperature}, so this study cannot compare temperatures on it. Leave out the model, or the list of temperatures.`,
+    )
+  }
+  if (sent.reasoningEffort && /effort|\bthinking\b/i.test(message))
+    return stop(`The model refuses the reasoning effort "${sent.reasoningEffort}". Choose another, or none.`)
+  return fault
+}
+
+/** A value out of range is the user's to mend, so that is no such refusal. */
+function refusesTemperature({ temperature }: Outgoing, message: string): boolean {
+  const isNamed =
+    (REFUSED.test(message) && /temperature/i.test(message)) || /anthropic-version/i.test(message)
+  return temperature !== undefined && isNamed
 }
 
 function isEmptyTurn({ role, content }: Message): boolean {

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { isRecord } from '../config.ts'
 import type { Reply } from '../types.ts'
+import { Pieces } from './pieces.ts'
 import {
   cacheKey,
   DONE,
@@ -55,6 +56,7 @@ type Usage = NonNullable<z.infer<typeof usageSchema>>
 /** A whole completion, or one chunk of a stream. */
 const completionSchema = z.object({
   model: optionalText,
+  system_fingerprint: optionalText,
   choices: z
     .array(
       z.object({
@@ -142,8 +144,10 @@ function thoughtOf({ thinking, text }: Part): string {
 }
 
 class ChatAssembler implements Assembler {
+  readonly pieces = [new Pieces(), new Pieces()] as const
   #message: Texts = { content: '', reasoning: '', refusal: '' }
   #model: string | undefined
+  #fingerprint: string | undefined
   #reason = ''
   #usage: Usage | undefined
   /** Counts that came before the finish reason are running ones. */
@@ -174,12 +178,15 @@ class ChatAssembler implements Assembler {
     if (choice?.delta) {
       const added = textsOf(choice.delta)
       for (const field of ['content', 'reasoning', 'refusal'] as const) this.#message[field] += added[field]
+      this.pieces[0].add(added.content)
+      this.pieces[1].add(added.reasoning)
     } else if (choice?.message && before === 0) this.#message = textsOf(choice.message)
     if (this.#reason && this.size > before) this.#writesOn = true
     // A gateway may follow `length` with a `stop` of its own.
     if (choice?.finish_reason && (!this.#reason || this.#reason === 'stop'))
       this.#reason = choice.finish_reason
     this.#model ||= chunk.model ?? undefined
+    this.#fingerprint ||= chunk.system_fingerprint ?? undefined
 
     const usage = chunk.usage ?? choice?.usage ?? chunk.x_groq?.usage
     if (usage && usage.prompt_tokens + usage.completion_tokens > 0) {
@@ -192,6 +199,7 @@ class ChatAssembler implements Assembler {
     if (!this.#reason || this.stage === 'open') return undefined
     return {
       model: this.#model,
+      system_fingerprint: this.#fingerprint,
       choices: [{ message: this.#message, finish_reason: this.#reason }],
       usage: this.#isUsageFinal || this.#isDone ? this.#usage : undefined,
     }

@@ -2,7 +2,7 @@ import { messageOf, systemCodeOf } from '../../base/errors.ts'
 import { isRecord } from '../config.ts'
 import type { Target } from '../credential.ts'
 import { ProviderError, type FaultKind } from '../faults.ts'
-import { NoFinishReason, NotAReply, Oversized } from './wire.ts'
+import { NoFinishReason, NotAReply, Oversized, parseBody, WORKSPACE_HEADER } from './wire.ts'
 
 export interface FaultContext {
   target: Target
@@ -55,6 +55,7 @@ export function classify(error: unknown, context: FaultContext): ProviderError {
         : cureFor(kind, status, said, context),
     hasRun: error instanceof NotAReply && error.hasRun,
     isCostly: error instanceof Oversized,
+    usage: error instanceof NotAReply ? error.usage : undefined,
   })
 }
 
@@ -74,7 +75,7 @@ function kindOf(status: number | undefined, codes: string[], said: string): Faul
   if (NO_CREDIT.test(said)) return 'quota'
   // OpenRouter answers 403 to a single prompt that its moderation flags.
   if (status === 403 && /flagged/i.test(said)) return 'rejected'
-  if ([401, 403, 407].includes(status) || BAD_KEY.test(said)) return 'auth'
+  if ([401, 403, 407].includes(status) || BAD_KEY.test(said) || said.includes(WORKSPACE_HEADER)) return 'auth'
   if (status < 400 || [404, 405, 410].includes(status)) return 'not-found'
   return has('model_not_found', 'invalid_model') || NO_MODEL.test(said) ? 'not-found' : 'rejected'
 }
@@ -87,6 +88,8 @@ function cureFor(
 ): string | undefined {
   if (kind === 'quota') return 'Add credit, or raise the spending limit, with the provider.'
   if (status === 407) return 'Check the login in HTTPS_PROXY or HTTP_PROXY.'
+  if (said.includes(WORKSPACE_HEADER))
+    return 'Give the id of the workspace in ANTHROPIC_WORKSPACE_ID, as workspace_id in the config file, or under Models.'
   if (kind === 'auth') return keyCure
   if (kind === 'loading') return 'Try again once the model is loaded.'
   if (kind === 'crowded') return "Raise the server's context length, or lower --concurrency or --max_tokens."
@@ -114,7 +117,10 @@ export function readErrorBody(body: unknown): { message: string; codes: string[]
   const message = body.message ?? body.detail ?? body
   const text = typeof message === 'string' ? message : JSON.stringify(message)
   const param = typeof body.param === 'string' && !text.includes(body.param) ? ` (${body.param})` : ''
-  return { message: text + param, codes: codes.map(String) }
+  // OpenRouter's own message says only that the provider behind it failed.
+  const raw = isRecord(body.metadata) ? body.metadata.raw : undefined
+  const behind = readErrorBody(typeof raw === 'string' ? parseBody(raw) : raw).message
+  return { message: text + param + (behind && `: ${behind}`), codes: codes.map(String) }
 }
 
 function excerpt(text: string): string {

@@ -1,6 +1,8 @@
 import { z } from 'zod'
 import { isRecord } from '../config.ts'
 import type { Reply } from '../types.ts'
+import { Pieces } from './pieces.ts'
+import { thinkingBudget, thinkingOf } from './thinking.ts'
 import {
   DONE,
   finishOf,
@@ -47,7 +49,10 @@ const eventSchema = z.object({
 })
 
 function request(outgoing: Outgoing): object {
-  const { messages, reasoningEffort, extraBody } = outgoing
+  const { model, messages, reasoningEffort, extraBody, maxTokens, isThinkingFixed } = outgoing
+  const budget = isThinkingFixed ? thinkingBudget(reasoningEffort, maxTokens) : undefined
+  const thinking = isThinkingFixed && !budget ? extraBody?.thinking : thinkingOf(model, outgoing, budget)
+  const effort = budget || reasoningEffort === 'none' ? undefined : reasoningEffort
   const system = messages
     .filter(({ role }) => role === 'system')
     .map(({ content }) => content)
@@ -55,11 +60,12 @@ function request(outgoing: Outgoing): object {
   const outputConfig = isRecord(extraBody?.output_config) ? extraBody.output_config : {}
   return {
     ...extraBody,
-    model: outgoing.model,
-    max_tokens: outgoing.maxTokens,
+    model,
+    max_tokens: maxTokens,
+    thinking,
     temperature: outgoing.temperature,
     ...(system.trim() && { system }),
-    ...(reasoningEffort && { output_config: { ...outputConfig, effort: reasoningEffort } }),
+    ...(effort && { output_config: { ...outputConfig, effort } }),
     messages: markedMessages({ ...outgoing, messages: messages.filter(({ role }) => role !== 'system') }),
     ...(outgoing.stream && { stream: true }),
   }
@@ -84,6 +90,7 @@ function read(body: unknown): Reply {
 }
 
 class MessageAssembler implements Assembler {
+  readonly pieces = [new Pieces(), new Pieces()] as const
   size = 0
   stage: Assembler['stage'] = 'open'
   #text = ''
@@ -107,6 +114,8 @@ class MessageAssembler implements Assembler {
       const { text, thinking } = event.content_block ?? delta ?? {}
       this.#text += text ?? ''
       this.#thinking += thinking ?? ''
+      this.pieces[0].add(text)
+      this.pieces[1].add(thinking)
       this.size += (text?.length ?? 0) + (thinking?.length ?? 0) + (event.content_block ? 1 : 0)
     } else if (type === 'message_delta') {
       // The counts are cumulative. Gateways send 0 or null for those that they do not repeat.

@@ -1,16 +1,17 @@
 import type { BatchApi } from '../batch-api.ts'
+import { isRecord } from '../config.ts'
 import { scrubber, type Credential, type Target } from '../credential.ts'
 import { ProviderError } from '../faults.ts'
+import { inspected } from '../flaws.ts'
 import type { Api } from '../services.ts'
-import type { Provider, Reply, Request } from '../types.ts'
-import { Adaptations } from './adaptations.ts'
+import type { Provider, Reply, Request, Tokens } from '../types.ts'
+import { Adaptations, stoppingAtSettings } from './adaptations.ts'
 import { classify } from './classify.ts'
 import { formatOf } from './formats.ts'
 import { Deadline, receive } from './receive.ts'
-import { ReplyWarnings } from './reply-warnings.ts'
 import { Streaming } from './streaming.ts'
 import { clientOptions, type ClientOptions } from './transport.ts'
-import { modelNamedIn, NoFinishReason, type Outgoing, type Received } from './wire.ts'
+import { NoFinishReason, NotAReply, Oversized, replyIn, type Outgoing } from './wire.ts'
 
 const DEFAULT_TIMEOUT_SECONDS = 1800
 
@@ -25,7 +26,7 @@ export async function connectRemote(
   const context = { target, keyCure, scrub: scrubber(key, endpoint) }
   const adaptations = new Adaptations(target)
   const streaming = new Streaming(entry.stream)
-  const replyWarnings = new ReplyWarnings()
+  let isOllama = entry.provider === 'ollama'
   const seconds = entry.timeout ?? DEFAULT_TIMEOUT_SECONDS
 
   const told = new Set<string>()
@@ -35,21 +36,38 @@ export async function connectRemote(
     notify(`${name}: ${notice}`)
   }
 
-  async function exchange(outgoing: Outgoing, signal?: AbortSignal): Promise<Received | ProviderError> {
+  function cumulative(usage?: Tokens): NotAReply {
+    streaming.sawCumulative()
+    tellOnce(
+      'cumulative',
+      'the server repeats the whole text in each piece of a stream, so no more streams are asked for.',
+    )
+    const fault = new NotAReply('repeated the whole text in each piece of its stream')
+    return Object.assign(fault, { usage, hasRun: true })
+  }
+
+  async function exchange(outgoing: Outgoing, signal?: AbortSignal): Promise<Reply | ProviderError> {
     signal?.throwIfAborted()
     const format = formatOf(outgoing)
+    const assembler = format.assembler()
+    const isCumulative = (tokens?: number): boolean =>
+      assembler.pieces.some((one) => one.areCumulative(tokens))
     const deadline = new Deadline(seconds)
     const over = new AbortController()
     const abort = (): void => over.abort()
     for (const cause of [signal, deadline.signal]) cause?.addEventListener('abort', abort)
     try {
       const response = await send(outgoing, over.signal)
-      const { body, isWholeStream } = await receive(response, format.assembler(), deadline)
-      const reply = format.read(body)
+      const { body, isWholeStream } = await receive(response, assembler, deadline)
+      const reply = replyIn(body, format)
+      if (isCumulative(reply.usage?.output)) throw cumulative(reply.usage)
       if (isWholeStream) streaming.saw(reply.usage ? 'good' : 'poor')
-      return { ...reply, answeredBy: modelNamedIn(body) }
-    } catch (error) {
+      isOllama ||= isRecord(body) && body.system_fingerprint === 'fp_ollama'
+      return reply
+    } catch (fault) {
       signal?.throwIfAborted()
+      // Such a stream soon grows past any reply's size.
+      const error = fault instanceof Oversized && isCumulative(Infinity) ? cumulative() : fault
       if (error instanceof NoFinishReason) streaming.saw('poor')
       if (error instanceof NoFinishReason || !deadline.signal.aborted) return classify(error, context)
       return new ProviderError('timeout', `${endpoint.url} sent nothing of its reply for ${seconds} s`, {
@@ -61,20 +79,20 @@ export async function connectRemote(
     }
   }
 
-  function annotate(request: Request, sent: Outgoing, { answeredBy, ...reply }: Received): Reply {
+  function annotate(request: Request, sent: Outgoing, received: Reply, contextLength?: number): Reply {
+    const reply = { ...received, answeredBy: received.answeredBy && context.scrub(received.answeredBy) }
     if (sent.protocol === 'responses') {
       if (!entry.protocol)
         tellOnce('protocol', 'the model is not on chat completions, so the Responses API is used.')
       // llama.cpp calls a response completed even when it has run into the limit.
       if (reply.finish === 'stop' && (reply.usage?.output ?? 0) >= sent.maxTokens) reply.finish = 'cut-off'
     }
-    const notes = [
-      ...adaptations.changes(request, sent),
-      ...replyWarnings.about(sent, { ...reply, answeredBy: answeredBy && context.scrub(answeredBy) }),
-    ]
-    for (const { label, notice } of notes) if (notice) tellOnce(label, notice)
-    const labels = [...(reply.adaptations ?? []), ...notes.map(({ label }) => label)]
-    return labels.length > 0 ? { ...reply, adaptations: labels } : reply
+    for (const { label, notice } of adaptations.changes(request, sent)) {
+      if (notice) tellOnce(label, notice)
+      reply.adaptations = [...(reply.adaptations ?? []), label]
+    }
+    const conditions = { limit: sent.maxTokens, loweredBy: sent.loweredBy, context: contextLength }
+    return inspected(sent.model, request, reply, conditions)
   }
 
   return {
@@ -83,11 +101,14 @@ export async function connectRemote(
       outgoing = { ...outgoing, stream: streaming.mode, cache: adaptations.cacheFor(outgoing) }
       for (;;) {
         const outcome = await exchange(outgoing, signal)
-        if (!(outcome instanceof ProviderError)) return annotate(request, outgoing, outcome)
+        if (!(outcome instanceof ProviderError)) {
+          const ollama = isOllama ? await import('./ollama.ts') : undefined
+          return annotate(request, outgoing, outcome, await ollama?.ollamaContext(options, outgoing.model))
+        }
         // An attempt that may be charged must reach the budget before another is made.
         if (outcome.mayBeCharged) throw outcome
         const adapted = streaming.learn(outgoing, outcome) ?? adaptations.learn(request, outgoing, outcome)
-        if (!adapted) throw outcome
+        if (!adapted) throw stoppingAtSettings(outgoing, outcome)
         outgoing = adapted
       }
     },

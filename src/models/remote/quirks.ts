@@ -13,6 +13,8 @@ const quirksSchema = z.object({
   refusesSystem: z.boolean().optional(),
   refusesEmptyTurns: z.boolean().optional(),
   refusesCaching: z.boolean().optional(),
+  refusesPhase: z.boolean().optional(),
+  refusesAdaptiveThinking: z.boolean().optional(),
 })
 
 /** What a model has turned out not to take. */

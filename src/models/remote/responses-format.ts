@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { isRecord } from '../config.ts'
 import type { Reply } from '../types.ts'
+import { Pieces } from './pieces.ts'
 import {
   cacheKey,
   DONE,
@@ -45,14 +46,18 @@ const responseSchema = z.object({
 })
 
 function request(outgoing: Outgoing): object {
-  const { extraBody, reasoningEffort: effort } = outgoing
+  const { extraBody, reasoningEffort: effort, phase } = outgoing
   return {
     // Unless told not to, OpenAI keeps each prompt and reply.
     store: false,
     ...cacheKey(outgoing),
     ...extraBody,
     model: outgoing.model,
-    input: outgoing.messages.map((message) => ({ type: 'message', ...message })),
+    input: outgoing.messages.map((message) => ({
+      type: 'message',
+      ...message,
+      ...(message.role === 'assistant' && { phase }),
+    })),
     temperature: outgoing.temperature,
     max_output_tokens: outgoing.maxTokens,
     ...(effort && { reasoning: { ...(isRecord(extraBody?.reasoning) && extraBody.reasoning), effort } }),
@@ -79,6 +84,8 @@ function read(body: unknown): Reply {
   }
   const reasoning = textOf(thoughts)
   if (reasoning) reply.reasoning = reasoning
+  const phase = answers.at(-1)?.phase
+  if (phase) reply.phase = phase
   if (usage) {
     const { input_tokens: input, input_tokens_details: details } = usage
     const written = Math.max(usage.output_tokens, (usage.total_tokens ?? 0) - input)
@@ -104,7 +111,13 @@ class ResponseAssembler implements Assembler {
   stage: Assembler['stage'] = 'open'
   #response: object | undefined
   #written = ''
+  readonly #pieces = new Pieces()
   readonly #items: unknown[] = []
+
+  /** They do not matter where the response has a text of its own. */
+  get pieces(): Pieces[] {
+    return this.#response && read(this.#response).text !== this.#written ? [] : [this.#pieces]
+  }
 
   take(event: unknown): void {
     if (event === DONE) return
@@ -112,7 +125,10 @@ class ResponseAssembler implements Assembler {
     const { type, delta, response } = event
     if (type === 'error' || event.error) throw new NotAReply('broke off its reply', event.error ?? event)
     if (typeof delta === 'string') this.size += delta.length
-    if (type === 'response.output_text.delta' && typeof delta === 'string') this.#written += delta
+    if (type === 'response.output_text.delta' && typeof delta === 'string') {
+      this.#written += delta
+      this.#pieces.add(delta)
+    }
     if (type === 'response.output_item.added') this.size++
     if (type === 'response.output_item.done') this.#items.push(event.item)
 

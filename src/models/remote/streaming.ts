@@ -6,9 +6,10 @@ const STREAM = /\bstream(ing|ed)?\b/i
 
 /** Whether to ask a server for streams. None of this alters a reply. */
 export class Streaming {
-  /** What the config file says, which is obeyed. */
+  /** What the config file says, which is obeyed unless the streams cannot be read. */
   readonly #chosen: boolean | undefined
   #refusesOptions = false
+  #isCumulative = false
   /** `poor` streams lack a finish reason or token counts, which the same server's plain replies may have. */
   #streams: 'untried' | 'good' | 'poor' | 'refused' = 'untried'
 
@@ -18,13 +19,17 @@ export class Streaming {
 
   get mode(): Outgoing['stream'] {
     const isOn = this.#chosen ?? (this.#streams === 'untried' || this.#streams === 'good')
-    return isOn ? (this.#refusesOptions ? 'bare' : 'counted') : undefined
+    return isOn && !this.#isCumulative ? (this.#refusesOptions ? 'bare' : 'counted') : undefined
   }
 
   /** Takes note of a stream that reached its last event. */
   saw(quality: 'good' | 'poor'): void {
     if (this.#streams === 'untried' || (this.#streams === 'poor' && quality === 'good'))
       this.#streams = quality
+  }
+
+  sawCumulative(): void {
+    this.#isCumulative = true
   }
 
   /** The request to send instead of one that was refused for how it asks to be answered. */
@@ -35,7 +40,7 @@ export class Streaming {
     if (this.#chosen !== undefined || !STREAM.test(message)) return undefined
 
     if (!sent.stream) {
-      if (this.#streams === 'refused') return undefined
+      if (this.#streams === 'refused' || this.#isCumulative) return undefined
       // Some thinking models answer in no other way.
       this.#streams = 'good'
       return { ...sent, stream: this.mode }

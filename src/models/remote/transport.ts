@@ -2,6 +2,7 @@ import { fetch as undiciFetch, Response, type RequestInit } from 'undici'
 import { dispatcherFor } from '../../base/network.ts'
 import type { Endpoint } from '../endpoint.ts'
 import { serviceAt } from '../services.ts'
+import { WORKSPACE_HEADER } from './wire.ts'
 
 /** The options that both SDKs take. */
 export interface ClientOptions {
@@ -20,7 +21,6 @@ const SDK_HEADERS = /^(accept|content-type|anthropic-version)$/
 /** The last version of Anthropic's API with `temperature`, `top_p` and `top_k`. The SDK's own refuses them. */
 export const SAMPLING_VERSION = '2023-06-01'
 
-const AZURE_HOST = /\.(azure\.(com|us|cn)|azure-api\.net)$/
 const MOST_ERROR_BYTES = 1e6
 
 export function clientOptions(endpoint: Endpoint, key: string | undefined): ClientOptions {
@@ -29,13 +29,13 @@ export function clientOptions(endpoint: Endpoint, key: string | undefined): Clie
   const isAnthropicGateway =
     endpoint.api === 'anthropic' && !serviceAt(new URL(endpoint.url).origin)?.keyVariable
   // Azure reads a key from `api-key`, and only a sign-in token, which is a JWT, as a bearer token.
-  const isAzureKey =
-    endpoint.api === 'openai' &&
-    (AZURE_HOST.test(new URL(endpoint.url).hostname) || 'api-version' in endpoint.query) &&
-    !key?.startsWith('eyJ')
+  const isAzureKey = endpoint.api === 'openai' && endpoint.isAzure && !key?.startsWith('eyJ')
   const send = async (url: string, init: RequestInit & { headers: Headers }): Promise<Response> => {
     const headers = Object.fromEntries([...init.headers].filter(([name]) => SDK_HEADERS.test(name)))
     headers['user-agent'] = 'Rulelab'
+    // Anthropic's SDK takes it from ANTHROPIC_CUSTOM_HEADERS.
+    const workspaceId = endpoint.workspaceId ?? (endpoint.keyVariable && init.headers.get(WORKSPACE_HEADER))
+    if (workspaceId) headers[WORKSPACE_HEADER] = workspaceId
     if (key && (isAnthropicGateway || headers['anthropic-version'] === SAMPLING_VERSION))
       headers['x-api-key'] = key
     if (key && isAzureKey) headers['api-key'] = key

@@ -1,13 +1,15 @@
 import { z } from 'zod'
 import { hashOf } from '../../base/hash.ts'
 import type { EndedBatch, Intent } from '../batch-api.ts'
-import type { Reply, Request } from '../types.ts'
+import type { Conditions } from '../flaws.ts'
+import type { Reply, Request, Tokens } from '../types.ts'
+import type { Pieces } from './pieces.ts'
 
 /** OpenAI's chat completions, OpenAI's Responses API, or Anthropic's messages. */
 export type Protocol = 'chat' | 'responses' | 'messages'
 
 /** A request after adaptation, ready to be spelled in one protocol. */
-export interface Outgoing extends Request {
+export interface Outgoing extends Request, Pick<Conditions, 'loweredBy'> {
   model: string
   maxTokens: number
   limitField: 'max_tokens' | 'max_completion_tokens'
@@ -17,11 +19,10 @@ export interface Outgoing extends Request {
   stream?: 'counted' | 'bare'
   /** How the provider is asked to cache the conversation: by a mark on its last message, or by a key. */
   cache?: 'mark' | 'key'
-}
-
-export interface Received extends Reply {
-  /** The model that the server says it used. */
-  answeredBy?: string
+  /** The label on the assistant's turns, in the Responses API. */
+  phase?: string
+  /** The model is too old for Anthropic's adaptive thinking. */
+  isThinkingFixed?: boolean
 }
 
 /** Builds, from a stream's events, the body that the server would have sent in one piece. */
@@ -30,11 +31,15 @@ export interface Assembler {
   take(event: unknown): void
   /** Grows as the model writes. Events that only keep the connection open add nothing. */
   readonly size: number
+  /** Of the answer, and of the reasoning. */
+  readonly pieces: readonly Pieces[]
   /** Once `finished`, the reply is whole, and at most its token counts are to come. */
   readonly stage: 'open' | 'finished' | 'closed'
   /** Undefined unless the reply is whole. */
   body(): unknown
 }
+
+export const WORKSPACE_HEADER = 'anthropic-workspace-id'
 
 /** The data of the event that closes a stream of chat completions. */
 export const DONE = '[DONE]'
@@ -49,8 +54,15 @@ export interface Format {
 
 const namedSchema = z.object({ model: z.string().regex(/^\P{Cc}{1,500}$/u) })
 
-/** All protocols name it in the same field. */
-export const modelNamedIn = (body: unknown): string | undefined => namedSchema.safeParse(body).data?.model
+/** The reply in a body, with the model that the server names, which all protocols do in one field. */
+export function replyIn(body: unknown, format: Format): Reply {
+  const reply = format.read(body)
+  const { text, reasoning, finish, usage } = reply
+  // Even a model that says nothing writes the token that ends its turn.
+  if (finish === 'stop' && !text.trim() && !reasoning && !usage?.output)
+    throw Object.assign(new NotAReply('sent an empty reply, with no tokens written'), { usage })
+  return { ...reply, answeredBy: namedSchema.safeParse(body).data?.model }
+}
 
 /** Whatever the content type says: small servers often get it wrong. */
 export function parseBody(text: string): unknown {
@@ -67,6 +79,8 @@ export class NotAReply extends Error {
   readonly error: unknown
   /** The model had begun to write, so the call may be charged whatever the fault is. */
   hasRun = false
+  /** What the server counted, where it did. */
+  usage: Tokens | undefined
 
   constructor(message: string, error?: unknown) {
     super(message)

@@ -10,6 +10,7 @@ export interface Form {
   address: string
   key: string
   dropsKey: boolean
+  workspaceId: string
   model: string
   name: string
   priceIn: string
@@ -38,6 +39,7 @@ export function formOf(settings: DraftSettings, name: string, providers: KnownPr
     address,
     key: '',
     dropsKey: false,
+    workspaceId: settings.workspace_id ?? '',
     model: settings.model ?? '',
     name,
     priceIn: String(settings.price?.input ?? ''),
@@ -77,6 +79,7 @@ export function draftOf(form: Form, replaces: string | undefined): Draft & { set
             : form.provider,
       protocol: (hasProtocols(form) && form.protocol) || undefined,
       base_url: form.address,
+      workspace_id: hasProtocols(form) ? undefined : form.workspaceId,
       model: form.model,
       price: input === undefined || output === undefined ? undefined : { input, output, ...cache },
       temperature: decimalIn(form.temperature, 'The temperature'),

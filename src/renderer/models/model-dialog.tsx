@@ -105,6 +105,14 @@ export function ModelDialog({ providers, settings, edited, ...events }: ModelDia
           Remove the saved key
         </Checkbox>
       )}
+      {!hasProtocols(form) && (
+        <TextField
+          label="Workspace id"
+          placeholder="Optional"
+          hint="Anthropic asks for it with a key that belongs to a person, and not to one workspace."
+          {...bind('workspaceId')}
+        />
+      )}
       <div className="model-fields with-button">
         <TextField label="Model id" placeholder="As the provider spells it" {...bind('model')} />
         <Button icon={List} disabled={!form.address.trim()} action={list}>

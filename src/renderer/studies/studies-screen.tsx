@@ -10,7 +10,8 @@ import { Warnings } from '../../ui/notice.tsx'
 import { go } from '../../ui/route.ts'
 import { Empty, Loaded, Screen } from '../../ui/screen.tsx'
 import { SampleButton } from '../../ui/study/sample-button.tsx'
-import { faultOf, PauseOrResume, StudyProgress } from '../../ui/study/study-progress.tsx'
+import { StudyFault } from '../../ui/study/study-fault.tsx'
+import { PauseOrResume, StudyProgress } from '../../ui/study/study-progress.tsx'
 import { useStudies } from '../../ui/study/use-studies.ts'
 import type { StudyRow } from '../../workbench/studies.ts'
 import { importPicked } from './import-dialogs.tsx'
@@ -83,7 +84,8 @@ function StudyList({ studies }: { studies: StudyRow[] }): ReactNode {
             <PauseOrResume study={study} />
             <StudyMenu study={study} />
           </div>
-          <Warnings study={study} texts={[faultOf(study), ...study.notices]} />
+          <StudyFault study={study} />
+          <Warnings study={study} texts={study.notices} />
         </li>
       ))}
     </ul>

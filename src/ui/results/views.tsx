@@ -7,12 +7,11 @@ import { uiOf, type ResultsView, type ViewProps } from '../benchmarks.ts'
 import { FigureNotes, MarkLinks } from '../chart.tsx'
 import { Segments } from '../fields.tsx'
 import { WithFindings } from '../findings/findings.tsx'
-import { Warnings } from '../notice.tsx'
 import { trpc } from '../query.ts'
 import { linkWith, useNamed, useRoute } from '../route.ts'
 import { Loaded, Missing } from '../screen.tsx'
 import { PackageOffers, ScoreWarnings } from '../study/score-warnings.tsx'
-import { faultOf } from '../study/study-progress.tsx'
+import { StudyFault } from '../study/study-fault.tsx'
 import { Filters, NothingShown, useFiltered, useFilterNotes } from './filters.tsx'
 import { linksAmong } from './links.ts'
 import { Overview } from './overview.tsx'
@@ -64,7 +63,7 @@ function Tabs({ studies, comparison: whole }: ViewProps): ReactNode {
         {view && own.includes(view) && ViewControls && <ViewControls studies={studies} comparison={whole} />}
       </div>
       {studies.map((study) => (
-        <Warnings key={study.study} study={study} texts={[faultOf(study)]} />
+        <StudyFault key={study.study} study={study} />
       ))}
       <PackageOffers runs={comparison.runs} />
       {!view?.hasNotes && <ScoreWarnings runs={comparison.runs} study={studies[0]} />}

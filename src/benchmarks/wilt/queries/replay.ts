@@ -53,7 +53,7 @@ export function replayOf(workspace: Workspace, address: TrialAddress): Replay {
     }))
     let seen = given.length
     const turns = (answer?.turns ?? []).map((turn, i): Move => {
-      const key = steps.find(({ step }) => step === `turn-${i + 1}`)?.key
+      const key = steps.findLast(({ step }) => step === `turn-${i + 1}`)?.key
       if (turn.action.kind === 'test' && turn.result !== undefined) seen++
       return { ...turn, reasoning: key && findReply(workspace, key)?.reasoning, seen }
     })

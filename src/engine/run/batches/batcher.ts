@@ -41,7 +41,10 @@ export class Batcher {
       keys.flatMap((key) => (!isBeingSent(workspace, key, lease) && batchOf(workspace, key)) || []),
     )
     const open = [...new Set(batches)].map((id) => findBatch(workspace, id))
-    const queue = maySend ? keys.filter((key) => isUnsent(this.#parts, key)) : []
+    const unsent = maySend ? keys.filter((key) => isUnsent(this.#parts, key)) : []
+    const probe =
+      this.replies === 0 && unsent.find((key) => findParked(workspace, key)?.request.hints?.isProbe)
+    const queue = probe ? [probe] : unsent
     const next = (): number => {
       const call = findParked(workspace, queue[0]!)
       return call ? meter.mostCost(call.request) : 0

@@ -33,7 +33,7 @@ export async function pause(tries: number, stop: AbortSignal, atLeastMs = 0): Pr
 }
 
 export const isPassing = ({ kind }: ProviderError): boolean =>
-  !['rejected', 'quota', 'auth', 'not-found'].includes(kind)
+  !['rejected', 'quota', 'auth', 'not-found', 'setting'].includes(kind)
 
 /** Repeats a request that costs nothing for as long as its faults may pass: a laptop can be offline all night. */
 export async function patiently<T>(

@@ -4,6 +4,7 @@ import { isLargeJson, objectsIn } from '../../../files/large-json.ts'
 import { parseRows } from '../../../files/rows.ts'
 import { check } from '../../../files/schema.ts'
 import { readText } from '../../../files/text-file.ts'
+import { inspected } from '../../../models/flaws.ts'
 import { outcomeOf, resultSchema } from '../../../models/remote/batch/results.ts'
 import { readErrorBody } from '../../../models/remote/classify.ts'
 import type { Reply } from '../../../models/types.ts'
@@ -74,7 +75,8 @@ export function takeResults(
       const meter = meters.get(model) ?? new Meter(JSON.parse(model), null, { isBatched: true })
       meters.set(model, meter)
       const study = call.batch ? findBatch(workspace, call.batch).study : (asker?.study ?? '')
-      settleCall(workspace, call, reply(), { study, meter })
+      const { model: id = '' }: { model?: string } = JSON.parse(model)
+      settleCall(workspace, call, inspected(id, call.request, reply()), { study, meter })
     }
     counts[
       call

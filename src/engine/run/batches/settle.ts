@@ -26,7 +26,8 @@ export function settleCall(
     if (findParked(workspace, key)?.batch !== batch) return
     if (outcome instanceof ProviderError) {
       placeCall(workspace, key)
-      if (outcome.mayBeCharged) addTokens(workspace, account, 'reserved', meter.most(request))
+      if (outcome.usage) addTokens(workspace, account, 'paid', outcome.usage)
+      else if (outcome.mayBeCharged) addTokens(workspace, account, 'reserved', meter.most(request))
     } else {
       saveCall(workspace, key, payer, { request, reply: outcome })
       addTokens(workspace, account, 'paid', meter.used(request, outcome))

@@ -1,7 +1,7 @@
 import type { BatchApi, BatchResult } from '../../batch-api.ts'
 import { ProviderError } from '../../faults.ts'
 import type { Reply, Request } from '../../types.ts'
-import { Adaptations } from '../adaptations.ts'
+import { Adaptations, stoppingAtSettings } from '../adaptations.ts'
 import { classify, type FaultContext } from '../classify.ts'
 import { loadQuirks, saveQuirks } from '../quirks.ts'
 import type { ClientOptions } from '../transport.ts'
@@ -33,7 +33,7 @@ export async function connectBatches(
     const known = JSON.stringify(adaptations.quirks)
     const isCured = adaptations.learn(request, sent, fault)
     if (JSON.stringify(adaptations.quirks) !== known) saveQuirks(context.target, adaptations.quirks)
-    return isCured ? new ProviderError('adapted', fault.message) : fault
+    return isCured ? new ProviderError('adapted', fault.message) : stoppingAtSettings(sent, fault)
   }
 
   const within = (milliseconds: number, signal: AbortSignal): AbortSignal =>
@@ -63,10 +63,11 @@ export async function connectBatches(
 
   function classified(outcome: ReturnType<typeof outcomeOf>): BatchResult['outcome'] {
     if ('text' in outcome) return outcome
-    const { kind, message, status, cure } = classify(outcome, context)
+    const { kind, message, status, cure, usage } = classify(outcome, context)
     return new ProviderError(kind, message, {
       status,
       cure,
+      usage,
       isFree: !(outcome instanceof NotAReply),
       hasRun: outcome instanceof NotAReply && outcome.hasRun,
     })

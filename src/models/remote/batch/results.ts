@@ -4,7 +4,7 @@ import type { Reply } from '../../types.ts'
 import { chatFormat } from '../chat-format.ts'
 import { messagesFormat } from '../messages-format.ts'
 import { responsesFormat } from '../responses-format.ts'
-import { NotAReply } from '../wire.ts'
+import { NotAReply, replyIn } from '../wire.ts'
 
 /** A line of either API's file of results. */
 export const resultSchema = z
@@ -51,7 +51,7 @@ export function outcomeOf({
   try {
     const body = result ? result.message : response?.body
     const format = result ? messagesFormat : isRecord(body) && 'output' in body ? responsesFormat : chatFormat
-    return { ...format.read(body), batched: true }
+    return { ...replyIn(body, format), batched: true }
   } catch (fault) {
     if (fault instanceof NotAReply) return fault
     throw fault
