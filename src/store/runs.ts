@@ -167,6 +167,9 @@ export function runAt(workspace: Workspace, ref: string): StudyRun {
   return joinViews(views)
 }
 
+export const datasetNamesOf = (workspace: Workspace, id: string): Pick<Extent, 'datasetName'>[] =>
+  workspace.all('SELECT dataset_name AS datasetName FROM study_runs WHERE run = ?', id)
+
 /** A run by its id or the start of it, as each study that holds it sees it, the latest used first. */
 export function findRun(workspace: Workspace, id: string): StudyRun[] {
   const rows = workspace.all<StudyRunRow>(

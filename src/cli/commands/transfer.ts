@@ -21,7 +21,7 @@ export function importCommand(program: Command): void {
     addMarkingFlags(command, { isImport: true }),
     async (
       terminal,
-      { scoring = 'standard', keep_mine, ...options }: { scoring?: Scoring; keep_mine?: boolean },
+      { scoring, keep_mine, ...options }: { scoring?: Scoring; keep_mine?: boolean },
       ...paths
     ) => {
       await importAndScore(terminal, { paths, scoring, options, keepMine: keep_mine })

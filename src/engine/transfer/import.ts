@@ -21,6 +21,8 @@ export interface ImportRequest {
   paths: string[]
   /** Without it, files that a study holds already stay in that study, under its scoring. New ones get `standard`. */
   scoring?: Scoring
+  /** Makes a study of just these files, under just the rules in `options`, though another study holds them. */
+  isOwnStudy?: boolean
   /** A benchmark's own options, such as `eval_round` or `dataset`. */
   options?: Record<string, unknown>
   /** Where another workspace has other replies for a trial, leave those out and do not refuse. */
@@ -54,13 +56,14 @@ async function readAndStore(workspacePath: string, request: ImportRequest, spool
   const read = await Promise.all(
     [...files].map(async ([benchmark, paths]) => ({
       benchmark,
-      marking: { scoring: request.scoring ?? 'standard', rules: benchmark.rules(options) },
+      rules: benchmark.rules(options),
       runs: await benchmark.formats.read(paths, { notify, spool }, options),
     })),
   )
   const scripts = read.filter(({ runs }) => runs.length > 0)
-  for (const { benchmark, marking, runs } of scripts)
-    for (const { settings } of runs) benchmark.checkMarking?.(settings, marking)
+  for (const { benchmark, rules, runs } of scripts)
+    for (const { settings } of runs)
+      benchmark.checkMarking?.(settings, { scoring: request.scoring ?? 'standard', rules })
   const imported: Imported = { studies: [], replayed: [], added: 0, skipped: summaries, notices }
   if (scripts.length + workspaces.length + resultFiles.length === 0) return imported
   // A bad file must not leave a new, empty workspace behind.
@@ -72,45 +75,15 @@ async function readAndStore(workspacePath: string, request: ImportRequest, spool
       Object.assign(imported, mergeWorkspaces(workspace, workspaces, request, notify))
       imported.replayed = [...new Set(resultFiles.flatMap((file) => takeResults(workspace, file, notify)))]
       imported.studies = [...new Set([...imported.studies, ...imported.replayed])]
-      for (const { benchmark, marking, runs } of scripts) {
-        const merged = runs.map((run) => mergeImport(workspace, benchmark, run))
-        const distinct = [...new Map(merged.map(({ run }) => [run.id, run])).values()]
-        const keys = answerKeysOfImport(merged, runs)
-        const fingerprint = hashOf(distinct.map(({ id }) => id).toSorted())
-        const same = latestWithFingerprint(workspace, fingerprint)
-        const holder = request.scoring ? undefined : (same ?? holderOf(workspace, distinct))
-        const id = holder?.id ?? shortId(fingerprint, 0)
-        if (holder) {
-          notify(
-            `"${holder.name}" holds these files' runs already, and keeps its ${holder.marking.scoring} scoring.`,
-          )
-          saveStudy(
-            workspace,
-            { ...holder, marking: { ...holder.marking, keys: keys && { ...holder.marking.keys, ...keys } } },
-            runsOfStudy(workspace, holder).map((run) => distinct.find((one) => one.id === run.id) ?? run),
-          )
-        } else {
-          const name = same?.name ?? nameOf(request.paths)
-          saveStudy(
-            workspace,
-            {
-              id,
-              fingerprint,
-              generation: 0,
-              name,
-              benchmark: benchmark.name,
-              spec: {},
-              marking: { ...marking, keys },
-            },
-            distinct,
-          )
-        }
+      for (const { benchmark, rules, runs } of scripts) {
+        const merged: MergedFile[] = []
+        for (const file of runs) merged.push({ ...mergeImport(workspace, benchmark, file, merged), file })
+        imported.studies.push(...placeRuns(workspace, benchmark, merged, { ...request, rules }, notify))
         saveDatasets(
           benchmark,
-          merged.filter((_, i) => !runs[i]!.hasDataset),
+          merged.filter(({ file }) => !file.hasDataset),
           notify,
         )
-        imported.studies.push(id)
         imported.added += merged.reduce((sum, { added }) => sum + added, 0)
       }
     })
@@ -120,20 +93,77 @@ async function readAndStore(workspacePath: string, request: ImportRequest, spool
   return imported
 }
 
-/** The latest used study that has all of these runs. */
-function holderOf(workspace: Workspace, runs: { id: string }[]): Study | undefined {
-  return listStudies(workspace).find((study) => {
-    const own = new Set(runsOfStudy(workspace, study).map(({ id }) => id))
-    return runs.every(({ id }) => own.has(id))
-  })
+type MergedFile = Merged & { file: ImportedRun }
+
+/** The ids of the studies that hold these runs. Runs that are in a study already stay there, unless a marking is asked for that it lacks. */
+function placeRuns(
+  workspace: Workspace,
+  benchmark: Benchmark,
+  merged: MergedFile[],
+  { paths, scoring, rules, isOwnStudy }: ImportRequest & Pick<Marking, 'rules'>,
+  notify: (notice: string) => void,
+): string[] {
+  const runs = new Map(merged.map(({ run }) => [run.id, run]))
+  const fingerprint = hashOf([...runs.keys()].toSorted())
+  const same = latestWithFingerprint(workspace, fingerprint)
+  const holdings = listStudies(workspace)
+    .map((study) => ({ study, held: runsOfStudy(workspace, study).filter(({ id }) => runs.has(id)) }))
+    .filter(({ held }) => held.length > 0)
+    .toSorted(
+      (a, b) =>
+        b.held.length - a.held.length || Number(b.study.id === same?.id) - Number(a.study.id === same?.id),
+    )
+  const isAsAsked = ({ marking }: Study): boolean =>
+    Object.entries({ scoring, ...Object(rules) }).every(
+      ([name, value]) =>
+        value === undefined || value === { scoring: marking.scoring, ...Object(marking.rules) }[name],
+    )
+  const holders = Map.groupBy(
+    merged,
+    ({ run }) =>
+      holdings.find(({ study, held }) => isAsAsked(study) && held.some(({ id }) => id === run.id))?.study,
+  )
+  if (!isOwnStudy && !holders.has(undefined))
+    return Array.from(holders, ([holder, own]) => {
+      const { id, name, marking } = holder!
+      const keys = answerKeysOfImport(own)
+      notify(`"${name}" holds these files' runs already, and keeps its ${marking.scoring} scoring.`)
+      saveStudy(
+        workspace,
+        { ...holder!, marking: { ...marking, keys: keys && { ...marking.keys, ...keys } } },
+        runsOfStudy(workspace, holder!).map((run) => runs.get(run.id) ?? run),
+      )
+      return id
+    })
+
+  const former = scoring ? undefined : holdings[0]?.study
+  const marking = {
+    scoring: scoring ?? former?.marking.scoring ?? 'standard',
+    rules,
+    keys: answerKeysOfImport(merged),
+  }
+  if (former)
+    notify(`The scoring is ${marking.scoring}, as in "${former.name}", which has runs of these files.`)
+  for (const { settings } of runs.values()) benchmark.checkMarking?.(settings, marking)
+  const id = shortId(fingerprint, 0)
+  const name = same?.name ?? nameOf(paths)
+  saveStudy(
+    workspace,
+    { id, fingerprint, generation: 0, name, benchmark: benchmark.name, spec: {}, marking },
+    [...runs.values()],
+  )
+  return [id]
 }
 
 /** A stored run may hold items that the files lack. For the rest, the files have the last word. */
-function answerKeysOfImport(merged: Merged[], runs: ImportedRun[]): Marking['keys'] {
+function answerKeysOfImport(merged: MergedFile[]): Marking['keys'] {
   const found = [
     ...merged.map(({ run, entries }) => answerKeysOf([{ name: run.datasetName, entries }])),
     answerKeysOf(
-      runs.map(({ source, trials }) => ({ name: source, entries: trials.map(({ entry }) => entry) })),
+      merged.map(({ file: { source, trials } }) => ({
+        name: source,
+        entries: trials.map(({ entry }) => entry),
+      })),
     ),
   ]
   return found.some(Boolean) ? Object.assign({}, ...found) : undefined

@@ -1,7 +1,7 @@
 import { canonicalJson, hashOf } from '../../base/hash.ts'
 import { loadEntries, loadEntry, saveDataset, datasetHash } from '../../store/datasets.ts'
 import type { Entry } from '../../store/records.ts'
-import { generationsOf, saveRun, shortId, type Extent, type Run } from '../../store/runs.ts'
+import { generationsOf, saveRun, shortId, datasetNamesOf, type Extent, type Run } from '../../store/runs.ts'
 import { findAnswered, repeatsOf, saveTrial } from '../../store/trials.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import type { Benchmark } from '../contract/benchmark.ts'
@@ -22,9 +22,14 @@ interface Fit {
 
 /**
  * Adds a file's trials to the run that an earlier import of it made. A file of the same name with other
- * replies is another experiment, and becomes a run of its own.
+ * replies, or on another dataset, is another experiment, and becomes a run of its own. `earlier` are this import's so far.
  */
-export function mergeImport(workspace: Workspace, benchmark: Benchmark, imported: ImportedRun): Merged {
+export function mergeImport(
+  workspace: Workspace,
+  benchmark: Benchmark,
+  imported: ImportedRun,
+  earlier: Merged[],
+): Merged {
   const { source, settings } = imported
   const { sampling = {}, seed = 0, promptsName } = imported.asked ?? {}
   const definition = {
@@ -38,12 +43,23 @@ export function mergeImport(workspace: Workspace, benchmark: Benchmark, imported
   const { continues = () => false } = benchmark.formats
   const stored = generationsOf(workspace, fingerprint)
 
+  /** Two datasets may share some items, and one dataset may come under two names. */
+  const isOfOtherDataset = (id: string, items: Map<string, number>): boolean => {
+    const views = [
+      ...earlier.map(({ run }) => run).filter((run) => run.id === id),
+      ...datasetNamesOf(workspace, id),
+    ]
+    if (views.length === 0 || views.some(({ datasetName }) => datasetName === imported.dataset)) return false
+    return new Set(imported.trials.map(({ entry }) => hashOf(entry.item))).symmetricDifference(items).size > 0
+  }
   const fitTo = (generation: number, dataset?: string): Fit | undefined => {
     const entries: Entry[] = dataset === undefined ? [] : loadEntries(workspace, dataset)
     const ordinals = new Map(entries.map(({ item }, ordinal) => [hashOf(item), ordinal]))
     const news: Fit['news'] = []
     // With no row in common, nothing says that it is the same file.
     let isSameFile = dataset === undefined
+    if (dataset !== undefined && isOfOtherDataset(shortId(fingerprint, generation), ordinals))
+      return undefined
     for (const trial of imported.trials) {
       const hash = hashOf(trial.entry.item)
       if (!ordinals.has(hash)) ordinals.set(hash, entries.push(trial.entry) - 1)

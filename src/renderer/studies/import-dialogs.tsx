@@ -21,7 +21,8 @@ const MOST_NAMES = 5
 const NO_DATASET = ' '
 
 const SCORING_HINTS = {
-  former: 'Files that are here already keep their scoring. New ones get standard scoring.',
+  former:
+    'Files that are here already keep their scoring, and new ones beside them get it too. Otherwise it is standard.',
   standard: "Rulelab's own scoring, as for studies that are run here.",
   reference: "The research script's scoring, to reproduce its numbers.",
 }

@@ -50,11 +50,13 @@ async function runFlags(terminal: Terminal, flags: Flags): Promise<void> {
   const paths = findOutputs(folder!, spec)
   const [study] = await importAndScore(terminal, {
     paths,
-    scoring: flags.scoring ?? 'standard',
+    scoring: flags.scoring,
+    isOwnStudy: true,
     options: spec,
   })
   if (!study || !output_path) return
   const summaries = scriptFiles(terminal.lab.workspace, study).filter(({ kind }) => kind === 'log')
   writeFiles(output_path, summaries, terminal.notify)
-  if (!flags.scoring) terminal.notify("For the research script's own verdicts, add --scoring reference.")
+  if (!flags.scoring && study.marking.scoring === 'standard')
+    terminal.notify("For the research script's own verdicts, add --scoring reference.")
 }
