@@ -18,6 +18,8 @@ export interface Entry<Item = unknown, Key = unknown> {
 export interface Dataset<Item = unknown> {
   name: string
   origin: DatasetOrigin
+  /** For one that was given as a file, whose folder tells it from another of its name. */
+  path?: string
   entries: Entry<Item>[]
 }
 

@@ -6,6 +6,7 @@ import { expect, it, onTestFinished } from 'vitest'
 import { seriousFindings, tabTo } from '../support/accessibility.ts'
 import { openWorkbench } from '../support/browser.ts'
 import { rulelab } from '../support/cli.ts'
+import { dropFiles } from '../support/drop.ts'
 import { hasPublicData, jsonLines, publicData, root, scratch, write } from '../support/files.ts'
 
 const firstRows = (file, count) =>
@@ -146,4 +147,23 @@ it('generates, fetches, replaces and removes datasets, and answers while one is 
   await press('Add', dialog)
   await link('published/list_functions').click()
   await page.getByRole('heading', { name: /^Line 1.* (easy|medium|hard)$/ }).waitFor()
+})
+
+it('adds a dropped folder of folders, and audits it by its own files', async () => {
+  const folder = join(scratch(), 'corpus')
+  const pair = (n) => ({ input: [[n]], output: [[n, n]] })
+  write(folder, 'copy/copy_1.json', JSON.stringify({ train: [pair(1)], test: [pair(2)] }))
+  write(folder, 'move/move_1.json', JSON.stringify({ train: [pair(3)], test: [pair(3)] }))
+  const { page } = await openWorkbench()
+  await page.getByRole('button', { name: 'Import' }).waitFor()
+  await dropFiles(page, [folder])
+  await page.getByRole('dialog').getByRole('button', { name: 'Add', exact: true }).click()
+  await page.getByText('Added corpus, with 2 rows.').waitFor()
+  await page
+    .getByRole('row', { name: /^corpus/ })
+    .getByRole('button', { name: 'Audit' })
+    .click()
+  await page.getByRole('link', { name: '1 finding' }).click()
+  await page.getByRole('button', { name: /Test seen in training/ }).click()
+  await page.getByRole('heading', { name: /^move.move_1\.json, line 1: move_1/ }).waitFor()
 })

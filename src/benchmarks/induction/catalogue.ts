@@ -4,10 +4,12 @@ import { inputError } from '../../base/errors.ts'
 import { hashOf } from '../../base/hash.ts'
 import { packagePath } from '../../base/paths.ts'
 import { DatasetStore } from '../../engine/contract/dataset-store.ts'
-import type { Row } from '../../files/rows.ts'
 import { readDataset, toJsonLines, type DatasetFile } from './dataset.ts'
+import { rowsAt } from './datasets/folder.ts'
+import type { TaskRow } from './datasets/hold-out.ts'
+import { placesOf } from './datasets/places.ts'
 import { fetchPublished } from './datasets/published.ts'
-import { isWorkbookOfExamples, rowsAt, rowsInBytes, rowsInText } from './datasets/read.ts'
+import { isTableOfExamples, rowsInBytes, rowsInText } from './datasets/read.ts'
 import type { Task } from './types.ts'
 
 interface Subset {
@@ -31,7 +33,8 @@ const SUBSETS: Subset[] = [
   { name: 'list_functions', task: 'list_function', file: 'list_functions/list_functions.jsonl' },
 ]
 
-const textOf = (rows: Row[]): string => toJsonLines(rows.map(({ data }) => data))
+const textOf = (rows: TaskRow<object>[], source: string): string =>
+  toJsonLines(rows.map((row) => ({ ...row.data, places: placesOf(row, source) })))
 const hashOfText = (text: string): string => hashOf(rowsInText(text, '').map(({ data }) => data))
 
 export const datasetStore = new DatasetStore<Task>({
@@ -45,10 +48,11 @@ export const datasetStore = new DatasetStore<Task>({
     })),
   folders: (['published', 'added', 'import'] as const).map((origin) => ({ origin, folder: origin })),
   read: readDataset,
-  recognises: isWorkbookOfExamples,
-  convert: async (bytes, source, nTest) => textOf(await rowsInBytes(bytes, source, nTest)),
-  convertFolder: async (folder, nTest) => textOf(await rowsAt(folder, nTest)),
-  compare: (stored, text) => (hashOfText(stored) === hashOfText(text) ? 'same' : 'different'),
+  recognises: isTableOfExamples,
+  convert: async (bytes, source, nTest) => textOf(await rowsInBytes(bytes, source, nTest), source),
+  convertFolder: async (folder, nTest) => textOf(await rowsAt(folder, nTest), folder),
+  compare: (stored, text) =>
+    stored === text ? 'same' : hashOfText(stored) === hashOfText(text) ? 'outdated' : 'different',
   collections: { published: (from) => fetchPublished(SUBSETS, from) },
 })
 

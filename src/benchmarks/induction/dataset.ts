@@ -7,7 +7,9 @@ import type { Row } from '../../files/rows.ts'
 import { readText } from '../../files/text-file.ts'
 import { str, equal } from '../../python/value.ts'
 import type { Dataset, Entry } from '../../store/records.ts'
-import { rowsAt, rowsInText, type DatasetRow } from './datasets/read.ts'
+import { rowsAt } from './datasets/folder.ts'
+import type { TaskRow } from './datasets/hold-out.ts'
+import { rowsInText, type DatasetRow } from './datasets/read.ts'
 import { inferTypes, inferTask } from './task.ts'
 import type { Item, Task } from './types.ts'
 
@@ -46,10 +48,13 @@ function withDifficulties(rows: Row<DatasetRow>[], path: string): Row<DatasetRow
   if (basename(path) !== 'list_functions.jsonl' || !existsSync(beside)) return rows
   const levels = valueWritten(readText(beside))
   if (!Array.isArray(levels) || levels.length !== rows.length) return rows
-  return rows.map(({ where, data }, i) => ({ where, data: { difficulty: str(levels[i]!), ...data } }))
+  return rows.map((row, i) => ({ ...row, data: { difficulty: str(levels[i]!), ...row.data } }))
 }
 
-function datasetOf({ name, origin, task: given }: DatasetFile, all: Row<DatasetRow>[]): InductionDataset {
+function datasetOf(
+  { name, origin, path, task: given }: DatasetFile,
+  all: TaskRow<DatasetRow>[],
+): InductionDataset {
   const rows = new Map<string, Row<DatasetRow>>()
   const copies: { where: string; ordinal: number }[] = []
   for (const row of all) {
@@ -63,7 +68,8 @@ function datasetOf({ name, origin, task: given }: DatasetFile, all: Row<DatasetR
   const task = given ?? inferTask(items)
   const { input, output } = inferTypes(items)
   const leaks = places.filter(
-    (_, i) => origin === 'file' && items[i]!.train.noise.length === 0 && showsATest(items[i]!),
+    (_, i) =>
+      ['file', 'added'].includes(origin) && items[i]!.train.noise.length === 0 && showsATest(items[i]!),
   )
   const notice = (where: string[], what: string): string[] =>
     where
@@ -72,6 +78,7 @@ function datasetOf({ name, origin, task: given }: DatasetFile, all: Row<DatasetR
   return {
     name,
     origin,
+    path,
     entries,
     task,
     taskOfRuns: !given && task === 'other' && input === 'str' && output === 'str' ? 'crypto' : task,
@@ -79,7 +86,7 @@ function datasetOf({ name, origin, task: given }: DatasetFile, all: Row<DatasetR
     firstCopy: copies[0],
     notices: [
       ...notice(
-        copies.map(({ where }) => where),
+        [...copies, ...all.flatMap(({ flat }) => flat?.repeats ?? [])].map(({ where }) => where),
         'this row repeats an earlier one, and counts once',
       ),
       ...notice(leaks, "this item has a test's input among its examples, so the model is shown that answer"),

@@ -70,7 +70,7 @@ function wordFindings({ name, findings, notices }: Audit, all = false): string[]
         : []
     return [
       `  ${FINDING_LABELS[kind]}`,
-      ...shown.map(({ line, message }) => `    line ${line}: ${message}`),
+      ...shown.map(({ place, message }) => `    ${place}: ${message}`),
       ...more,
     ]
   })

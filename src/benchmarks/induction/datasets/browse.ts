@@ -8,11 +8,12 @@ import { datasetNamed } from '../catalogue.ts'
 import { entryOf } from '../dataset.ts'
 import { loadConcepts } from '../generators/list-concepts.ts'
 import type { ExampleKind } from '../types.ts'
+import { originalPlaces, placesOf } from './places.ts'
 import { datasetRowSchema } from './read.ts'
 
 export interface RowOutline {
-  /** In the file. Its first, and then those of its copies, which count once. */
-  lines: number[]
+  /** In the user's own file. */
+  place: string
   title: string
   difficulty: string | null
 }
@@ -28,7 +29,7 @@ export interface RowDetail extends RowOutline {
 }
 
 const rowSchema = datasetRowSchema.extend({ description: z.string().nullish().catch(null) })
-type Row = z.infer<typeof rowSchema> & { lines: number[] }
+type Row = z.infer<typeof rowSchema> & { place: string }
 
 const LONGEST_TITLE = 80
 
@@ -37,24 +38,29 @@ let open: { stamp: string; rows: Row[] } | undefined
 
 /** In the order of the dataset's items. */
 function rowsOf(name: string): Row[] {
-  const { path } = datasetNamed(name)
+  const dataset = datasetNamed(name)
+  const { path } = dataset
   const file = statSync(path, { throwIfNoEntry: false })
   const stamp = [path, file?.ino, file?.mtimeMs, file?.size].join()
   if (open?.stamp !== stamp) {
-    const alike = Map.groupBy(readRows(path, rowSchema), ({ data }) => hashOf(entryOf(data, 0).item))
-    const rows = Array.from(alike.values(), (copies) => ({
-      ...copies[0]!.data,
-      lines: copies.map(({ where }) => Number(/\d+$/.exec(where))),
+    const original = originalPlaces(dataset)
+    const all = readRows(path, rowSchema).map((row, i) => ({
+      ...row.data,
+      place: (original[i] ?? placesOf(row, path)).task,
     }))
+    const rows = Array.from(
+      Map.groupBy(all, (row) => hashOf(entryOf(row, 0).item)).values(),
+      ([first]) => first!,
+    )
     open = { stamp, rows }
   }
   return open.rows
 }
 
-function outlineOf({ id, lines, train, difficulty = null }: Row): RowOutline {
+function outlineOf({ id, place, train, difficulty = null }: Row): RowOutline {
   const { input, output } = train.normal[0]!
   return {
-    lines,
+    place,
     title: String(id ?? `${repr(input)} → ${repr(output)}`).slice(0, LONGEST_TITLE),
     difficulty,
   }

@@ -1,5 +1,4 @@
 import { inputError } from '../../../base/errors.ts'
-import { counted } from '../../../figures/format.ts'
 import { parseValue, valueToJson, valueWritten } from '../../../files/exact-json.ts'
 import type { Row } from '../../../files/rows.ts'
 import { damageTo, type Columns, type TableRow } from '../../../files/table.ts'
@@ -8,9 +7,10 @@ import { floatValue, typeName, type Example, type Value } from '../../../python/
 /** Examples that come one to a row, with a task's name if there are several. */
 export interface FlatRow extends Example {
   task?: string | number | null
+  split?: string
 }
 
-export const FLAT_COLUMNS: Columns = { key: ['input', 'output'], all: ['task', 'input', 'output'] }
+export const FLAT_COLUMNS: Columns = { key: ['input', 'output'], all: ['task', 'split', 'input', 'output'] }
 
 type Cell = string | number | boolean | Error
 
@@ -23,7 +23,7 @@ export function typedRows(rows: TableRow<Cell>[]): Row<FlatRow>[] {
       // A rule may well be about dates.
       const damage = typeof cell === 'string' && damageTo(cell, { takesDates: true })
       if (damage) throw inputError(`${where}: the ${column} cell ${damage}`)
-      if (cell === undefined && column !== 'task')
+      if (cell === undefined && FLAT_COLUMNS.key.includes(column))
         throw inputError(
           `${where}: the ${column} cell is missing or empty. Fill it in. For an empty text, put all the texts of its column in quotes.`,
         )
@@ -33,7 +33,10 @@ export function typedRows(rows: TableRow<Cell>[]): Row<FlatRow>[] {
     task === undefined ? undefined : String(task).trim().normalize()
   return [...Map.groupBy(rows, taskOf)].flatMap(([task, own]) => {
     const [inputs, outputs] = [columnOf(own, 'input'), columnOf(own, 'output')]
-    return own.map(({ where }, i) => ({ where, data: { task, input: inputs[i]!, output: outputs[i]! } }))
+    return own.map(({ where, data: { split = '' } }, i) => ({
+      where,
+      data: { task, split: String(split), input: inputs[i]!, output: outputs[i]! },
+    }))
   })
 }
 
@@ -76,27 +79,4 @@ function columnOf(rows: TableRow<Cell>[], column: string): Value[] {
     )
   }
   return texts
-}
-
-/** A task's rows make one item. Its last ones are held out as tests: `nTest` of them, or a third. */
-export function itemsOfRows(rows: Row<FlatRow>[], nTest?: number): Row[] {
-  const taskOf = ({ data }: Row<FlatRow>): string => String(data.task ?? '')
-  const unnamed = rows.find((row) => taskOf(row) === '')
-  if (unnamed && rows.some(taskOf))
-    throw inputError(`${unnamed.where}: this row names no task, as others do. Fill in its task.`)
-  return Array.from(Map.groupBy(rows, taskOf), ([task, own]) => {
-    const { where } = own[0]!
-    const heldOut = nTest ?? Math.max(1, Math.floor(own.length / 3))
-    if (own.length <= heldOut) {
-      throw inputError(
-        `${where}: ${task ? `task "${task}"` : 'the file'} has ${counted(own.length, 'row')}, and with ${heldOut} held out for testing none is left to show. ` +
-          `Add rows${heldOut > 1 ? ', or lower n_test' : ", or check the task's spelling"}.`,
-      )
-    }
-    const examples = own.map(({ data: { input, output } }) => ({ input, output }))
-    return {
-      where,
-      data: { id: task || undefined, train: examples.slice(0, -heldOut), test: examples.slice(-heldOut) },
-    }
-  })
 }

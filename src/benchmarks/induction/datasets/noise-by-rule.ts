@@ -86,7 +86,7 @@ export class ExamplesByRule {
   /** A row's own function, or else its base or its cipher, where that fits the row's examples. */
   #findRules(): Promise<(Rule | undefined)[]> {
     const { entries, task } = this.#dataset
-    const rows = entries.map(({ item }) => ({ ...item, line: 0 }))
+    const rows = entries.map(({ item }, i) => ({ ...item, item: i, places: { task: '' } }))
     const infer = task === 'arithmetic' ? auditSums : task === 'crypto' ? cipherAuditor(rows) : undefined
     const valueOf = (outcome: Outcome): Value | undefined => {
       const compared = asCompared(outcome, task)
@@ -106,7 +106,7 @@ export class ExamplesByRule {
           )
             return async (inputs) => (await run(inputs)).map(valueOf)
         }
-        const rule = infer?.(rows[ordinal]!).rule
+        const rule = infer?.(rows[ordinal]!)?.rule
         // The audit's rule leaves room for exceptions, which a placebo would get wrong.
         const fits = ({ input, output }: Example): boolean => equal(rule?.(input) ?? null, output)
         return rule && item.train.normal.every(fits) ? async (inputs) => inputs.map(rule) : undefined

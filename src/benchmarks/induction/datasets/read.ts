@@ -1,14 +1,12 @@
-import { readdirSync } from 'node:fs'
-import { basename, extname, join } from 'node:path'
 import { z } from 'zod'
 import { inputError } from '../../../base/errors.ts'
-import { isFolder } from '../../../base/files.ts'
 import { numeric } from '../../../files/options.ts'
 import { checkedRows, type Row } from '../../../files/rows.ts'
 import { check, exampleSchema, valueSchema } from '../../../files/schema.ts'
 import { delimiterOf, isWorkbook, parseTable } from '../../../files/table.ts'
 import { decodeText, readBytes } from '../../../files/text-file.ts'
-import { FLAT_COLUMNS, itemsOfRows, typedRows } from './flat-rows.ts'
+import { FLAT_COLUMNS, typedRows } from './flat-rows.ts'
+import { itemsOfRows, type TaskRow } from './hold-out.ts'
 
 /** Reads a user's examples, in any of the shapes that they come in, as rows of the paper's layout. */
 
@@ -40,6 +38,10 @@ const plainRowSchema = datasetRowSchema
 
 const flatRowSchema = z.object({
   task: z.union([z.string(), z.number()]).nullish(),
+  split: z
+    .unknown()
+    .optional()
+    .transform((split) => (typeof split === 'string' ? split : '')),
   input: valueSchema,
   output: valueSchema,
 })
@@ -48,13 +50,17 @@ const SHAPES = 'A row has "input" and "output", or else "train" and "test", whic
 
 const has = (data: unknown, field: string): boolean => Object.hasOwn(Object(data), field)
 const isJson = (text: string): boolean => /^(?:\s*(?:#|\/\/|```).*\n)*\s*(?:[[{]|"\{|$)/.test(text)
+const hasColumn = (text: string, name: string): boolean =>
+  delimiterOf(text, { key: [name], all: [name] }) !== undefined
 
 /** `nTest` is how many of each task's flat rows are held out. */
-export function rowsInText(text: string, source: string, nTest?: number): Row<DatasetRow>[] {
-  const isNested = isJson(text) || delimiterOf(text, { key: ['train'], all: ['train'] }) !== undefined
+export function rowsInText(text: string, source: string, nTest?: number): TaskRow<DatasetRow>[] {
+  // A cell "train" is a header above cells of examples, and otherwise a row's split.
+  const isNested =
+    isJson(text) || (hasColumn(text, 'train') && !hasColumn(text, 'output') && /\binput["']+\s*:/.test(text))
   if (!isNested) return fromTable(parseTable(text, source, FLAT_COLUMNS), source, nTest)
 
-  const rows = checkedRows(text, source, z.unknown()).flatMap(tasksIn)
+  const rows = namedTasks(checkedRows(text, source, z.unknown()), text, source)
   const stranger = rows.find(
     ({ data }) => !['train', 'test', 'input', 'output'].some((field) => has(data, field)),
   )
@@ -66,22 +72,37 @@ export function rowsInText(text: string, source: string, nTest?: number): Row<Da
 }
 
 /** ARC is also published as one object, with a task under each name. */
-function tasksIn(row: Row): Row[] {
-  const members = Object.entries<object>(Object(row.data))
-  if (members.length === 0 || !members.every(([, task]) => has(task, 'train'))) return [row]
-  return members.map(([id, task]) => ({ where: `${row.where}, task ${id}`, data: { id, ...task } }))
+function namedTasks(rows: Row[], text: string, source: string): Row[] {
+  return rows.flatMap((row) => {
+    const members = Object.entries<object>(Object(row.data))
+    if (members.length === 0 || !members.every(([, task]) => has(task, 'train'))) return [row]
+    const lines = rows.length === 1 ? linesOfNames(text) : undefined
+    return members.map(([id, task]) => ({
+      where: `${lines?.has(id) ? `${source}, line ${lines.get(id)}` : row.where}, task ${id}`,
+      data: { id, ...task },
+    }))
+  })
 }
 
-function checked({ where, data }: Row): Row<DatasetRow> {
+function linesOfNames(text: string): Map<string, number> {
+  const namesIn = (line: string): string[] =>
+    Array.from(line.matchAll(/"([^"]*)"\s*:\s*\{/g), ([, name]) => name!)
+  return new Map(text.split('\n').flatMap((line, i) => namesIn(line).map((name) => [name, i + 1] as const)))
+}
+
+function checked({ data, ...row }: TaskRow): TaskRow<DatasetRow> {
   const isPlain = Array.isArray(Object(data).train)
-  return { where, data: isPlain ? check(plainRowSchema, data, where) : check(datasetRowSchema, data, where) }
+  return {
+    ...row,
+    data: isPlain ? check(plainRowSchema, data, row.where) : check(datasetRowSchema, data, row.where),
+  }
 }
 
 function fromTable(
   rows: Parameters<typeof typedRows>[0] | undefined,
   source: string,
   nTest?: number,
-): Row<DatasetRow>[] {
+): TaskRow<DatasetRow>[] {
   if (!rows)
     throw inputError(
       `${source}: this is neither JSON nor a table with the columns "input" and "output". Add that header row.`,
@@ -99,7 +120,7 @@ export async function rowsInBytes(
   bytes: Uint8Array,
   source: string,
   nTest?: number,
-): Promise<Row<DatasetRow>[]> {
+): Promise<TaskRow<DatasetRow>[]> {
   if (!isWorkbook(bytes)) return rowsInText(decodeText(bytes, source), source, nTest)
   const sheets = (await sheetsOf(bytes, source)).filter((rows) => rows.length > 0)
   if (sheets.length > 1)
@@ -109,44 +130,24 @@ export async function rowsInBytes(
   return fromTable(sheets[0], source, nTest)
 }
 
-/** Whether a file is a workbook of inputs and outputs. */
-export async function isWorkbookOfExamples(bytes: Uint8Array, source: string): Promise<boolean> {
-  const sheets = isWorkbook(bytes) ? await sheetsOf(bytes, source) : []
-  return sheets.some(([row]) => has(row?.data, 'input') && has(row?.data, 'output'))
-}
-
-/** A file, or a folder of them. A task that has a file to itself is named after it. */
-export async function rowsAt(path: string, nTest?: number): Promise<Row<DatasetRow>[]> {
-  if (!isFolder(path)) return rowsInBytes(readBytes(path), path, nTest)
-  const names = readdirSync(path)
-    .filter((name) => /^[^.].*\.(?:jsonl?|csv|tsv)$/i.test(name))
-    .toSorted((a, b) => a.localeCompare(b, 'en', { numeric: true }))
-  if (names.length === 0)
-    throw inputError(
-      `${path}: this folder holds no .json, .jsonl, .csv or .tsv file. Name the folder that holds the tasks.`,
-    )
-  const rows: Row<DatasetRow>[] = []
-  for (const name of names) {
-    const own = await rowsAt(join(path, name), nTest)
-    if (own.length === 1) own[0]!.data.id ??= basename(name, extname(name))
-    rows.push(...own)
+/** Whether a file is a table of inputs and outputs, whatever words its cells hold. */
+export async function isTableOfExamples(bytes: Uint8Array, source: string): Promise<boolean> {
+  if (!isWorkbook(bytes)) {
+    const text = decodeText(bytes, source)
+    return !isJson(text) && FLAT_COLUMNS.key.every((name) => hasColumn(text, name))
   }
-  return rows
+  return (await sheetsOf(bytes, source)).some(([row]) => has(row?.data, 'input') && has(row?.data, 'output'))
 }
 
-/** Whether a dropped file or folder looks like examples, and not like results. It says nothing of their faults. */
+/** Whether a file looks like examples, and not like results. It says nothing of their faults. */
 export async function holdsExamples(path: string): Promise<boolean> {
-  if (isFolder(path)) {
-    const names = readdirSync(path).filter((name) => /^[^.].*\.json$/i.test(name))
-    return names.length > 0 && holdsExamples(join(path, names[0]!))
-  }
   if (!/\.(?:jsonl?|csv|tsv|txt|xlsx)$/i.test(path)) return false
   const bytes = readBytes(path)
-  if (isWorkbook(bytes)) return isWorkbookOfExamples(bytes, path)
+  if (isWorkbook(bytes)) return isTableOfExamples(bytes, path)
   const text = decodeText(bytes, path)
   const [start = ''] = text.slice(0, 65_536).split(/\n(?=\{)/)
   if (isJson(start))
     return /"(?:train|output)"+\s*:/.test(start) && !/"(?:response|custom_id)"+\s*:/.test(start)
   const [header] = start.split('\n', 1)
-  return !/\bresponse\b/.test(header!) && delimiterOf(start, FLAT_COLUMNS) !== undefined
+  return !/\bresponse\b/.test(header!) && (hasColumn(start, 'output') || hasColumn(start, 'train'))
 }

@@ -9,7 +9,7 @@ import type { DatasetList, DatasetSummary } from '../dataset.ts'
 import { auditDataset, type Audit } from '../datasets/audit/index.ts'
 import { datasetOutline, datasetRow } from '../datasets/browse.ts'
 import type { GenerateOptions } from '../datasets/generate.ts'
-import { holdsExamples } from '../datasets/read.ts'
+import { isDataset } from '../datasets/dropped.ts'
 
 const listDatasets = (): DatasetList => datasetStore.list()
 
@@ -24,7 +24,7 @@ async function generateOne(generator: string, options: GenerateOptions): Promise
   return withSandbox((sandbox) => generateDatasets([generator], options, sandbox))
 }
 
-threadTasks({ holdsExamples, listDatasets, datasetOutline, datasetRow, auditByName, generateOne, addOne })
+threadTasks({ isDataset, listDatasets, datasetOutline, datasetRow, auditByName, generateOne, addOne })
 
 const named = z.object({ name: z.string() })
 const saving = z.object({ name: z.string().optional(), replace: z.boolean() })
@@ -34,7 +34,7 @@ export const datasets = createRouter({
   list: procedure.query(({ ctx }) => ctx.screenThreads.run(listDatasets)),
   holdsExamples: procedure
     .input(z.object({ path: z.string() }))
-    .query(({ ctx, input }) => ctx.screenThreads.run(holdsExamples, input.path)),
+    .query(({ ctx, input }) => ctx.screenThreads.run(isDataset, input.path)),
   outline: procedure
     .input(named)
     .query(({ ctx, input }) => ctx.screenThreads.run(datasetOutline, input.name)),

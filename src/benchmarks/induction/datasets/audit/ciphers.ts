@@ -1,6 +1,6 @@
 import { str, type Example } from '../../../../python/value.ts'
 import { isCipher } from '../../task.ts'
-import { cleanExamples, type AuditedRow, type Finding, type Inference } from './finding.ts'
+import { cleanExamples, findingIn, type AuditedRow, type Finding, type Guess } from './finding.ts'
 
 const LETTERS = 'abcdefghijklmnopqrstuvwxyz'.split('')
 /** A key is the row's if it gives this share of the clean letters, which leaves room for a few mistakes. */
@@ -26,12 +26,12 @@ const FORMULAS = [1, 25, 3, 5, 7, 9, 11, 15, 17, 19, 21, 23].flatMap((factor) =>
 )
 
 /** Audits rows as letter-for-letter ciphers. It has nothing to say of a row that is none. */
-export function cipherAuditor(rows: AuditedRow[]): (row: AuditedRow) => Inference {
+export function cipherAuditor(rows: AuditedRow[]): (row: AuditedRow) => Guess | undefined {
   const shared = byVote(pairsOf(rows.flatMap(cleanExamples)))
 
   return (row) => {
     const clean = cleanExamples(row)
-    if (!isCipher(clean)) return { findings: [] }
+    if (!isCipher(clean)) return undefined
     const pairs = pairsOf(clean)
     const letters = clean.reduce((total, { input }) => total + lettersOf(str(input)).length, 0)
     const convinces = (key: Key): boolean => agreement(key, pairs) > CONVINCING * letters
@@ -40,24 +40,29 @@ export function cipherAuditor(rows: AuditedRow[]): (row: AuditedRow) => Inferenc
     const formula = convinces(nearest.key) ? nearest : undefined
     // Where the rows have one key, the others supply the letters that this one lacks.
     const key = formula?.key ?? [shared, voted].find(convinces)
-    if (!key) return { findings: [] }
+    if (!key) return undefined
+    // A key can give nearly all letters and still few words, as where each word's first letter is kept.
+    const following = clean.filter(({ input, output }) => encipher(str(input), key) === output)
     return {
+      name: formula?.name ?? 'a table of letters',
+      isConvincing: following.length * 2 > clean.length,
       rule: (input) => encipher(str(input), key),
       findings: [...otherKey(row, key, formula?.name), ...unshownLetters(row, formula)],
     }
   }
 }
 
-function otherKey({ train, line }: AuditedRow, key: Key, name = 'another key'): Finding[] {
-  const pairs = pairsOf(train.noise)
+function otherKey(row: AuditedRow, key: Key, name = 'another key'): Finding[] {
+  const pairs = pairsOf(row.train.noise)
   const other = nearestFormula(pairs)
   const [own, others] = [agreement(key, pairs), agreement(other.key, pairs)]
   if (others <= own || others < Math.max(TELLTALE.letters, TELLTALE.share * pairs.length)) return []
-  const message = `The noise follows ${other.name} (${others} of ${pairs.length} letters), but the row has ${name} (${own}).`
-  return [{ kind: 'other-key', line, message }]
+  const message = `The noise follows ${other.name} (${others} of ${pairs.length} letters), but the clean examples follow ${name} (${own}).`
+  return [findingIn(row, 'other-key', message)]
 }
 
-function unshownLetters({ train, test, line }: AuditedRow, formula?: Formula): Finding[] {
+function unshownLetters(row: AuditedRow, formula?: Formula): Finding[] {
+  const { train, test } = row
   const shown = new Set(pairsOf(train.normal).map(([from]) => from))
   const rivals =
     formula &&
@@ -68,11 +73,7 @@ function unshownLetters({ train, test, line }: AuditedRow, formula?: Formula): F
   const open = LETTERS.filter((letter) => tested.has(letter) && isOpen(letter))
   if (open.length === 0) return []
   return [
-    {
-      kind: 'undetermined',
-      line,
-      message: `The tests use letters that no normal example shows: ${open.join(', ')}.`,
-    },
+    findingIn(row, 'undetermined', `The tests use letters that no normal example shows: ${open.join(', ')}.`),
   ]
 }
 

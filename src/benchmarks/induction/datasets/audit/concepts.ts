@@ -4,7 +4,7 @@ import { equalityKey, repr, type Value } from '../../../../python/value.ts'
 import type { Sandbox } from '../../../../sandbox/types.ts'
 import { inputsOf } from '../../check.ts'
 import { findRivals } from '../../generators/rivals.ts'
-import type { AuditedRow, Finding } from './finding.ts'
+import { findingIn, type AuditedRow, type Finding } from './finding.ts'
 
 const PROBES = 500
 /** Each function is run on every row, so the work grows with the square of their number. */
@@ -23,11 +23,13 @@ export async function auditConcepts(
   )
   const groups = [...Map.groupBy(rows, (row) => behaviourOf.get(row.function!)).values()]
   const alike = groups.flatMap(([first, ...others]) =>
-    others.map(({ line }): Finding => ({
-      kind: 'alike',
-      line,
-      message: `The function behaves as that of line ${first!.line} on ${probes.length} inputs.`,
-    })),
+    others.map((row) =>
+      findingIn(
+        row,
+        'alike',
+        `The function behaves as that of ${first!.places.task} on ${probes.length} inputs.`,
+      ),
+    ),
   )
 
   const rivals = await findRivals(
@@ -35,12 +37,14 @@ export async function auditConcepts(
     functions,
     sandbox,
   )
-  const undetermined = rows.flatMap(({ line }, i) =>
-    rivals[i]!.slice(0, 1).map((code): Finding => ({
-      kind: 'undetermined',
-      line,
-      message: `The normal examples also fit the function of line ${users.get(code)![0]!.line}, which misses a test.`,
-    })),
+  const undetermined = rows.flatMap((row, i) =>
+    rivals[i]!.slice(0, 1).map((code) =>
+      findingIn(
+        row,
+        'undetermined',
+        `The normal examples also fit the function of ${users.get(code)![0]!.places.task}, which misses a test.`,
+      ),
+    ),
   )
   return { behaviours: groups.length, findings: [...alike, ...undetermined] }
 }

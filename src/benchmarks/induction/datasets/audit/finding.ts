@@ -1,5 +1,6 @@
 import { excerpt } from '../../../../figures/format.ts'
 import { repr, type Example, type Value } from '../../../../python/value.ts'
+import { lineIn, type Places } from '../places.ts'
 import type { DatasetRow } from '../read.ts'
 
 export const FINDING_KINDS = [
@@ -16,38 +17,73 @@ export type FindingKind = (typeof FINDING_KINDS)[number]
 
 export interface Finding {
   kind: FindingKind
+  /** In the user's own file, such as `line 7`. */
+  place: string
+  /** The number in that place. */
   line: number
+  /** The item's number, from 0. */
+  item: number
+  /** The examples that it is about, such as `train.noise[2]`. */
+  fields: string[]
   message: string
 }
 
 export interface AuditedRow extends DatasetRow {
-  line: number
+  places: Places
+  item: number
 }
 
-/** An example with its field, such as `train.noise[2]`. */
+/** An example with its field, and with its place where it has a row to itself. */
 export interface Placed extends Example {
   field: string
+  place?: string
 }
+
+/** A finding is where its first example is, or else where its row starts. */
+export function findingIn(
+  row: AuditedRow,
+  kind: FindingKind,
+  message: string,
+  ...examples: Pick<Placed, 'field' | 'place'>[]
+): Finding {
+  const place = examples[0]?.place ?? row.places.task
+  return {
+    kind,
+    place,
+    line: lineIn(place),
+    item: row.item,
+    fields: examples.map(({ field }) => field),
+    message,
+  }
+}
+
+/** What a message starts with. */
+export const subjectOf = ({ field, place }: Placed): string => (place ? 'This example' : field)
 
 /** The right output for an input, or undefined where that is not known. */
 export type Rule = (input: Value) => Value | undefined
 
-/** What a row's clean examples say by themselves. They have no rule where they do not fit the task. */
-export interface Inference {
-  rule?: Rule
+/** A rule that was guessed from a row's clean examples, and the faults that follow if it is right. */
+export interface Guess {
+  /** Such as `a shift of 3`. */
+  name: string
+  rule: Rule
+  /** Whether the examples that break it may be taken for mistakes, and not for a sign of another rule. */
+  isConvincing: boolean
   findings: Finding[]
 }
 
-export function examplesOf(row: DatasetRow, ...parts: ('normal' | 'ood' | 'noise' | 'test')[]): Placed[] {
+export function examplesOf(row: AuditedRow, ...parts: ('normal' | 'ood' | 'noise' | 'test')[]): Placed[] {
   return parts.flatMap((part) =>
     (part === 'test' ? row.test : row.train[part]).map((example, i) => ({
       ...example,
       field: `${part === 'test' ? '' : 'train.'}${part}[${i}]`,
+      place: part === 'normal' || part === 'test' ? row.places[part]?.[i] : undefined,
     })),
   )
 }
 
-export const cleanExamples = (row: DatasetRow): Placed[] => examplesOf(row, 'normal', 'ood', 'test')
+export const cleanExamples = (row: AuditedRow): Placed[] => examplesOf(row, 'normal', 'ood', 'test')
 
 const LONGEST_QUOTE = 80
 

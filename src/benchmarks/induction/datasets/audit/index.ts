@@ -1,16 +1,20 @@
 import { hashOf } from '../../../../base/hash.ts'
+import { count, counted } from '../../../../figures/format.ts'
 import { equalityKey, repr } from '../../../../python/value.ts'
 import type { Sandbox } from '../../../../sandbox/types.ts'
 import type { DatasetFile } from '../../dataset.ts'
 import { inferTask } from '../../task.ts'
 import type { Task } from '../../types.ts'
-import { rowsAt } from '../read.ts'
+import { rowsAt } from '../folder.ts'
+import { originalPlaces, placesOf } from '../places.ts'
 import { cipherAuditor } from './ciphers.ts'
 import { auditConcepts, MOST_CONCEPTS } from './concepts.ts'
 import {
   FINDING_KINDS,
   examplesOf,
+  findingIn,
   quote,
+  subjectOf,
   type AuditedRow,
   type Finding,
   type FindingKind,
@@ -35,38 +39,41 @@ export interface Audit {
   notices: string[]
 }
 
-export async function auditDataset(
-  { name, path, task: given }: DatasetFile,
-  sandbox: Sandbox,
-): Promise<Audit> {
-  const found = await rowsAt(path)
-  // The tasks of a folder have no lines in common, so they are counted.
-  const rows = found.map(({ where, data }, i): AuditedRow => ({
-    ...data,
-    line: where.startsWith(`${path}, `) && !where.includes(', task ') ? Number(/\d+$/.exec(where)) : i + 1,
-  }))
-  const task = given ?? likelyTask(rows)
-  const infer = task === 'arithmetic' ? auditSums : task === 'crypto' ? cipherAuditor(rows) : undefined
+export async function auditDataset(file: DatasetFile, sandbox: Sandbox): Promise<Audit> {
+  const { name, path } = file
+  const rows = await rowsOf(file)
+  const task = file.task ?? likelyTask(rows)
+  const guessFor = task === 'arithmetic' ? auditSums : task === 'crypto' ? cipherAuditor(rows) : undefined
   const audited = await Promise.all(
     rows.map(async (row) => {
-      const { rule, findings = [] } = infer?.(row) ?? {}
-      const outputs = await auditOutputs(row, task, rule, sandbox)
-      return { row, rule, findings: [...outputs, ...repeatedInputs(row), ...findings] }
+      const best = guessFor?.(row)
+      const guess = best?.isConvincing ? best : undefined
+      const outputs = await auditOutputs(row, task, guess, sandbox)
+      return { row, guess, findings: [...outputs, ...repeatedInputs(row), ...(guess?.findings ?? [])] }
     }),
   )
 
   const notices: string[] = []
-  const unknown = audited.filter(({ row, rule }) => !row.function && !rule)
-  if (unknown.length > 0) {
+  const { guessed, unknown } = Object.groupBy(audited, ({ row, guess }) =>
+    row.function ? 'known' : guess ? 'guessed' : 'unknown',
+  )
+  const share = ({ length }: unknown[]): string => `In ${count(length)} of ${counted(rows.length, 'task')}`
+  if (guessed) {
+    const { row, guess } = guessed[0]!
     notices.push(
-      `${unknown.length} of ${rows.length} rows have no function and follow no base or cipher, from line ${unknown[0]!.row.line}. They were checked only for repeats.`,
+      `${share(guessed)} the rule is not given, and was guessed from the examples: at ${row.places.task}, ${guess!.name}. An output that breaks a guess may still be right.`,
+    )
+  }
+  if (unknown) {
+    notices.push(
+      `${share(unknown)} the rule is not given, and is no plain sum or cipher (the first is at ${unknown[0]!.row.places.task}). Only repeats were looked for there.`,
     )
   }
   // A function that fails its own row is reported as that, and is no concept to compare with.
   const concepts = audited
     .filter(
-      ({ row, rule, findings }) =>
-        row.function && !rule && !findings.some(({ kind }) => kind === 'contradiction'),
+      ({ row, guess, findings }) =>
+        row.function && !guess && !findings.some(({ kind }) => kind === 'contradiction'),
     )
     .map(({ row }) => row)
   if (concepts.length > MOST_CONCEPTS)
@@ -78,7 +85,7 @@ export async function auditDataset(
     ...audited.flatMap((row) => row.findings),
     ...repeatedRows(rows),
     ...(compared?.findings ?? []),
-  ].toSorted((a, b) => a.line - b.line)
+  ].toSorted((a, b) => a.place.localeCompare(b.place, 'en', { numeric: true }))
   const counts = Object.fromEntries(
     FINDING_KINDS.map((kind) => [kind, findings.filter((finding) => finding.kind === kind).length]),
   )
@@ -94,11 +101,21 @@ export async function auditDataset(
   }
 }
 
+async function rowsOf(file: DatasetFile): Promise<AuditedRow[]> {
+  const original = originalPlaces(file)
+  const items = new Map<string, number>()
+  return (await rowsAt(file.path)).map((row, i) => {
+    const hash = hashOf([row.data.train, row.data.test])
+    if (!items.has(hash)) items.set(hash, items.size)
+    return { ...row.data, item: items.get(hash)!, places: original[i] ?? placesOf(row, file.path) }
+  })
+}
+
 /** One wrong sum makes a file look like none, and an audit must expect wrong examples. */
 function likelyTask(rows: AuditedRow[]): Task {
   const task = inferTask(rows)
   const sample = rows.slice(0, 10)
-  return task === 'other' && sample.filter((row) => auditSums(row).rule).length * 2 > sample.length
+  return task === 'other' && sample.filter((row) => auditSums(row)?.isConvincing).length * 2 > sample.length
     ? 'arithmetic'
     : task
 }
@@ -112,24 +129,20 @@ function repeatedInputs(row: AuditedRow): Finding[] {
       seen.set(key, example)
       return []
     }
-    return [
-      {
-        kind:
-          first.field.startsWith('train') && example.field.startsWith('test') ? 'overlap' : 'repeated-input',
-        line: row.line,
-        message: `${example.field} has the input of ${first.field}, ${quote(example.input)}.`,
-      },
-    ]
+    const isOverlap = first.field.startsWith('train') && example.field.startsWith('test')
+    const message = `${subjectOf(example)} has the input of ${first.place ?? first.field}, ${quote(example.input)}.`
+    return [findingIn(row, isOverlap ? 'overlap' : 'repeated-input', message, example, first)]
   })
 }
 
 function repeatedRows(rows: AuditedRow[]): Finding[] {
-  return [...Map.groupBy(rows, ({ train, test }) => hashOf({ train, test })).values()].flatMap(
-    ([first, ...copies]) =>
-      copies.map(({ line }): Finding => ({
-        kind: 'repeated-row',
-        line,
-        message: `The row repeats line ${first!.line}.`,
-      })),
-  )
+  const byItem = Map.groupBy(rows, ({ item }) => item)
+  return rows.flatMap((row) => {
+    const { task, repeats = [] } = row.places
+    const first = byItem.get(row.item)![0]!
+    return [...(first === row ? [] : [{ where: task, of: first.places.task }]), ...repeats].map(
+      ({ where, of }) =>
+        findingIn({ ...row, places: { task: where } }, 'repeated-row', `The row repeats ${of}.`),
+    )
+  })
 }

@@ -5,28 +5,30 @@ import type { Task } from '../../types.ts'
 import {
   cleanExamples,
   examplesOf,
+  findingIn,
   quote,
+  subjectOf,
   type AuditedRow,
   type Finding,
+  type Guess,
   type Placed,
-  type Rule,
 } from './finding.ts'
 
 /** Undefined where nothing is known of the right output. */
 type Truths = (Outcome | undefined)[]
 
-/** Holds a row's outputs against its own function or, without one, against the rule that was inferred. */
+/** Holds a row's outputs against its own function or, without one, against the rule that was guessed. */
 export async function auditOutputs(
   row: AuditedRow,
   task: Task,
-  inferred: Rule | undefined,
+  guess: Guess | undefined,
   sandbox: Sandbox,
 ): Promise<Finding[]> {
   const truthsOf = async (examples: Placed[]): Promise<Truths> =>
     row.function
       ? sandbox.run({ code: row.function, inputs: inputsOf(examples), scoring: 'standard' })
       : examples.map(({ input }) => {
-          const value = inferred?.(input)
+          const value = guess?.rule(input)
           return value === undefined ? undefined : { status: 'ok', value }
         })
   const judge = async (examples: Placed[]): Promise<(Placed & { outcome: Outcome; passed: boolean })[]> =>
@@ -35,23 +37,23 @@ export async function auditOutputs(
     )
   const [clean, noise] = await Promise.all([judge(cleanExamples(row)), judge(examplesOf(row, 'noise'))])
 
-  const { line } = row
-  const source = row.function ? "the row's function" : 'the rule of the other examples'
   const wrong = clean.filter(({ passed }) => !passed)
-  const more = wrong.length > 1 ? ` It contradicts ${wrong.length - 1} more.` : ''
+  const guessed = `the guessed rule (${guess?.name}, which fits ${clean.length - wrong.length} of ${clean.length} examples)`
+  const source = row.function ? "the row's function" : guessed
   return [
-    ...wrong.slice(0, 1).map(({ field, output, outcome }): Finding => ({
-      kind: 'contradiction',
-      line,
-      message: `${field} has the output ${quote(output)}, but ${source} ${wording(outcome)}.${more}`,
-    })),
+    ...Array.from(Map.groupBy(wrong, ({ place }) => place).values(), (own) => {
+      const first = own[0]!
+      const more = own.length > 1 ? ` It contradicts ${own.length - 1} more.` : ''
+      const message = `${subjectOf(first)} has the output ${quote(first.output)}, but ${source} ${wording(first.outcome)}.${more}`
+      return findingIn(row, 'contradiction', message, ...own)
+    }),
     ...noise
       .filter(({ passed }) => passed)
-      .map(({ field, input, output }): Finding => ({
-        kind: 'right-noise',
-        line,
-        message: `${field} is right: ${quote(input)} gives ${quote(output)}.`,
-      })),
+      .map((example) => {
+        const { field, input, output } = example
+        const message = `${field} is right by ${source}: ${quote(input)} gives ${quote(output)}.`
+        return findingIn(row, 'right-noise', message, example)
+      }),
   ]
 }
 

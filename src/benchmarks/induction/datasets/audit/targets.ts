@@ -1,8 +1,9 @@
-import { existsSync, readdirSync, statSync } from 'node:fs'
-import { join } from 'node:path'
-import { inputError, messageOf } from '../../../../base/errors.ts'
+import { existsSync, statSync } from 'node:fs'
+import { relative } from 'node:path'
+import { inputError } from '../../../../base/errors.ts'
 import { datasetNamed, datasetStore } from '../../catalogue.ts'
 import type { DatasetFile } from '../../dataset.ts'
+import { filesByFolder } from '../folder.ts'
 
 /** The files that names, paths and folders mean. With none, the bundled ones. */
 export function auditTargets(targets: string[]): DatasetFile[] {
@@ -27,22 +28,10 @@ function fileAt(path: string, name: string): DatasetFile {
   return { name, origin: 'file', path }
 }
 
+/** Each file of JSON Lines is a dataset. Where most files are of another kind, they are the tasks of one. */
 function filesIn(folder: string): DatasetFile[] {
-  let names: string[]
-  try {
-    names = readdirSync(folder, { recursive: true, encoding: 'utf8' })
-  } catch (error) {
-    throw inputError(
-      `${folder}: the folder cannot be read (${messageOf(error)}). Name the files in it.`,
-      error,
-    )
-  }
-  const files = names
-    .filter((name) => /\.jsonl$/i.test(name) && !/(^|[/\\])\./.test(name))
-    .toSorted((a, b) => a.localeCompare(b, 'en', { numeric: true }))
-  if (files.length === 0 && names.some((name) => /^[^./\\][^/\\]*\.json$/i.test(name)))
-    return [fileAt(folder, folder)]
-  if (files.length === 0)
-    throw inputError(`${folder}: there is no .jsonl file in this folder. Name a file, or another folder.`)
-  return files.map((name) => fileAt(join(folder, name), name))
+  const all = filesByFolder(folder).flat()
+  const datasets = all.filter((path) => /\.jsonl$/i.test(path))
+  if (datasets.length === 0 || datasets.length * 2 < all.length) return [fileAt(folder, folder)]
+  return datasets.map((path) => fileAt(path, relative(folder, path)))
 }

@@ -10,7 +10,6 @@ import { amend, linkTo, useChoice, useRoute } from '../../../../ui/route.ts'
 import { Loaded, Screen } from '../../../../ui/screen.tsx'
 import { Select } from '../../../../ui/select.tsx'
 import type { Audit, Finding } from '../../datasets/audit/index.ts'
-import type { RowOutline } from '../../datasets/browse.ts'
 import type { DatasetSummary } from '../../dataset.ts'
 import { FINDING_LABELS } from '../../figures/audit.ts'
 import { trpc } from '../api.ts'
@@ -61,9 +60,9 @@ export function DatasetBrowser({ dataset }: { dataset: DatasetSummary }): ReactN
               />
               {view === 'rows' ? (
                 <PickList label="Rows" items={lines} current={ordinal} onPick={(_, row) => amend({ row })}>
-                  {({ lines: [line], title, difficulty }) => (
+                  {({ place, title, difficulty }) => (
                     <>
-                      <small>{line}</small>
+                      <small>{/^(?:line|row) (\d+)/.exec(place)?.[1]}</small>
                       <span className="one-line grows" title={title}>
                         {title}
                       </span>
@@ -72,7 +71,7 @@ export function DatasetBrowser({ dataset }: { dataset: DatasetSummary }): ReactN
                   )}
                 </PickList>
               ) : audit ? (
-                <Findings audit={audit} rows={lines} />
+                <Findings audit={audit} />
               ) : isRunning ? (
                 <p className="dataset-working muted" role="status">
                   <LoaderCircle className="spin" /> Auditing…
@@ -97,14 +96,14 @@ export function DatasetBrowser({ dataset }: { dataset: DatasetSummary }): ReactN
   )
 }
 
-function Findings({ audit, rows }: { audit: Audit; rows: RowOutline[] }): ReactNode {
+function Findings({ audit }: { audit: Audit }): ReactNode {
   const [kind = 'all', setKind] = useChoice('kind')
   const [chosen, setChosen] = useState<Finding>()
   const byKind = Map.groupBy(audit.findings, (finding) => finding.kind)
   const shown = kind === 'all' ? audit.findings : audit.findings.filter((finding) => finding.kind === kind)
   const pick = (finding: Finding): void => {
     setChosen(finding)
-    amend({ row: rows.findIndex(({ lines }) => lines.includes(finding.line)) })
+    amend({ row: finding.item })
   }
   return (
     <>
@@ -134,7 +133,7 @@ function Findings({ audit, rows }: { audit: Audit; rows: RowOutline[] }): ReactN
             <span className="one-line grows" title={finding.message}>
               {FINDING_LABELS[finding.kind]}
             </span>
-            <small>line {finding.line}</small>
+            <small className="one-line">{finding.place}</small>
           </>
         )}
       </PickList>

@@ -93,7 +93,7 @@ const SHAPES = [
     value: 'table',
     label: 'A table',
     text: 'task,input,output\ndouble,"[1, 2]","[2, 4]"\ndouble,[5],[10]\nshout,hello,HELLO\nshout,fig,FIG',
-    hint: "CSV, TSV or XLSX. A task's rows make one item, and its last ones are the tests. Without a task column, the file is one item.",
+    hint: "CSV, TSV or XLSX. A task's rows make one item, and its last ones are the tests, unless a split column says train or test. Without a task column, the file is one item.",
   },
   {
     value: 'rows',
@@ -105,7 +105,7 @@ const SHAPES = [
     value: 'tasks',
     label: 'Train and test',
     text: '{"train": [{"input": 1, "output": 2}, …],\n "test": [{"input": 5, "output": 10}, …]}',
-    hint: "An item in each row, or in each file of a dropped folder, as ARC is kept. The paper's files load too.",
+    hint: "An item in each row, or in each file of a dropped folder and the folders in it, as ARC is kept. The paper's files load too.",
   },
 ]
 

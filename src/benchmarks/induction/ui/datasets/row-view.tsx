@@ -1,7 +1,6 @@
 import { useQuery } from '@tanstack/react-query'
 import { SquareTerminal } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { count } from '../../../../figures/format.ts'
 import { Notice } from '../../../../ui/notice.tsx'
 import { UNWATCHED } from '../../../../ui/query.ts'
 import { linkTo } from '../../../../ui/route.ts'
@@ -35,13 +34,13 @@ export function RowView({
     <section className="card dataset-row" aria-label="Row" tabIndex={0}>
       <Loaded query={loaded}>
         {(row) => {
-          const own = findings.filter(({ line }) => row.lines.includes(line))
+          const own = findings.filter(({ item }) => item === ordinal)
           return (
             <>
               <header>
                 <div>
                   <h2>
-                    Line {count(row.lines[0]!)}
+                    {row.place.replace(/^[lrs](?=(?:ine|ow|heet) )/, (first) => first.toUpperCase())}
                     {row.id !== null && `: ${row.id}`}{' '}
                     {row.difficulty && (
                       <span className="badge">
@@ -56,9 +55,13 @@ export function RowView({
                   <SquareTerminal /> Open in the Playground
                 </a>
               </header>
-              {own.map(({ kind, message }, i) => (
+              {own.map(({ kind, place, message }, i) => (
                 <Notice key={i} tone="warning">
-                  <strong>{FINDING_LABELS[kind]}.</strong> {message}
+                  <strong>
+                    {FINDING_LABELS[kind]}
+                    {place !== row.place && `, ${place}`}.
+                  </strong>{' '}
+                  {message}
                 </Notice>
               ))}
               <section aria-label="True function">
@@ -90,7 +93,7 @@ function Examples({
   findings,
 }: (typeof PARTS)[number] & { row: RowDetail; findings: Finding[] }): ReactNode {
   const examples = row.examples[part]
-  const isFaulted = (i: number): boolean => findings.some(({ message }) => message.includes(`${field}[${i}]`))
+  const isFaulted = (i: number): boolean => findings.some(({ fields }) => fields.includes(`${field}[${i}]`))
   return (
     <section className={`dataset-part-${part}`} aria-label={title}>
       <h3>
