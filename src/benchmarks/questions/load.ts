@@ -56,16 +56,17 @@ export async function load(
     sets.push({
       name: basename(path, extname(path)),
       origin: 'file',
+      path,
       questions: await parseSet(readBytes(path), path),
     })
   return {
-    cells: sets.map(({ name, origin, questions }) => {
+    cells: sets.map(({ name, origin, path, questions }) => {
       const entries = questions.map(entryOf)
       const orders = entries.flatMap(({ item, key }) =>
         key?.order && namePlaces(key.order) ? [[hashOf(item), key.order] as const] : [],
       )
       return {
-        dataset: { name, origin, entries },
+        dataset: { name, origin, path, entries },
         settings: { templates, ...(orders.length > 0 && { orders: Object.fromEntries(orders) }) },
       }
     }),

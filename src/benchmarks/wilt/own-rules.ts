@@ -49,7 +49,7 @@ export async function readOwnRules(path: string): Promise<Dataset<Item>> {
       `${seen.get(other.item.rule)}: this rule takes another count of numbers than the first. Put it in a file of its own.`,
     )
   }
-  return { name: basename(path, extname(path)), origin: 'file', entries }
+  return { name: basename(path, extname(path)), origin: 'file', path, entries }
 }
 
 async function rowsOfSheets(bytes: Uint8Array, path: string): Promise<Row[]> {

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs'
-import { basename } from 'node:path'
+import { basename, extname, resolve, sep } from 'node:path'
 import { z } from 'zod'
 import { inputError } from '../../base/errors.ts'
 import { count } from '../../figures/format.ts'
+import { hashOf } from '../../base/hash.ts'
 import { distinct } from '../../figures/series.ts'
 import { DEFAULT_PROMPTS, describeOptions, listOf } from '../../files/options.ts'
 import { check } from '../../files/schema.ts'
@@ -77,10 +78,35 @@ export async function loadGrid(
     }
   }
   return {
-    cells: grids.flatMap(({ cells }) => cells),
+    cells: withFilesNamedApart(grids.flatMap(({ cells }) => cells)),
     rules: grids[0]!.rules,
     notices: distinct(grids.flatMap(({ notices }) => notices)),
   }
+}
+
+/** Different files of one name are called by as much of their paths as tells them apart: `a/q` and `b/q`. */
+function withFilesNamedApart(cells: Cell[]): Cell[] {
+  const files = distinct(cells.map(({ dataset }) => dataset)).filter(
+    ({ origin, path }) => origin === 'file' && path,
+  )
+  const renamed = new Map<Cell['dataset'], Cell['dataset']>()
+  for (const namesakes of Map.groupBy(files, ({ name }) => name).values()) {
+    const contents = [...Map.groupBy(namesakes, ({ entries }) => hashOf(entries)).values()]
+    const endings = contents.map(([first]) => endingsOf(first!.path!))
+    const choices = endings[0]!.map((_, i) => endings.map((own) => own[i] ?? own.at(-1)!))
+    const names = contents.length > 1 ? choices.find((one) => distinct(one).length === one.length) : undefined
+    names?.forEach((name, i) => contents[i]!.forEach((dataset) => renamed.set(dataset, { ...dataset, name })))
+  }
+  return cells.map((cell) => ({ ...cell, dataset: renamed.get(cell.dataset) ?? cell.dataset }))
+}
+
+/** Such as `q`, `q.csv`, `a/q`, `a/q.csv`, and so on up. */
+function endingsOf(path: string): string[] {
+  const parts = resolve(path).split(sep)
+  return parts.flatMap((_, i) => {
+    const ending = parts.slice(-1 - i).join('/')
+    return [ending.slice(0, ending.length - extname(ending).length), ending]
+  })
 }
 
 /** A benchmark's view of its earlier answers. It opens the workspace only when asked, and never makes one. */

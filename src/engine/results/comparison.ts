@@ -7,6 +7,7 @@ import { runsOfStudy, type StudyRun } from '../../store/runs.ts'
 import { joinViews, repeatsByItem } from '../../store/shared-runs.ts'
 import { findStudy, type Study } from '../../store/studies.ts'
 import type { Workspace } from '../../store/workspace.ts'
+import { withDatasetLabels } from './dataset-labels.ts'
 import { correctAfter, measureRun, pairWithClean, tallyBy, type Measured } from './run-result.ts'
 
 export const compareStudies = (workspace: Workspace, studies: (string | Study)[]): Comparison =>
@@ -36,7 +37,9 @@ export function measureStudies(workspace: Workspace, studies: (string | Study)[]
     const runs = studies.flatMap((study) =>
       runsOfStudy(workspace, typeof study === 'string' ? findStudy(workspace, study) : study),
     )
-    const views = Map.groupBy(runs, (run) => hashOf([run.id, run.modelName, markingKey(run.marking)]))
+    const views = Map.groupBy(withDatasetLabels(workspace, runs), (run) =>
+      hashOf([run.id, run.modelName, markingKey(run.marking)]),
+    )
     return Array.from(views.values(), (own) => measureViews(workspace, own))
   })
   return pairWithClean(

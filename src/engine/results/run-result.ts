@@ -15,6 +15,7 @@ import type { Workspace } from '../../store/workspace.ts'
 import { facetsOf } from '../contract/benchmark.ts'
 import { factorsOf, benchmarkNamed } from '../contract/registry.ts'
 import { scorerOf } from '../trial/verdict.ts'
+import { withDatasetLabels } from './dataset-labels.ts'
 
 export type ScoredTrial = TrialRow & { correct: 0 | 1; credit: number; scorer: string }
 
@@ -43,7 +44,7 @@ export function tallyBy<T extends { correct: number }>(trials: T[], keyOf: (tria
 
 /** Measures runs together: each noisy one is paired with its clean one, and those tests are adjusted together. */
 export function measureRuns(workspace: Workspace, runs: StudyRun[]): Measured[] {
-  return pairWithClean(runs.map((run) => measureRun(workspace, run)))
+  return pairWithClean(withDatasetLabels(workspace, runs).map((run) => measureRun(workspace, run)))
 }
 
 export function pairWithClean(measured: Measured[]): Measured[] {

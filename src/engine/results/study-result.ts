@@ -9,6 +9,7 @@ import { shareableName } from '../../store/shareable.ts'
 import { listStudies, type Study } from '../../store/studies.ts'
 import { totalsOfRun, type Totals } from '../../store/trials.ts'
 import type { Workspace } from '../../store/workspace.ts'
+import { withDatasetLabels } from './dataset-labels.ts'
 import { distinctRuns, progressFrom, progressOf, type Progress } from './progress.ts'
 import { measureRuns } from './run-result.ts'
 
@@ -84,7 +85,7 @@ export interface StudySummary extends Progress {
 export function studySummaries(workspace: Workspace): StudySummary[] {
   return workspace.read(() =>
     listStudies(workspace).map((study) => {
-      const runs = runsOfStudy(workspace, study)
+      const runs = withDatasetLabels(workspace, runsOfStudy(workspace, study))
       const distinct = distinctRuns(runs)
       const totals = distinct.map((run) => totalsOfRun(workspace, run))
       const progress = progressFrom(workspace, study, totals)

@@ -108,10 +108,12 @@ export async function writeReport(
         toLatex(tables, { withIds: options.ids }),
       )
     case 'csv':
+      // By place, since two columns may have one label.
       return toCsv(
         tables[0]!.rows.map((row) =>
-          Object.fromEntries(row.map((cell, i) => [tables[0]!.columns[i]!.label, cell.replaceAll('−', '-')])),
+          Object.fromEntries(row.map((cell, i) => [i, cell.replaceAll('−', '-')])),
         ),
+        { columns: tables[0]!.columns.map(({ label }, i) => ({ key: String(i), header: label })) },
       )
     case 'html':
       return document(toHtml(tables[0]!))

@@ -11,13 +11,14 @@ import { findDetail, trialsOfRun, usageOfRun } from '../../store/trials.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import { facetsOf } from '../contract/benchmark.ts'
 import { benchmarkNamed, factorsOf } from '../contract/registry.ts'
+import { withDatasetLabels } from '../results/dataset-labels.ts'
 
 /** An item's notes that are its label, or too long for a cell of every trial. */
 const UNLISTED_NOTES = ['id', 'index', 'function']
 
 /** One flat row for each planned trial, scored or not. */
 export function tidyTrials(workspace: Workspace, study: Study): Iterable<CsvRow> {
-  return runsOfStudy(workspace, study)
+  return withDatasetLabels(workspace, runsOfStudy(workspace, study))
     .values()
     .flatMap((run) => trialsOf(workspace, run))
 }

@@ -32,8 +32,9 @@ async function upload(path: string, file?: File): Promise<string> {
   return answer.path
 }
 
-/** Each gets a folder of its own, as two may have one name. */
-const uploadFile = (file: File): Promise<string> => upload(`${crypto.randomUUID()}/${file.name}`, file)
+/** Each upload gets one, as two may have one name. It is short, since it then becomes part of their labels. */
+const newFolder = (): string => crypto.randomUUID().slice(0, 8)
+const uploadFile = (file: File): Promise<string> => upload(`${newFolder()}/${file.name}`, file)
 
 const isFile = (entry: FileSystemEntry): entry is FileSystemFileEntry => entry.isFile
 const isFolder = (entry: FileSystemEntry): entry is FileSystemDirectoryEntry => entry.isDirectory
@@ -61,7 +62,7 @@ async function uploadEntry(entry: FileSystemEntry, parent: string): Promise<stri
 function droppedFiles(data: DataTransfer): Promise<string[]> {
   const uploads = [...data.items].flatMap((item) => {
     const entry = item.webkitGetAsEntry()
-    if (entry?.isDirectory) return [uploadEntry(entry, crypto.randomUUID())]
+    if (entry?.isDirectory) return [uploadEntry(entry, newFolder())]
     const file = item.getAsFile()
     return file ? [uploadFile(file)] : []
   })

@@ -15,20 +15,9 @@ export function seriesOf<Run extends InductionResult & { panel?: string; study?:
   const namesKind = runs.some(({ noiseKind = 'dataset' }) => noiseKind !== 'dataset')
   const differences = differencesAmong(runs, [...NOISE_FACTORS, 'ood_ratio'])
   const hasOod = runs.some((run) => run.oodRatio)
-  const byName = Map.groupBy(runs, (run) => run.dataset)
 
   const all = [...Map.groupBy(runs, (run) => run.series)].flatMap(([id, members]) => {
     const run = members[0]!
-    const isAmbiguous = byName
-      .get(run.dataset)!
-      .some(
-        (other) =>
-          (other.panel ?? other.datasetHash) !== (run.panel ?? run.datasetHash) &&
-          !(other.source && run.source),
-      )
-    const dataset = isAmbiguous
-      ? `${run.dataset} (${run.datasetOrigin}, ${run.datasetHash.slice(0, 6)})`
-      : run.dataset
     const method = [
       run.mode,
       ...(hasOod ? [`${ratio(run.oodRatio ?? 0)} OOD`] : []),
@@ -37,7 +26,7 @@ export function seriesOf<Run extends InductionResult & { panel?: string; study?:
       ...(run.source && originVaries ? ['imported'] : []),
     ].join(', ')
     const kinds = distinct(members.flatMap(({ noiseKind }) => noiseKind ?? []))
-    const { model, baseline, panel = dataset } = run
+    const { model, baseline, dataset, panel = dataset } = run
     return (kinds.length > 0 ? kinds : [undefined]).map((noiseKind) => ({
       id,
       noiseKind,

@@ -1,3 +1,4 @@
+import { withDatasetLabels } from '../../../engine/results/dataset-labels.ts'
 import { canonicalJson } from '../../../base/hash.ts'
 import type { ScoredTrial } from '../../../engine/results/run-result.ts'
 import type { Scoring } from '../../../sandbox/types.ts'
@@ -47,8 +48,10 @@ export function standingOf({ failure, correct }: Pick<TrialRow, 'failure' | 'cor
 /** Lines runs up against the first: items pair by identity, and repeats by index. */
 export function lineUp(workspace: Workspace, refs: string[]): LineUp {
   const sides = workspace.read(() =>
-    refs.map((ref) => {
-      const run = runAt(workspace, ref)
+    withDatasetLabels(
+      workspace,
+      refs.map((ref) => runAt(workspace, ref)),
+    ).map((run) => {
       const trials = trialsOfRun(workspace, run)
       return {
         run,

@@ -1,5 +1,6 @@
 import { facetsOf } from '../../../engine/contract/benchmark.ts'
 import { factorsOf, benchmarkNamed } from '../../../engine/contract/registry.ts'
+import { withDatasetLabels } from '../../../engine/results/dataset-labels.ts'
 import { distinctRuns } from '../../../engine/results/progress.ts'
 import { measureRuns, type Measured } from '../../../engine/results/run-result.ts'
 import type { WithFactors } from '../../../figures/factors.ts'
@@ -33,7 +34,8 @@ export function nameRun(run: StudyRun): NamedRun {
 }
 
 export function runChoices(workspace: Workspace, study: string): NamedRun[] {
-  return distinctRuns(runsOfStudy(workspace, findStudy(workspace, study))).map(nameRun)
+  const runs = runsOfStudy(workspace, findStudy(workspace, study))
+  return distinctRuns(withDatasetLabels(workspace, runs)).map(nameRun)
 }
 
 /** From the latest study with results: the noisy run that lost the most, after its clean one. Else its first runs. */

@@ -42,6 +42,6 @@ export function fileName({ model, task, oodRatio, noiseRatio, mode, taskType, po
 
 /** The script's `task_type` for a dataset: the subset that its name points to, and none for list functions. */
 export function taskTypeOf(dataset: string): string {
-  const name = dataset.split('/').at(-1)!
+  const name = dataset.replace(/^published\//, '')
   return name === 'list_functions' ? '' : (/^arithmetic_(base\d+)_digits2$/.exec(name)?.[1] ?? name)
 }

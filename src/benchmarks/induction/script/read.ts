@@ -61,7 +61,7 @@ export function readReplies(path: string, { notify, spool }: Reading): ImportedR
   return {
     model,
     source,
-    dataset: taskType || (task === 'list_function' ? 'list_functions' : task),
+    dataset: taskType.replaceAll('__', '/') || (task === 'list_function' ? 'list_functions' : task),
     settings: {
       ...layout!,
       ...effortOf(mode),

@@ -73,7 +73,9 @@ export function otherWordNotes(runs: QuestionsResult[]): string[] {
 /** A table for each set, with a column for each model. */
 export function passRates(runs: QuestionsResult[]): Table[] {
   return [...Map.groupBy(ranked(runs), setName)].map(([set, members]) => {
-    const rates = members.map((run) => new Map(run.questions?.map((rate) => [rate.id, rate])))
+    // Imported files of one set may use an id for different questions.
+    const keyOf = ({ id, question }: { id: string; question: string }): string => `${id}\n${question}`
+    const rates = members.map((run) => new Map(run.questions?.map((rate) => [keyOf(rate), rate])))
     const rows = [...new Map(rates.flatMap((byId) => [...byId])).values()]
     return tabulate(
       `Pass rate of each question in ${set}`,
@@ -82,8 +84,8 @@ export function passRates(runs: QuestionsResult[]): Table[] {
         { label: 'Id', cell: ({ id }) => id },
         { label: 'Question', cell: ({ question }) => shortened(question) },
         ...members.map((run, i) =>
-          numberColumn(namesAmong(members)(run), ({ id }: { id: string }) => {
-            const rate = rates[i]!.get(id)
+          numberColumn(namesAmong(members)(run), (row: (typeof rows)[number]) => {
+            const rate = rates[i]!.get(keyOf(row))
             return rate ? wordTally(rate) : word.NONE
           }),
         ),

@@ -1,6 +1,7 @@
 import { inputError } from '../../../base/errors.ts'
 import { hashOf } from '../../../base/hash.ts'
 import { readStored } from '../../../engine/contract/stored.ts'
+import { withDatasetLabels } from '../../../engine/results/dataset-labels.ts'
 import { labelsOf, loadMarkedEntry } from '../../../store/datasets.ts'
 import { decisionsOn, standingDecisions, type StoredDecision } from '../../../store/decisions.ts'
 import { runsOfStudy, type StudyRun } from '../../../store/runs.ts'
@@ -17,7 +18,7 @@ export interface Change extends StoredDecision<Decision> {
 export function questionRuns(workspace: Workspace, id: string): StudyRun[] {
   const study = findStudy(workspace, id)
   if (study.benchmark !== 'questions') throw inputError(`"${study.name}" is not a study of easy questions.`)
-  return runsOfStudy(workspace, study)
+  return withDatasetLabels(workspace, runsOfStudy(workspace, study))
 }
 
 /** The questions of some runs by item, as their study's set has them. Each comes once, in the set's order. */

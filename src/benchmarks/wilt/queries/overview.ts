@@ -1,3 +1,4 @@
+import { itemsIn, withDatasetLabels } from '../../../engine/results/dataset-labels.ts'
 import { failedByOrdinal, type MatrixCell } from '../../../engine/results/matrix.ts'
 import { measureRun, measureRuns, type Measured } from '../../../engine/results/run-result.ts'
 import { refOf } from '../../../figures/series.ts'
@@ -27,12 +28,17 @@ export interface WiltOverview {
   matrices: RuleMatrix[]
 }
 
-/** A study's own runs, and a person's games on the same splits. */
+/** A study's own runs, and a person's games on the same rules, or on the split that the study took some of. */
 export function runsShown(workspace: Workspace, study: string): Record<'own' | 'byPerson', StudyRun[]> {
-  const own = runsOfStudy(workspace, findStudy(workspace, study))
-  const byPerson = firstGames(workspace).filter(
-    (run) => run.study !== own[0]!.study && own.some(({ datasetName }) => datasetName === run.datasetName),
-  )
+  const own = withDatasetLabels(workspace, runsOfStudy(workspace, findStudy(workspace, study)))
+  const byPerson = firstGames(workspace).flatMap((games) => {
+    const isPart = (run: StudyRun): boolean =>
+      run.datasetOrigin !== 'file' &&
+      run.datasetName.split(' (')[0] === games.datasetName &&
+      itemsIn(workspace, run.dataset).isSubsetOf(itemsIn(workspace, games.dataset))
+    const match = own.find((run) => run.dataset === games.dataset) ?? own.find(isPart)
+    return match && match.study !== games.study ? { ...games, datasetName: match.datasetName } : []
+  })
   return { own, byPerson }
 }
 
