@@ -3,6 +3,7 @@ import type { Reply, Sampling } from '../models/types.ts'
 import { markingKey } from './markings.ts'
 import { copyRow, type Row } from './merge/rows.ts'
 import { runsOfStudy } from './runs.ts'
+import { itemsInShare } from './shards.ts'
 import {
   shareableFailure,
   shareableModel,
@@ -23,6 +24,10 @@ const within = <T>(json: unknown, change: (data: T) => unknown): unknown =>
 
 const text = (value: unknown, change: (text: string) => string): unknown =>
   typeof value === 'string' ? change(value) : value
+
+/** A trial that was stopped halfway has no row, but its calls are paid for. */
+const OF_UNFINISHED_TRIALS = `run = @run AND key NOT IN (
+  SELECT value ->> 'key' FROM trials JOIN transcripts ON trial = trials.id, json_each(steps) WHERE run = @run)`
 
 /** Copies what is shareable of one study into an empty workspace. Rows keep their numbers, and calls their keys. */
 export function copyStudy(from: Workspace, to: Workspace, study: Study): void {
@@ -65,21 +70,25 @@ export function copyStudy(from: Workspace, to: Workspace, study: Study): void {
 
   for (const run of runs) {
     copy('executions', 'run = ?', run.id)
-    for (const { id } of trialsOfRun(from, run)) {
-      copy('trials', 'id = ?', id, ({ failure, remarks }) => ({
-        failure: text(failure, shareableFailure),
-        remarks: within(remarks, (all: string[]) => [...new Set(all.map(shareableRemark))]),
-      }))
-      const [transcript] = copy('transcripts', 'trial = ?', id)
-      // A call that another run paid for first becomes this one's.
-      copy('calls', "key IN (SELECT value ->> 'key' FROM json_each(?))", transcript!.steps, (call) => {
+    const copyCalls = (where: string, value: unknown): Row[] =>
+      copy('calls', where, value, (call) => {
         const reply = unpacked<Reply>(from, String(call.reply))
         return {
+          // A call that another run paid for first becomes this one's.
           run: run.id,
           request: JSON.stringify(shareableSampling(unpacked(from, String(call.request)))),
           reply: JSON.stringify({ ...reply, adaptations: reply.adaptations?.map(shareableRemark) }),
         }
       })
+    const trials = trialsOfRun(from, run)
+    if (trials.length < itemsInShare(run) * run.repeats) copyCalls(OF_UNFINISHED_TRIALS, { run: run.id })
+    for (const { id } of trials) {
+      copy('trials', 'id = ?', id, ({ failure, remarks }) => ({
+        failure: text(failure, shareableFailure),
+        remarks: within(remarks, (all: string[]) => [...new Set(all.map(shareableRemark))]),
+      }))
+      const [transcript] = copy('transcripts', 'trial = ?', id)
+      copyCalls("key IN (SELECT value ->> 'key' FROM json_each(?))", transcript!.steps)
       copy('verdicts', 'trial = @id AND revision = @revision', { id, revision }, () => ({
         was_correct: null,
       }))

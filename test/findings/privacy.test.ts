@@ -96,6 +96,25 @@ it.each(['the same command', 'a resume'])(
   },
 )
 
+it('brings the paid calls of trials that were stopped halfway', async () => {
+  const entry = { extra_body, max_tokens: 100, price: { input: 0, output: 100 } }
+  const { spec, config, server } = await scriptedStudy(
+    () => ({ text: RIGHT, usage: { input: 600, output: 100 } }),
+    { entry },
+  )
+  const [lab, elsewhere, bundle] = [openLab(), openLab(), join(scratch(), 'study.db')]
+  expect(await runSpec(lab, { ...spec, mode: 'sc', samples: 3, budget: 0.02 })).toMatchObject({
+    scored: 0,
+    newCalls: 2,
+  })
+  writeBundle(lab.workspace, findStudy(lab.workspace), bundle)
+  expect(readFileSync(bundle, 'latin1')).not.toContain('sk-nested')
+  await importFiles(elsewhere.path, { paths: [bundle] })
+  const limits = { config_path: config, budget: 1 }
+  await finish(elsewhere, await resumeStudy(elsewhere, findStudy(elsewhere.workspace), limits, () => {}))
+  expect(server.calls).toHaveLength(4 * 3)
+})
+
 it('sends nothing for a bundle whose extra_body is not the configured one, and loses nothing to a bundle', async () => {
   const { lab, study, bundle, config, elsewhere } = await bundled()
   const config_path = write(

@@ -1,7 +1,7 @@
 import { existsSync, mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
-import { inputError, messageOf, systemCodeOf } from '../../base/errors.ts'
+import { inputError, messageOf, RulelabError, systemCodeOf } from '../../base/errors.ts'
 import { writeWhole } from '../../base/files.ts'
 import { prepareFolder } from '../../files/output-files.ts'
 import { copyStudy } from '../../store/bundle.ts'
@@ -41,8 +41,10 @@ export function writeBundle(workspace: Workspace, study: Study, path: string): v
         bundle.close()
       }
     })
-  } catch (error) {
-    if (!/^(?:SQLITE_(?:FULL|IOERR|CANTOPEN)|E[A-Z]+$)/.test(systemCodeOf(error) ?? '')) throw error
+  } catch (thrown) {
+    // The draft is a workspace too, but not one that the user knows of.
+    const error = thrown instanceof RulelabError ? thrown.cause : thrown
+    if (!/^(?:SQLITE_(?:FULL|IOERR|CANTOPEN)|E[A-Z]+$)/.test(systemCodeOf(error) ?? '')) throw thrown
     throw inputError(
       `${path} was not written (${messageOf(error)}). Check that there is room for it there, and in ${tmpdir()}.`,
       error,
