@@ -106,13 +106,13 @@ export async function follow(terminal: Terminal, runner: StudyRunner): Promise<v
 
 export function stopWithWorkLeft(
   terminal: Terminal,
-  { message, planned, scored }: Ending,
+  { message, planned, scored, isOutOfBudget }: Ending,
   command: string,
 ): void {
-  terminal.warn(
-    `${message ?? 'Stopped.'}\n${counted(planned - scored, 'trial')} left. To go on, run the same command again, or: ` +
-      terminal.suggest(command),
-  )
+  const way = isOutOfBudget
+    ? `: ${terminal.suggest(`${command} --budget USD`)}`
+    : `, run the same command again, or: ${terminal.suggest(command)}`
+  terminal.warn(`${message ?? 'Stopped.'}\n${counted(planned - scored, 'trial')} left. To go on${way}`)
   process.exitCode = EXIT.stopped
 }
 

@@ -140,7 +140,7 @@ it('counts the calls that kill -9 cut off, and refuses a model without a price',
   expect(await rulelab(['resume', '--json'])).toMatchObject({
     code: 3,
     json: { spent: { paid: 0.02, reserved: 0.04 } },
-    stderr: expect.stringContaining('The budget of $0.06 is used up'),
+    stderr: expect.stringMatching(/The budget of \$0\.06 is used up[^]*To go on: .*resume \w+ --budget USD/),
   })
   expect((await rulelab(['resume', '--budget', 0.1, '--json'])).json.newCalls).toBe(4)
   expect(server.calls).toHaveLength(10)

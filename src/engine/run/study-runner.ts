@@ -40,6 +40,7 @@ export interface Ending extends Progress {
   message: string | null
   /** Calls that were sent this time, not replayed. */
   newCalls: number
+  isOutOfBudget: boolean
 }
 
 /** One model's trials, and any of its runs. */
@@ -141,7 +142,7 @@ export class StudyRunner {
       if (!workspaceFault(error, workspace.path)) throw error
     }
     const newCalls = [...this.#dispatchers.values()].reduce((sum, { replies }) => sum + replies, 0)
-    return { ...progress, message, newCalls }
+    return { ...progress, message, newCalls, isOutOfBudget: Boolean(this.#shortfall) }
   }
 
   /** Round by round: all trials go as far as they can, and those whose calls were parked go on once a batch is back. */
