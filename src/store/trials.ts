@@ -204,7 +204,7 @@ export function remarksOfRun(workspace: Workspace, run: StudyRun): Record<string
 /** Of each failed trial with a reply that has a remark, the keys of its calls. */
 export function remarkedFailures(workspace: Workspace, run: StudyRun): string[] {
   const rows = workspace.all<{ key: string }>(
-    `SELECT step.value ->> 'key' AS key FROM trials JOIN transcripts ON trial = id, json_each(steps) step
+    `SELECT step.value ->> 'key' AS key FROM trials JOIN transcripts ON trial = trials.id, json_each(steps) step
      WHERE run = ? AND failure IS NOT NULL AND remarks IS NOT NULL`,
     run.id,
   )
