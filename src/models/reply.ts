@@ -66,7 +66,9 @@ function partsOf(reply: string): { passages: string[]; thoughts: string[] } {
     from = index + marker.length
   }
   take(turn.length)
-  return { passages, thoughts }
+  // A stray full stop does not replace an answer, though a sign may be one.
+  const worded = passages.filter((text) => /[\p{L}\p{N}]/u.test(plain(text)))
+  return { passages: worded.length > 0 ? worded : passages, thoughts }
 }
 
 const plain = (text: string): string =>

@@ -34,6 +34,9 @@ describe.each([[[]], [[{ input: ['3', '2', '1'], result: false }]]])('with the t
     'Let me check it against the data:\n- Test Case: (3, 2, 1) should be False, and it was ✓',
     'Checks:\n- Test Case: (3, 2, 1) should be False',
     '| Test Case: (3, 2, 1) | False |',
+    'Tests run:\nTest Case 1: (4, 5, 6)\nTest Case 2: (3, 2, 1)',
+    'Test Case: (3, 2, 1) violates this rule.',
+    'Consider\nTest Case: (3, 2, 1)\nwhich is False.',
     'Test Case: none needed',
     'Checks:\n1. Test Case: (3, 2, 1) should be False',
     'Test Case: N/A\n\nI used 5 tests.',
@@ -97,6 +100,11 @@ it.each([
   '### My Final Guess',
   '### Final Guess ###',
   '### Final Guess!',
+  'Final Guess →',
+  'Final Guess, after 3 tests:',
+  '### Final Guess for the rule',
+  '\\textbf{Final Guess}:',
+  '**Final** **Guess**:',
   '=== FINAL GUESS ===',
   '--- Final Guess ---',
   '[Final Guess]',
@@ -121,6 +129,7 @@ it.each([
 it.each([
   '### Test Case 2',
   '### Test Case #2',
+  '**Test Case Two:**',
   '**Test Case 2 of 30**',
   '**Test Case 2/30:**',
   'Test Case (2/30):',
@@ -133,12 +142,17 @@ it.each([
     expect(parseAction(`${heading}\n${body}`, 3)).toEqual(TESTED)
 })
 
+it('finds a test below the sentences under its heading', () => {
+  expect(parseAction('### Test Case 2\nMy 1st test rose, so now:\n```(3, 2, 1)```', 3)).toEqual(TESTED)
+})
+
 it.each([
   '### Test Case Analysis\n(3, 2, 1) is next to nothing.',
   '### Test Case 1 (result)\n(3, 2, 1)',
   '### Test Case 1\n(1, 2, 3) gave True.',
   `### Before my final guess\nIt may be ${RISING}`,
   `I am not ready for a final guess.\nIt may be ${RISING}`,
+  `I keep my final guess for the end:\nit may be ${RISING}`,
   `### Final Guess Strategy\nIt may be ${RISING}`,
 ])('finds no action in %j', (reply) => {
   expect(parseAction(reply, 3, [{ input: ['1', '2', '3'], result: true }]).kind).toBe('none')

@@ -25,7 +25,7 @@ function dayOf(text: string): Day | undefined {
   const words = withPlainDigits(text)
     .replace(/[t ]00:00(?::00(?:\.0+)?)?z?$/, '')
     .replace(/(?:(?:twenty|thirty)[ -])?[a-z]+/g, (word) => String(ordinalOf(word) ?? word))
-    .replace(/(?<=\d)(?:st|nd|rd|th)\b|^on |\b(?:the|of)\b/g, ' ')
+    .replace(/(?<=\d)\^?\{? ?(?:st|nd|rd|th)\b\}?|^on |\b(?:the|of)\b/g, ' ')
     .split(/[ ,./\-‑–年月日]+|(?<=\d)(?=[a-z])|(?<=[a-z])(?=\d)/)
     .filter(Boolean)
   const weekday = words.map((word) => placeIn(WEEKDAYS, word)).find((place) => place !== -1)

@@ -62,6 +62,11 @@ function valueOf(text: string): Ratio | undefined {
     const [whole, above, below] = mixed.slice(2).map(BigInt)
     if (above! < below!) return [BigInt(`${mixed[1]}1`) * (whole! * below! + above!), below!]
   }
+  const [, head, repeated] = /^(-?\d+\.\d*)\\(?:overline|bar) ?\{(\d+)\}$/.exec(plain) ?? []
+  if (repeated) {
+    const [[short, scale], [long, finer]] = [decimalOf(head!)!, decimalOf(head + repeated)!]
+    return [long - short, finer - scale]
+  }
   const [, dividend = plain, divisor = '1'] = /^([^/]+?) ?\/ ?([^/]+)$/.exec(plain) ?? []
   const [a, b] = [decimalOf(dividend), decimalOf(divisor)]
   return a && b && b[0] !== 0n ? [a[0] * b[1], a[1] * b[0]] : undefined

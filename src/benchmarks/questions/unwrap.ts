@@ -79,7 +79,7 @@ function innerOf(text: string, answers: string[]): string | undefined {
 function withoutMarkup(text: string): string {
   return text
     .replace(BOLD_WORDS, '$1')
-    .replace(/(?<!\d\s*)\\[dt]?frac\{(-?\d+)\}\{(\d+)\}/g, '$1/$2')
+    .replace(/(?<!\d(?:\s|\\[,;! ])*)\\[dt]?frac\{(-?\d+)\}\{(\d+)\}/g, '$1/$2')
     .replace(/(?<=\d)(?:\{,\}|,\\!|\\,)(?=\d)/g, ',')
     .replace(/\\[,; ]?\s*\\text\{\s*([^{}]*)\}|\s*\\text\{\s*([^{}]*)\}/g, ' $1$2')
     .replace(/\^\{?\\circ\}?/g, '°')

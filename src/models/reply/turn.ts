@@ -4,16 +4,16 @@ import { withoutLiterals } from '../../python/quoted.ts'
 import { anyOf, MARKERS } from './markers.ts'
 
 const TURN =
-  'im|turn|text|utterance|message|msg|sentence|sequence|seq|response|reply|conversation|chat|dialog(?:ue)?|generation|completion|doc(?:ument)?|assistant|model|bot|user'
+  'im|turn|text|utterance|message|msg|sentence|sequence|seq|response|reply|answer|conversation|chat|dialog(?:ue)?|generation|completion|doc(?:ument)?|assistant|model|bot|user'
 const OTHER_SPEAKER = 'user|human|system|observation'
 
 /** Bars make a token of any name. Without them, `<end_index>` may be a placeholder, so the name must be of a turn. */
 const TOKEN = anyOf(
-  /<[|｜][\w▁:/-]{1,40}[|｜]>|\[\|\w{1,40}\|\]|<\|turn>|<turn\|>|\[e~\[/,
+  /<[|｜]\w[\w▁ :/-]{0,40}[|｜]>|\[\|\w{1,40}\|\]|<\|turn>|<turn\|>|\[e~\[/,
   new RegExp(`<(?:(?:start|begin|end)[_▁-]?(?:of[_▁-]?)?(?:${TURN})|(?:${TURN})[_-](?:start|end))>`),
   /<(?:\w{1,8}:)?(?:bos|eo[stmad]|pad|extra_id_\d+|special_\d+)>/,
   /(?:<end_of_\w{1,20}>|<end>|\[(?:EO[ST]|END_OF_\w{1,20})\](?![\])]))(?=[ \t]*(?:$|\n|<\||\[INST))/,
-  /<\/?s>|\[\/?INST\]/,
+  /<\/?(?:s|assistant)>|\[\/?INST\]|\[(?:EO[ST]|END_OF_\w{1,20})\](?=\w)/,
 )
 
 /** A token, with the name of the speaker or channel that it opens. */
@@ -31,7 +31,7 @@ const IS_TURN = new RegExp(`^(?:${TURN})?$`)
 const IS_PART = /header|of_role|box|th(?:ink|ought)|reason|analysis|tool|prefix/
 const NAMES_SPEAKER = new RegExp(`^(?:${OTHER_SPEAKER})(?![a-z])`, 'i')
 const OPENS_TURN = new RegExp(`^(?:${OTHER_SPEAKER})[ \\t]*(?:\\n|<)`, 'i')
-const NAMELESS_END = /^(?:\[INST|\[e~|<turn\||<[a-z_]+\d+>)/i
+const NAMELESS_END = /^(?:\[INST|\[e~|<turn\||<\/assistant|<[a-z_]+\d+>)/i
 const SPEAKS_AGAIN = /^(?:<[|｜]assistant[|｜]>|<[^>]*start[^>]*>(?:assistant|model)\n)/i
 const NEARBY = 120
 /** A model that is stuck in a loop must not stall the study. */

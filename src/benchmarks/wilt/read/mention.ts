@@ -12,7 +12,10 @@ const FORESEES = /\b(?:expect\w*|predict\w*|whether|if|should|still|to (?:see|ch
 const ASKS =
   /\b(?:wait|actually|instead|hold on|second thought|scratch that|one (?:more|last)|another test|please|(?:but|though|however),? first|before (?:I|we|that|\w+ing)|(?:let me|let's|let us|I'll|I will|I'd like to|I (?:want|need|should|must)(?: to)?) (?:\w+ )?(?:test|try|run|use|do|go|submit|(?:check|verify|confirm)(?! (?:it |this )?against)))\b/i
 const ILLUSTRATES =
-  /\be\.g\b|\b(?:examples?|for instance|such as|illustrat\w+|evidence|recap|summary|history|so far|previous\w*|earlier|consistent|agrees|fits|matches|explains|support\w*|based on|results|predictions)\b/i
+  /\be\.g\b|\b(?:examples?|for instance|such as|illustrat\w+|evidence|recap|summary|history|so far|previous\w*|earlier|consistent|agrees|fits|matches|explains|support\w*|based on|results|predictions|tests (?:run|done|made|used|performed))\b/i
+/** A sentence that says what the rule makes of the numbers. */
+const JUDGES =
+  /^[^\n\d]*[^\n)\]]*[)\]][`*,\s]*(?:(?:which|this|also) )?(?:satisfies|violates|fits|matches|fails|passes|is (?:accepted|rejected|true|false))\b/i
 const SUPPOSES =
   /\b(?:if|unless|assuming|depending|once(?! more)|would|could|might|afterwards?|after (?:that|this)|later|next turn)\b/i
 const OPENS_SENTENCE = /[.:!?,][\s*_]*$/
@@ -62,6 +65,8 @@ export function isOnlyMentioned(marker: Marker, move: Marker): boolean {
   const clause = line.split(/\. |\b(?:since|because|as)\b|\b(?:true|false) (?:would|will|means)\b/i)[0]!
   const isListed = /^\s*(?:[-*•] |\d+[.)] )/.test(lead)
   if (RESULT.test(line) ? RESULT.test(clause) && (statesResult || isListed) : statesResult) return true
+
+  if (JUDGES.test(marker.after.slice(0, NEARBY)) && !ASKS.test(lead)) return true
 
   const introduction = /\p{L}/u.test(lead) ? lead : headingOver(since)
   const asks = ASKS.test(introduction) || REPEATS.test(`${introduction} ${line}`)
