@@ -9,7 +9,7 @@ import { EXPIRED, OMITTED, resultLine, startBatchServer } from '../support/batch
 import { rulelab, spawnRulelab } from '../support/cli.ts'
 import { jsonLines, scratch, write } from '../support/files.ts'
 import { openLab, runSpec } from '../support/lab.ts'
-import { callOf, failure, startModelServer } from '../support/model-server.ts'
+import { callOf, failure, limitOf, startModelServer } from '../support/model-server.ts'
 
 const PRICE = { input: 1, output: 2, batch: 0.5 }
 const configOf = (server, api) =>
@@ -297,4 +297,19 @@ it('writes a file of requests without a key, and goes on from its results round 
     join(folder, 'other.db'),
   ])
   expect(elsewhere).toMatchObject({ code: 2, stderr: expect.stringContaining('asked for none of these') })
+})
+
+it("writes a cut-off request again with room, and scores no other model's result", async () => {
+  const folder = scratch()
+  const command = ['induction', '--model', 'gpt-4o', '--dataset', 'caesar', '--limit', 1, '--json']
+  async function round(reply) {
+    const { json } = await rulelab([...command, '--do_batch', 1, '--output_path', folder])
+    const { custom_id, body } = JSON.parse(readFileSync(json.files[0], 'utf8'))
+    const call = callOf('openai', body, { index: 0 })
+    const results = write(folder, 'out.jsonl', jsonLines([resultLine(custom_id, call, reply)]))
+    return [limitOf(call), (await rulelab(['import', results, '--json'])).json.runs[0].trials]
+  }
+  expect(await round({ text: 'Hm', finish: 'cut-off' })).toEqual([4096, 0])
+  expect(await round({ text: 'Hm', model: 'gpt-4o-mini' })).toEqual([32_000, 0])
+  expect(await round({ text: 'Hm' })).toEqual([32_000, 1])
 })

@@ -33,7 +33,7 @@ it.each([false, true])('stops a sweep of a temperature that is refused, with bat
   expect([...server.calls, ...server.batched].every(({ body }) => 'temperature' in body)).toBe(true)
 })
 
-it('stops a sweep that would be filled by replies which were sent without their temperature', async () => {
+it('labels no temperature on a sweep of runs that were stored without one', async () => {
   const { run } = await sevens(NO_TEMPERATURE)
   for (const temperature of [0, 0.7]) await run({ temperature })
   const result = await run({ temperature: [0, 0.7] })
