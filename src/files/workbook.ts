@@ -14,7 +14,7 @@ import { damageTo, underHeader, type Columns, type Line, type TableRow } from '.
 /** An error stands for a cell with no value to read, and its message says why. */
 type WorkbookCell = string | number | boolean | Error
 
-/** A date or a time. Only what shows a year, a month and a day has an `iso` form. */
+/** A date or a time. Only a whole date and a time of day have an `iso` form. */
 export interface SheetDate {
   shown: string
   iso?: string
@@ -125,8 +125,10 @@ const LOCAL_DATE = /^(?:m\/d\/yy|mm-dd-yy)(?= h:mm$|$)/
 function dateOf(serial: number, format: string, options = {}): SheetDate {
   const { year, month, day, hours, seconds } = getFormatDateInfo(format)
   const as = (pattern: string): string => formatNumber(pattern, serial, options).trim()
-  const time = Number.isInteger(serial) ? '' : seconds ? ' hh:mm:ss' : hours ? ' hh:mm' : ''
-  const iso = year && month && day ? as(`yyyy-mm-dd${time}`) : undefined
+  const time =
+    hours && !Number.isInteger(serial) && as(seconds ? 'hh:mm:ss' : 'hh:mm').replace(/(?<=:\d\d):00$/, '')
+  const isWhole = year ? month && day : !month && !day && serial < 1
+  const iso = (isWhole && [year && as('yyyy-mm-dd'), time].filter(Boolean).join(' ')) || undefined
   return { shown: LOCAL_DATE.test(format) ? iso! : as(format), iso }
 }
 

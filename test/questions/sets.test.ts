@@ -262,11 +262,13 @@ it.each([
   [40_635, 'yyyy-mm-dd', '2011-04-02'],
   [40_635, 'mm-dd-yy', '2011-04-02'],
   [40_635, 'dd/mm/yyyy', '02/04/2011|2011-04-02'],
-  [40_635, 'd mmmm yyyy', '2 April 2011'],
+  [40_635, 'd mmmm yyyy', '2 April 2011|2011-04-02'],
   [40_635, 'yyyy-mm-dd hh:mm:ss', '2011-04-02 00:00:00|2011-04-02'],
   [40_635, 'dddd', 'Saturday'],
   [0.5625, 'h:mm', '13:30'],
-  [0.5625, 'h:mm AM/PM', '1:30 PM'],
+  [0.5625, 'h:mm AM/PM', '1:30 PM|13:30'],
+  [0.5625, 'h:mm:ss', '13:30:00|13:30'],
+  [0.001, 'mm:ss', '01:26'],
   [1.5, '[h]:mm', '36:00'],
   [2134, '00000', '02134'],
   [21_341_000, '00000\\-0000', '02134-1000'],
@@ -296,7 +298,7 @@ it.each([
   ['t="d"><v>2011-04-02T00:00:00Z</v>', '2011-04-02'],
   ['t="d"><v>2011-04-02T13:30:00</v>', '2011-04-02 13:30:00'],
   ['t="d"><v>13:30:00</v>', '13:30:00'],
-  ['t="d"$1><v>1789-07-14</v>', '14 July 1789'],
+  ['t="d"$1><v>1789-07-14</v>', '14 July 1789|1789-07-14'],
   ['t="inlineStr"><is><t>東京</t><rPh sb="0" eb="2"><t>トウキョウ</t></rPh></is>', '東京'],
 ])('reads the cell <c %s', async (cell, answer) => {
   expect(await withCell(cell)).toEqual([answer])
@@ -310,5 +312,5 @@ it('reads a workbook without styles, and one that counts from 1904', async () =>
   expect(await withCell('><v>7</v>', unlinked)).toEqual(['7'])
   const mac = (_, edit) =>
     edit('xl/workbook.xml', /(?:<workbookPr[^>]*>)?(<bookViews|<sheets)/, '<workbookPr date1904="1"/>$1')
-  expect(await withCell('$1><v>1</v>', mac)).toEqual(['2 January 1904'])
+  expect(await withCell('$1><v>1</v>', mac)).toEqual(['2 January 1904|1904-01-02'])
 })

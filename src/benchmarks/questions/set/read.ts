@@ -39,10 +39,10 @@ export async function parseSet(bytes: Uint8Array, name: string): Promise<Questio
   return questionsFrom(written.flat().filter(isBegun), name)
 }
 
-/** An answer that is shown as 03/04/2021 has its ISO form beside it, since the sheet knows which is the month. */
+/** An answer has its ISO form beside it, since only the sheet knows the month of 03/04/21. */
 function readDate({ shown, iso }: SheetDate, column: string, row: Fields): unknown {
   const isOpenAnswer = [...ANSWER_COLUMNS, ...STAND_INS.answer].includes(column) && !hasChoices(row)
-  return isOpenAnswer && /^\d+\D+\d+\D+\d+/.test(shown) && iso ? [shown, iso] : undamaged(shown, column)
+  return isOpenAnswer && iso ? [shown, iso] : undamaged(shown, column)
 }
 
 const hasChoices = (row: Fields): boolean => Boolean(row.choices ?? row.multiple_choice)
