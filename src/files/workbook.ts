@@ -108,8 +108,9 @@ function valueOf(
   if (typeof value === 'string' && value.startsWith(ISO_DATE_MARK)) return isoDate(value.slice(1), format)
   if (typeof value !== 'number' || !format) return value ?? undefined
   if (isDateFormat(format)) {
-    // A workbook may count its days from 1904, and a length of time is the same in both.
-    const isFrom1904 = book.calculationProperties?.epoch === 1904 && !/\[[hms]+\]/i.test(format)
+    // A workbook may count its days from 1904.
+    const { year, month, day } = getFormatDateInfo(format)
+    const isFrom1904 = book.calculationProperties?.epoch === 1904 && (year || month || day)
     return dateOf(value + (isFrom1904 ? 1462 : 0), format)
   }
   // A postcode, or a telephone number.

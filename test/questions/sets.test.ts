@@ -199,6 +199,7 @@ it.each([
   ['from 0 among numbers', withChoices(['2', '1', '8'], 1, 0), ['1', '2']],
   ['as text', withChoices(['2', '1', '8'], 1, 8), ['1', '8']],
   ['where both readings agree', withChoices(['0', '1', '2'], 0, 2), ['0', '2']],
+  ['where several are right', withChoices(['oak', 'elm', 'ash'], [1, 3], '2|3'), ['oak|ash', 'elm|ash']],
   ['past a blank choice', 'question,choices,answer\nA?,oak||elm,2\nB?,ash|yew,0', ['elm', 'ash']],
   ['beside open questions', 'question,choices,answer\nA?,oak|elm,0\nB?,,7', ['oak', '7']],
 ])('reads answers by number %s', async (_, content, answers) => {
@@ -212,6 +213,7 @@ it.each([
   ],
   [withChoices(['oak', 'elm', 'ash'], 1, 2), /"elm" \(counting from 0\) or "oak" \(counting from 1\)/],
   [withChoices(['oak', 'elm', 'ash'], 0, 1, 7), /line 3: there is no choice 7, counting from 0/],
+  [withChoices(['oak', 'elm', 'ash'], 0, 2, 'n/a'), /line 3: there is no choice n\/a/],
 ])('refuses answers by number that fit two readings, or none %#', async (content, message) => {
   await expect(read(content)).rejects.toThrow(message)
 })

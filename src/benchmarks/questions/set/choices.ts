@@ -21,14 +21,15 @@ export interface ChoiceRow {
 
 /** `first` is the number of the first choice, or undefined where answers are the choices' own texts. */
 export const choiceAt = (answer: string, choices: string[], first?: number): string | undefined =>
-  first === undefined ? choiceNamed(answer, choices) : choices[Number(answer) - first]
+  first === undefined
+    ? choiceNamed(answer, choices)
+    : choices[Number(answer.normalize('NFKC') || NaN) - first]
 
 /**
  * The number of the first choice, where a file answers by number. It is the reading that most rows fit, so that
  * a slip is reported in its own row.
  */
 export function firstIndexOf(rows: ChoiceRow[]): number | undefined {
-  if (rows.length === 0 || !rows.every(({ answer }) => /^\d+(?:\.0)?$/.test(answer))) return undefined
   const readings = [undefined, 0, 1].map((first) => {
     const named = rows.map(({ answer, choices }) => choiceAt(answer, choices, first))
     return { first, named, fits: named.filter(Boolean).length }
@@ -51,7 +52,7 @@ export function firstIndexOf(rows: ChoiceRow[]): number | undefined {
 export function wordOfOption(question: string, answer: string): string[] {
   const letter = /^\(?([A-Z])\)?$/.exec(answer)?.[1]
   const options = new Map(
-    Array.from(question.matchAll(/^\(?([A-Z])[.)] +(.*\S)/gm), ([, at, text]) => [at, text!]),
+    Array.from(question.matchAll(/^\(?([A-Z])[.)][^\S\n]+(.*\S)/gm), ([, at, text]) => [at, text!]),
   )
   const text = letter && options.has('A') && options.has('B') && options.get(letter)
   return text && /^\S{2,}$|^\d$/.test(text) ? [text] : []

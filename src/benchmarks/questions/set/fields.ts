@@ -64,16 +64,15 @@ const cellOf = (row: Fields, field: keyof typeof NAMES): unknown =>
 const choicesOf = (row: Fields): string[] =>
   membersOf(cellOf(row, 'choices'), 'choices').map((choice) => textOf(choice) ?? '')
 
-/** The rows that have choices and an answer. A list of answers, as Rulelab keeps them, is never an index. */
+/** Each answer to a question with choices. A list of answers, as Rulelab keeps them, is never an index. */
 export const choiceRows = (rows: Row<Fields>[]): ChoiceRow[] =>
-  rows
-    .filter(({ data }) => cellOf(data, 'choices') && cellOf(data, 'answer') !== undefined)
-    .map(({ where, data }) => ({
-      where,
-      answer: textOf(cellOf(data, 'answer')) ?? '',
-      choices: choicesOf(data),
-    }))
-    .filter(({ choices }) => choices.length > 0)
+  rows.flatMap(({ where, data }) => {
+    const [cell, choices] = [cellOf(data, 'answer'), choicesOf(data)]
+    if (choices.length === 0) return []
+    const answers =
+      Array.isArray(cell) && cell.every((one) => typeof one === 'string') ? [''] : membersOf(cell, 'answer')
+    return answers.map((answer) => ({ where, answer: textOf(answer) ?? '', choices }))
+  })
 
 export interface RowContext {
   where: string
