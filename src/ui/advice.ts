@@ -21,7 +21,7 @@ const OTHER_BUDGET = / To change it: rulelab resume (\w+) --budget \S+/
 
 const PHRASES: [RegExp, string][] = [
   // The folder of a browser's upload.
-  [/(?:[A-Z]:\\[^:\n]*?|\/\S*?)rulelab-uploads-\w+[\\/][\da-f-]{36}[\\/]/g, ''],
+  [/(?:[A-Z]:\\[^:\n]*?|\/\S*?)rulelab-uploads-\w+[\\/][\da-f]{8}[\\/]/g, ''],
   [/key from (?:[^\n]*?keys\.json|the system keychain)/g, 'key saved under Models'],
   [/ \(--budget\)| with --name/g, ''],
   [/give no budget\./g, '$& A new name starts a second study, with a budget of its own.'],

@@ -47,7 +47,8 @@ async function* entriesOf(folder: FileSystemDirectoryEntry): AsyncGenerator<File
       reader.readEntries(resolve, reject),
     )
     if (some.length === 0) return
-    yield* some
+    // No reader looks at hidden ones, and a clone's .git may have thousands.
+    yield* some.filter(({ name }) => !name.startsWith('.'))
   }
 }
 
