@@ -159,6 +159,8 @@ it.each([
   ['It is c++, I think', 'C++', 'format'],
   ['<think>Paris</think>Lyon', 'Paris', 'wrong-answer'],
   ['<think>Paris', 'Paris', 'no-answer'],
+  ['Nine.', '9', 'format'],
+  ['nineteen', '9', 'wrong-answer'],
 ])('diagnoses %j for the answer %j as %s', (reply, answer, diagnosis) => {
   expect(marked(reply, { answer }).diagnosis).toBe(diagnosis)
 })

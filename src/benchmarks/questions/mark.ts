@@ -4,6 +4,7 @@ import { excerpt } from '../../figures/format.ts'
 import { answerOf } from '../../models/reply.ts'
 import type { Scoring } from '../../sandbox/types.ts'
 import type { Marking, Verdict } from '../../store/records.ts'
+import { cardinalOf } from './number-words.ts'
 import { differInNumbers, holdsNumber, isNumber } from './numbers.ts'
 import { isDate } from './dates.ts'
 import { isSameValue } from './values.ts'
@@ -136,7 +137,7 @@ function diagnose(
 
 /** As a word or a number of its own: "no" is not in "none", nor 100 in 1000. */
 function contains(text: string, answer: string): boolean {
-  if (isNumber(answer)) return holdsNumber(text, answer)
+  if (isNumber(answer)) return holdsNumber(String(cardinalOf(unwrapAnswer(text).text) ?? text), answer)
   const literal = answer.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
   // Chinese, Japanese and Thai put no space between words.
   const letter = String.raw`[[\p{L}\p{N}]--[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]]`
