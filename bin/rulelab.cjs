@@ -9,8 +9,7 @@ const { followLauncher, relaunch } = require('./relaunch.cjs')
 
 const root = join(__dirname, '..')
 const cli = join(root, 'out', 'main', 'cli.js')
-// The built code, though not the sources, also runs under a Node 22 that has Node-API 10.
-const node = findNode() || (Number(process.versions.napi) >= 10 ? process.execPath : undefined)
+const node = findNode()
 
 if (!existsSync(cli)) {
   console.error(`Rulelab is not built yet. Run \`npm run build\` in ${root}, then try again.`)
@@ -19,7 +18,7 @@ if (!existsSync(cli)) {
   console.error(NO_NODE)
   process.exitCode = 2
 } else if (followLauncher() || node === process.execPath) {
-  enableCompileCache?.()
+  enableCompileCache()
   import(pathToFileURL(cli).href).catch((error) => {
     console.error(error)
     process.exit(1)

@@ -1,4 +1,5 @@
-import { messageOf, RulelabError } from '../base/errors.ts'
+import { printParseErrorCode, visit, type ParseErrorCode } from 'jsonc-parser'
+import { RulelabError } from '../base/errors.ts'
 import { parseLiteral } from '../python/literal.ts'
 import { floatValue, intValue, repr, str, type Value } from '../python/value.ts'
 
@@ -68,7 +69,7 @@ export function readValue(text: string, start: number, onObject?: () => void): {
     return { value: toValue(JSON.parse(json + text.slice(copied, end))), end }
   } catch (error) {
     if (error instanceof RulelabError) throw error
-    throw syntaxError(text, start, end, depth > MAX_DEPTH)
+    return refuse(text, start, end, depth > MAX_DEPTH)
   }
 }
 
@@ -95,41 +96,37 @@ export function expected(what: string, text: string, offset: number): JsonSyntax
   return new JsonSyntaxError(`expected ${what}, but ${found}`, offset)
 }
 
-/** `JSON.parse` gives no position for a missing value. */
-const NO_VALUE = new RegExp(
-  String.raw`(?:^|[,:]|\[(?!\s*\]))\s*(?![\s"\d[{]|-\d|true|false|null)|(${STRING})`,
-  'g',
-)
+/** By the names that `jsonc-parser` gives its faults. */
+const EXPECTED: Record<string, string> = {
+  PropertyNameExpected: 'a name in double quotes',
+  ValueExpected: 'a value',
+  ColonExpected: 'a colon',
+  CommaExpected: 'a comma',
+  CloseBraceExpected: 'a comma or }',
+  CloseBracketExpected: 'a comma or ]',
+}
+const FLAWS: Record<string, string> = {
+  UnexpectedEndOfNumber: 'a number lacks a digit',
+  UnexpectedEndOfString: 'a string has no closing quote on its line',
+  InvalidCharacter: 'a string holds a raw tab or another control character',
+  InvalidEscapeCharacter: 'a string holds a backslash that should be doubled',
+  InvalidUnicode: 'a string holds a backslash that should be doubled',
+}
 
-/** Says in plain words what `JSON.parse` objects to. It parses a copy in which every offset is as in the text. */
-function syntaxError(text: string, start: number, end: number, isTooDeep: boolean): JsonSyntaxError {
+/** Says in plain words where a value goes wrong. It parses a copy in which every offset is as in the text. */
+function refuse(text: string, start: number, end: number, isTooDeep: boolean): never {
   const json = text
     .slice(start, end)
-    .replace(TOKEN, (token) =>
-      token === ',' ? ' ' : /^-?[NI]/.test(token) ? '[]'.padEnd(token.length) : token,
-    )
-  let message = ''
-  try {
-    JSON.parse(json)
-  } catch (error) {
-    message = messageOf(error)
+    .replace(TOKEN, (token) => (/^-?[NI]/.test(token) ? '[]'.padEnd(token.length) : token))
+  const onError = (code: ParseErrorCode, offset: number): never => {
+    const [name, at] = [printParseErrorCode(code), start + offset]
+    if (isTooDeep && at === end)
+      throw new JsonSyntaxError(`values are nested more than ${MAX_DEPTH} deep`, skipSpace(text, end))
+    if (name in FLAWS) throw new JsonSyntaxError(FLAWS[name]!, at)
+    throw expected(EXPECTED[name] ?? 'a value, or a name in double quotes', text, at)
   }
-  const position = Number(/ at position (\d+)(?: \(.*\))?$/.exec(message)?.[1] ?? Infinity)
-  const gap = json.matchAll(NO_VALUE).find((match) => !match[1])
-  const noValue = gap ? gap.index + gap[0].length : Infinity
-  const offset = start + Math.min(position, noValue, json.length)
-  if (isTooDeep && offset === end)
-    return new JsonSyntaxError(`values are nested more than ${MAX_DEPTH} deep`, skipSpace(text, end))
-  if (/^Expected (?:double-quoted )?property name/.test(message))
-    return expected('a name in double quotes', text, offset)
-  if (noValue <= position) return expected('a value', text, offset)
-  const [, mark, close] = /^Expected '([,:])'(?: or '(.)')?/.exec(message) ?? []
-  if (mark) return expected(close ? `a comma or ${close}` : 'a colon', text, offset)
-  if (/number/.test(message))
-    return new JsonSyntaxError('a number has a leading zero, or lacks a digit', offset)
-  return (text[offset] ?? '\n') === '\n'
-    ? new JsonSyntaxError('a string has no closing quote on its line', offset)
-    : new JsonSyntaxError('a string holds a raw tab, or a backslash that should be doubled', offset)
+  visit(json, { onError }, { allowTrailingComma: true, disallowComments: true })
+  throw expected('a value', text, start)
 }
 
 export function parseValue(text: string): Value {

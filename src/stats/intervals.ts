@@ -1,3 +1,4 @@
+import mathfn from 'mathfn'
 import { Random } from '../base/random.ts'
 
 export type Interval = [low: number, high: number]
@@ -81,27 +82,9 @@ export function meanAndSd(values: number[]): { mean: number; sd: number | null }
   return { mean, sd: values.length < 2 ? null : Math.sqrt(squares / (values.length - 1)) }
 }
 
-const quantiles = new Map<number, number>()
-
 /** The 97.5th percentile of Student's t. */
 export function t95(degrees: number): number {
-  if (!quantiles.has(degrees)) {
-    const angle = solveRising((theta) => withinT(theta, degrees) - 0.95, 0, Math.PI / 2)
-    quantiles.set(degrees, Math.sqrt(degrees) * Math.tan(angle))
-  }
-  return quantiles.get(degrees)!
-}
-
-/** The chance that |t| is below √degrees × tan(theta), which for whole degrees is a finite series. */
-function withinT(theta: number, degrees: number): number {
-  const isOdd = degrees % 2 === 1
-  const cosine = Math.cos(theta)
-  let [term, total] = [isOdd ? cosine : 1, 0]
-  for (let k = isOdd ? 3 : 2; k <= degrees; k += 2) {
-    total += term
-    term *= (cosine * cosine * (k - 1)) / k
-  }
-  return isOdd ? (2 / Math.PI) * (theta + Math.sin(theta) * total) : Math.sin(theta) * total
+  return Math.sqrt(degrees * (1 / mathfn.invIncBeta(0.05, degrees / 2, 0.5) - 1))
 }
 
 /** Where a function that is negative at `low` and positive at `high` crosses zero. */

@@ -1,3 +1,4 @@
+import mathfn from 'mathfn'
 import type { Random } from '../base/random.ts'
 import { meanOf, ROUNDING, sum } from './intervals.ts'
 
@@ -65,17 +66,8 @@ function commonDenominator(values: number[], most: number): number | undefined {
   return scale
 }
 
-/** The chance that a normal variable lies further out than `z`, by Simpson's rule on its tail. */
-function normalTails(z: number): number {
-  const [steps, width] = [1000, 0.01]
-  const density = (i: number): number =>
-    Math.exp(-((Math.abs(z) + i * width) ** 2) / 2) / Math.sqrt(2 * Math.PI)
-  const weighted = Array.from(
-    { length: steps + 1 },
-    (_, i) => density(i) * (i % steps === 0 ? 1 : 2 + 2 * (i % 2)),
-  )
-  return Math.min(1, (2 * width * sum(weighted)) / 3)
-}
+/** The chance that a normal variable lies further out than `z`. */
+const normalTails = (z: number): number => mathfn.erfc(Math.abs(z) / Math.SQRT2)
 
 const PERMUTATIONS = { fewest: 999, most: 19_999, draws: 1e7 }
 

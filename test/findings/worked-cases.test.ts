@@ -12,7 +12,7 @@ const A = '1010010000110001'
 const B = '1111011011101101'
 const MODELS = ['--between', 'model']
 
-const near = (value) => (Array.isArray(value) ? value.map(near) : expect.closeTo(value, 10))
+const near = (value) => (Array.isArray(value) ? value.map(near) : expect.closeTo(value, 6))
 const allNear = (fields) =>
   Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, near(value)]))
 

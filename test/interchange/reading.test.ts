@@ -36,7 +36,7 @@ it.each([
   [`${LINES[0]}\n{"input": [1, 2\n${LINES[1]}`, /line 2: .*ends too early/],
   ['[\n  {\n    "input": tru\n  }\n]', /line 3: .*expected a value/],
   [`{"input": ${'['.repeat(100_000)}`, /nested more than 100 deep/],
-  ['{\n"a": NaN\n"b": 1}', /line 3: .*expected a comma or }/],
+  ['{\n"a": NaN\n"b": 1}', /line 3: .*expected a comma, but/],
   ['{\n"a" 1.0}', /line 2: .*expected a colon, but found '1'/],
   ['{"a": "C:\\data"}', /line 1: .*a backslash that should be doubled/],
   ['{"a": "b}\n', /line 1: .*no closing quote/],

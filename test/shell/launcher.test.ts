@@ -24,7 +24,7 @@ function launch(cli, { args = [], hasOwnNode = true } = {}) {
     if (process.platform === 'win32') cpSync(process.execPath, join(bin, 'node.exe'))
     else symlinkSync(process.execPath, join(bin, 'node'))
   }
-  const asOldNode = `Object.defineProperty(process, 'versions', { value: { node: '20.19.0', napi: '9' } })
+  const asOldNode = `Object.defineProperty(process, 'versions', { value: { node: '22.20.0', napi: '10' } })
     require('./bin/rulelab.cjs')`
   const launcher = write(folder, 'old.cjs', asOldNode)
   return spawnRulelab(args, { launcher, detached: true, env: { NODE_PATH: undefined } })

@@ -1,0 +1,5 @@
+declare module 'mathfn' {
+  export function erfc(x: number): number
+  /** The inverse of the regularised incomplete beta function. */
+  export function invIncBeta(p: number, a: number, b: number): number
+}
