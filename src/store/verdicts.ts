@@ -20,7 +20,7 @@ export interface VerdictKey extends MarkingKey {
 
 const AT_KEY = 'trial = @trial AND scoring = @scoring AND revision = @revision'
 
-/** A scorer reads "induction 2, pyodide 314.0.8, numpy 2.6.0". */
+/** A scorer lists its benchmark, Pyodide and then the packages, each with its version. */
 function packagesOf(scorer: string): string[] {
   return scorer
     .split(', ')
