@@ -21,8 +21,8 @@ it.each([
   await expect(parseSet(Buffer.from(content()), 'set')).rejects.toThrow(LIMIT)
 })
 
-it('refuses too many rules, and a large file of too many replies before it uses the first', () => {
-  expect(() => readOwnRules(write(scratch(), 'rules.txt', tooMany('x\n')))).toThrow(LIMIT)
+it('refuses too many rules, and a large file of too many replies before it uses the first', async () => {
+  await expect(readOwnRules(write(scratch(), 'rules.txt', tooMany('x\n')))).rejects.toThrow(LIMIT)
   const large = write(scratch(), 'replies.jsonl', tooMany('{"response": "def fn(x): return x"}\n'))
   expect(() => eachRow(large, z.unknown()).next()).toThrow(LIMIT)
 })
