@@ -100,7 +100,7 @@ export function wordContrast(contrast: Contrast, p = contrast.pValue): string {
 }
 
 function wordFound({ measure, between, across, levels, interval, items }: Contrast, p: number): string {
-  const ranked = levels.toSorted((a, b) => a.estimate - b.estimate)
+  const ranked = levels.toSorted((a, b) => a.matched - b.matched)
   const [lowest, highest] = [ranked[0]!, ranked.at(-1)!]
   const [low, high] = [lowest, highest].map(({ level }) => phraseOf(between, level))
   const facts = `${wordP(p)}, ${word.counted(items, 'item')}`
@@ -109,17 +109,17 @@ function wordFound({ measure, between, across, levels, interval, items }: Contra
     `Going from ${phraseOf(across.factor, across.levels[0]!)} to ${phraseOf(across.factor, across.levels[1]!)}`
   if (!interval) {
     const name = nameOfFactor(between)
-    const [from, to] = [lowest, highest].map(({ estimate }) =>
-      across ? signed(measure, estimate) : wordAmount(measure, estimate) + (isShare(measure) ? '%' : ''),
+    const [from, to] = [lowest, highest].map(({ matched }) =>
+      across ? signed(measure, matched) : wordAmount(measure, matched) + (isShare(measure) ? '%' : ''),
     )
     const subject = cause ? `${cause} changes ${measure} by an amount that` : SUBJECTS[measure]
     return `${subject} depends on the ${name}: from ${from} with ${low} to ${to} with ${high} (${facts}).`
   }
-  const gap = withUnit(measure, highest.estimate - lowest.estimate)
+  const gap = withUnit(measure, highest.matched - lowest.matched)
   const range = wordRange(measure, highest === levels[1] ? interval : [-interval[1], -interval[0]])
   const evidence = `(95% interval ${range}, ${facts})`
   if (!cause) return `${SUBJECTS[measure]} is ${gap} higher with ${high} than with ${low} ${evidence}.`
-  const isLoss = lowest.estimate + highest.estimate < 0
+  const isLoss = lowest.matched + highest.matched < 0
   if (isLoss && measure === 'accuracy') return `${cause} costs ${low} ${gap} more than ${high} ${evidence}.`
   return `${cause} ${isLoss ? 'lowers' : 'raises'} ${measure} by ${gap} more with ${isLoss ? low : high} than with ${isLoss ? high : low} ${evidence}.`
 }
@@ -191,6 +191,8 @@ export function levelsTable({ between, across, levels, measure }: Contrast): Tab
       (across ? signed : wordAmount)(measure, estimate),
     ),
     numberColumn('95% interval', ({ interval }) => wordRange(measure, interval)),
+    levels.some(({ estimate, matched }) => wordAmount(measure, estimate) !== wordAmount(measure, matched)) &&
+      numberColumn('On matched cells', ({ matched }) => wordAmount(measure, matched)),
   ])
 }
 

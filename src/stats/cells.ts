@@ -1,4 +1,3 @@
-import type { Tally } from './intervals.ts'
 import type { Factors } from './results.ts'
 
 /** The one rule for matching cells. A cell is an item under one value of every factor, averaged over its repeats. */
@@ -8,8 +7,8 @@ export type Level = NonNullable<Factors[string]>
 /** The runs that have one value of every factor, whatever their datasets. A factor that is null or absent matches any. */
 export interface Condition {
   factors: Factors
-  /** By item: the sum and the count of its scored trials' values. */
-  scored: Map<number, Tally>
+  /** By item: the mean of its scored trials. */
+  scored: Map<number, number>
   planned: Set<number>
 }
 
@@ -92,7 +91,7 @@ export function matchCells<C extends Condition>(
     const before = matched.cells
     for (const item of planned) {
       if (!tuple.every(({ scored }) => scored.has(item))) continue
-      const values = tuple.map(({ scored }) => scored.get(item)!.correct / scored.get(item)!.trials)
+      const values = tuple.map(({ scored }) => scored.get(item)!)
       matched.items.set(item, matched.items.get(item) ?? [])
       matched.items.get(item)!.push({ conditions: tuple, values })
       matched.cells++

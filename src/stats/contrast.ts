@@ -1,4 +1,5 @@
 import type { Level } from './cells.ts'
+import type { Estimate } from './estimator.ts'
 import type { Interval } from './intervals.ts'
 
 export const MEASURES = ['accuracy', 'consistency', 'tokens', 'cost'] as const
@@ -21,11 +22,6 @@ export interface Question {
   detect?: number
 }
 
-export interface Estimate {
-  estimate: number
-  interval: Interval
-}
-
 export interface Effect {
   /** The second level less the first. Null with three or more. */
   estimate: number | null
@@ -34,8 +30,11 @@ export interface Effect {
   test: 'sign-flip' | 'permutation'
   /** With three or more levels. On right and wrong, it is Cochran's Q. */
   statistic?: number
-  /** The measure at each, or with `across` its change. `fromMean` is how far that lies from the mean of all. */
-  levels: (Estimate & { level: Level; fromMean: Estimate })[]
+  /**
+   * The measure over all the trials of each, or with `across` its change. `matched` is that on the matched cells,
+   * which the test compares, and `fromMean` how far it lies there from the mean of all.
+   */
+  levels: (Estimate & { level: Level; matched: number; fromMean: Estimate })[]
   /** The smallest difference that this many items find at 80% power. Null where they are too few for any. */
   detectable: number | null
   itemsNeeded?: number

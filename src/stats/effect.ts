@@ -1,16 +1,22 @@
 import { Random } from '../base/random.ts'
 import type { Level } from './cells.ts'
-import { isShare, type Effect, type Estimate, type Question } from './contrast.ts'
-import { meanInterval, meanOf, shareInterval, type Interval } from './intervals.ts'
+import { isShare, type Effect, type Question } from './contrast.ts'
+import type { Estimate } from './estimator.ts'
+import { meanInterval, meanOf, type Interval } from './intervals.ts'
 import { detectable, itemsNeeded, spreadAmong, spreadOf } from './power.ts'
 import { permuteLevels, signFlip } from './significance.ts'
 
-/** `rows` has each item's mean at every level: with `isAcross`, two for each, of which the change counts. */
+/**
+ * `rows` has each item's mean at every level, and `whole` each level's estimate from all its trials. Without that,
+ * a row has two means for each level, of which the change counts.
+ */
 export function effectOf(
   rows: number[][],
   levels: Level[],
-  { measure, detect, isAcross = false }: Pick<Question, 'measure' | 'detect'> & { isAcross?: boolean },
+  { measure, detect }: Pick<Question, 'measure' | 'detect'>,
+  whole?: Estimate[],
 ): Effect {
+  const isAcross = whole === undefined
   const values = isAcross ? rows.map(changesOf) : rows
   // Tokens and dollars have no upper bound, so the largest that was seen stands in for one.
   const unit = isShare(measure) ? 1 : rows.reduce((most, row) => Math.max(most, ...row), 0)
@@ -22,17 +28,12 @@ export function effectOf(
   const means = values.map(meanOf)
   const atLevels = levels.map((level, i) => {
     const own = values.map((row) => row[i]!)
-    const alone = estimateOf(own, [isAcross ? -unit : 0, unit])
+    const { estimate, interval } = whole?.[i] ?? estimateOf(own, [-unit, unit])
     const fromMean = estimateOf(
       own.map((value, item) => value - means[item]!),
       [-unit, unit],
     )
-    return {
-      level,
-      ...alone,
-      ...(isShare(measure) && !isAcross && { interval: shareInterval(own) }),
-      fromMean,
-    }
+    return { level, estimate, interval, matched: meanOf(own), fromMean }
   })
 
   const differences = values.map(([first, second]) => second! - first!)

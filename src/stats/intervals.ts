@@ -1,16 +1,8 @@
 import mathfn from 'mathfn'
-import { Random } from '../base/random.ts'
 
 export type Interval = [low: number, high: number]
 
-/** One item's trials. */
-export interface Tally {
-  correct: number
-  trials: number
-}
-
 export const Z_95 = 1.959963984540054
-const RESAMPLES = 2000
 
 export function sum(values: Iterable<number>): number {
   let total = 0
@@ -28,51 +20,6 @@ export function wilson(correct: number, trials: number): Interval {
   const centre = (share + pull / 2) / (1 + pull)
   const margin = (Z_95 * Math.sqrt((share * (1 - share)) / trials + pull / (4 * trials))) / (1 + pull)
   return [correct === 0 ? 0 : centre - margin, correct === trials ? 1 : centre + margin]
-}
-
-/**
- * The 95% interval of an accuracy. Trials of one item are not independent, so where an item has several,
- * it is items that are resampled.
- */
-export function accuracyInterval(items: Tally[], seed: number): Interval | null {
-  if (items.length === 0) return null
-  const correct = sum(items.map((item) => item.correct))
-  const trials = sum(items.map((item) => item.trials))
-  if (trials === items.length) return wilson(correct, trials)
-  // Where every item has the same share, all resamples agree and would claim certainty.
-  const collapses = items.every((item) => item.correct * trials === correct * item.trials)
-  return collapses ? wilson((correct / trials) * items.length, items.length) : bootstrap(items, seed)
-}
-
-function bootstrap(unordered: Tally[], seed: number): Interval {
-  // Sorted, so that the interval does not depend on the order in which trials were run or imported.
-  const items = unordered.toSorted((a, b) => a.correct - b.correct || a.trials - b.trials)
-  const draws = resamples(items.length, seed)
-  const right = Int32Array.from(items, (item) => item.correct)
-  const all = Int32Array.from(items, (item) => item.trials)
-  const shares = new Float64Array(RESAMPLES)
-  for (let i = 0, next = 0; i < RESAMPLES; i++) {
-    let [correct, trials] = [0, 0]
-    for (const end = next + items.length; next < end; next++) {
-      correct += right[draws[next]!]!
-      trials += all[draws[next]!]!
-    }
-    shares[i] = correct / trials
-  }
-  shares.sort()
-  const tail = RESAMPLES * 0.025
-  return [shares[tail - 1]!, shares[RESAMPLES - tail]!]
-}
-
-let lastDrawn: { size: number; seed: number; draws: Uint32Array } | undefined
-
-/** A study's runs mostly have one size and one seed, so the draws are made once for all of them. */
-function resamples(size: number, seed: number): Uint32Array {
-  if (lastDrawn?.size !== size || lastDrawn.seed !== seed) {
-    const random = new Random(seed, 'bootstrap')
-    lastDrawn = { size, seed, draws: new Uint32Array(RESAMPLES * size).map(() => random.below(size)) }
-  }
-  return lastDrawn.draws
 }
 
 /** The mean and the sample standard deviation, which needs two values. */
@@ -114,11 +61,17 @@ export function meanInterval(values: number[], [least, most]: Interval): Interva
   return [mean - unseen * (mean - least), mean + unseen * (most - mean)]
 }
 
-/** For items' shares of something, whose overall share is `centre`. On ones and zeros it is Wilson's interval. */
-export function shareInterval(shares: number[], centre = meanOf(shares)): Interval {
-  const agree = shares.every((share) => Math.abs(share - shares[0]!) <= ROUNDING)
-  if (agree || shares.every((share) => share === 0 || share === 1))
-    return wilson(centre * shares.length, shares.length)
-  const [low, high] = meanInterval(shares, [0, 1])
-  return [Math.max(0, centre - (high - low) / 2), Math.min(1, centre + (high - low) / 2)]
+/** Items that are taken to vary as ones and zeros do, so that a few items which happen to agree claim no certainty. */
+const CAUTION = 2
+
+/**
+ * The 95% interval of the mean of some items' shares. It is Wilson's, on as many items as would give that mean the
+ * same variance if each were right or wrong. Where each is, those are the items themselves.
+ */
+export function shareInterval(shares: number[], mean: number): Interval {
+  const [items, most] = [shares.length, mean * (1 - mean)]
+  if (shares.every((share) => share === 0 || share === 1)) return wilson(sum(shares), items)
+  const variance = (sum(shares.map((share) => (share - mean) ** 2)) + CAUTION * most) / (items + CAUTION)
+  const effective = (items * most) / variance
+  return wilson(mean * effective, effective)
 }

@@ -1,4 +1,5 @@
-import { meanInterval, meanOf, shareInterval, type Interval, type Tally } from './intervals.ts'
+import { estimateOf, tallyItems, type Tallies } from './estimator.ts'
+import { meanInterval, meanOf, type Interval } from './intervals.ts'
 import { signFlip } from './significance.ts'
 
 export interface Scored {
@@ -14,14 +15,11 @@ export interface PairTable {
   onlySecond: number
 }
 
-export interface Agreement {
+export interface Paired extends PairTable {
   pairs: number
   consistency: number
   /** Null where both runs are all right or all wrong, since chance then explains any agreement. */
   kappa: number | null
-}
-
-export interface Paired extends PairTable, Agreement {
   /** The second less the first, as a mean over items, with its interval. */
   change: number
   interval: Interval
@@ -40,17 +38,6 @@ function chanceOfDisagreement({ bothRight, bothWrong, onlyFirst, onlySecond }: P
   )
 }
 
-export function agreement(table: PairTable): Agreement {
-  const { bothRight, bothWrong, onlyFirst, onlySecond } = table
-  const pairs = bothRight + bothWrong + onlyFirst + onlySecond
-  const byChance = chanceOfDisagreement(table)
-  return {
-    pairs,
-    consistency: (bothRight + bothWrong) / pairs,
-    kappa: byChance === 0 ? null : 1 - (pairs * (onlyFirst + onlySecond)) / Math.round(byChance * pairs ** 2),
-  }
-}
-
 /** The trials that two runs share: the same item, in the same repeat. */
 export function pairUp<T extends Scored>(first: T[], second: T[]): [T, T][] {
   const slotOf = ({ item, repeat }: Scored): number => repeat * 2 ** 32 + item
@@ -61,59 +48,48 @@ export function pairUp<T extends Scored>(first: T[], second: T[]): [T, T][] {
   })
 }
 
-/** Each item's sum and count of some value. */
-export function tallyItems<T extends { item: number }>(
-  trials: T[],
-  valueOf: (trial: T) => number,
-): Map<number, Tally> {
-  const tallies = new Map<number, Tally>()
-  for (const trial of trials) {
-    const tally = tallies.get(trial.item)
-    if (!tally) tallies.set(trial.item, { correct: valueOf(trial), trials: 1 })
-    else [tally.correct, tally.trials] = [tally.correct + valueOf(trial), tally.trials + 1]
-  }
-  return tallies
-}
+/** Whether each item's trials agree with their partners. */
+export const tallyAgreement = (pairs: [Scored, Scored][]): Tallies =>
+  tallyItems(
+    pairs.map(([a, b]) => ({ item: a.item, agrees: a.correct === b.correct })),
+    ({ agrees }) => Number(agrees),
+  )
 
 /** Null where the runs share no trial. The table counts pairs of trials. The change and its test are a contrast's. */
 export function comparePaired(first: Scored[], second: Scored[]): Paired | null {
-  const shared = pairUp(first, second).map(([a, b]) => ({ item: a.item, a: a.correct, b: b.correct }))
+  const shared = pairUp(first, second)
   if (shared.length === 0) return null
   const table: PairTable = { bothRight: 0, bothWrong: 0, onlyFirst: 0, onlySecond: 0 }
-  for (const { a, b } of shared)
+  for (const [{ correct: a }, { correct: b }] of shared)
     table[a === b ? (a ? 'bothRight' : 'bothWrong') : a ? 'onlyFirst' : 'onlySecond']++
 
   const [before, after] = [first, second].map((trials) => tallyItems(trials, ({ correct }) => correct))
   const cells = [...before!].flatMap(([item, a]) => (after!.has(item) ? { a, b: after!.get(item)! } : []))
-  const differences = cells.map(({ a, b }) => b.correct / b.trials - a.correct / a.trials)
-  const { pairs, consistency, kappa } = agreement(table)
-  const agreeing = [...tallyItems(shared, ({ a, b }) => Number(a === b)).values()]
-  const consistencyInterval = shareInterval(
-    agreeing.map(({ correct, trials }) => correct / trials),
-    consistency,
-  )
+  const differences = cells.map(({ a, b }) => b.total / b.trials - a.total / a.trials)
+  const { estimate: consistency, interval: consistencyInterval } = estimateOf([tallyAgreement(shared)])!
   // Cohen's own way: the interval of the agreement, with the agreement by chance held fixed.
   const byChance = chanceOfDisagreement(table)
-  const kappaAt = (agreed: number): number => Math.max(-1, 1 - (1 - agreed) / byChance)
+  const kappaAt = (agreed: number): number =>
+    Number(Math.max(-1, 1 - (1 - agreed) / byChance).toFixed(12)) || 0
   return {
-    pairs,
+    pairs: shared.length,
     ...table,
     consistency,
-    kappa,
+    kappa: byChance === 0 ? null : kappaAt(consistency),
     change: meanOf(differences),
     interval: meanInterval(differences, [-1, 1]),
     consistencyInterval,
-    kappaInterval: kappa === null ? null : [kappaAt(consistencyInterval[0]), kappaAt(consistencyInterval[1])],
+    kappaInterval: byChance === 0 ? null : [kappaAt(consistencyInterval[0]), kappaAt(consistencyInterval[1])],
     pValue: signFlip(differences),
     test: cells.every(({ a, b }) => a.trials + b.trials === 2) ? 'mcnemar' : 'sign-flip',
   }
 }
 
 /** How often two repeats of one item agree within a run: what sampling alone does to consistency. */
-export function selfConsistency(items: { correct: number; trials: number }[]): number | null {
+export function selfConsistency(items: Tallies): number | null {
   const pairsOf = (count: number): number => (count * (count - 1)) / 2
   let [agreeing, all] = [0, 0]
-  for (const { correct, trials } of items) {
+  for (const { total: correct, trials } of items.values()) {
     agreeing += pairsOf(correct) + pairsOf(trials - correct)
     all += pairsOf(trials)
   }

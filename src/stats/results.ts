@@ -47,6 +47,7 @@ export interface RunResult extends Facets {
   trials: number
   correct: number
   failed: number
+  /** The mean over items. It is `correct / trials` where all have as many trials. */
   accuracy: number | null
   interval: Interval | null
   itemAccuracy: number | null
@@ -58,7 +59,7 @@ export interface RunResult extends Facets {
   outputTokens: number | null
   /** In dollars, for all of its calls. Null where the price or the tokens are unknown. */
   cost: number | null
-  /** The mean of its scored trials. Null where unknown. */
+  /** The mean over the items of its scored trials. Null where unknown. */
   tokensPerTrial: number | null
   costPerTrial: number | null
   diagnoses: Record<string, number>
@@ -130,7 +131,7 @@ export interface ComparedRun extends RunResult {
 /** All that the main charts of one or more studies show. */
 export interface Comparison {
   runs: ComparedRun[]
-  pooled: PooledPoint[]
+  pooled: (PooledPoint & Pick<RunResult, 'tokensPerTrial' | 'costPerTrial'>)[]
 }
 
 /** Pooled accuracies, split further. */

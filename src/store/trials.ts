@@ -104,11 +104,12 @@ export function repeatsOf(workspace: Workspace, run: string): number {
 }
 
 /** A trial's narrow row. The verdict's fields are null until it is scored under the study's marking. */
-export interface TrialRow {
+export interface TrialRow extends MixedTokens {
   id: number
   item: number
   ordinal: number
   repeat: number
+  calls: number
   failure: string | null
   correct: 0 | 1 | null
   credit: number | null
@@ -118,6 +119,8 @@ export interface TrialRow {
   warning: Warning | null
   missingModule: string | null
   scorer: string | null
+  /** The benchmark's own, as JSON. */
+  measures: string | null
 }
 
 const TRIALS_OF_RUN = `
@@ -131,7 +134,11 @@ function bounds({ id, items, repeats, share, source, marking }: StudyRun): objec
 export function trialsOfRun(workspace: Workspace, run: StudyRun): TrialRow[] {
   return workspace.all(
     `SELECT id, item, ordinal, repeat, failure, correct, credit, diagnosis, by_round AS byRound, warning,
-            scorer, missing_module AS missingModule ${TRIALS_OF_RUN} ORDER BY ordinal, repeat`,
+            scorer, missing_module AS missingModule, measures, calls, input_tokens AS inputTokens,
+            output_tokens AS outputTokens, cached_input AS cachedInput, cache_write AS cacheWrite,
+            batched_input AS batchedInput, batched_output AS batchedOutput,
+            batched_cached_input AS batchedCachedInput, batched_cache_write AS batchedCacheWrite
+     ${TRIALS_OF_RUN} ORDER BY ordinal, repeat`,
     bounds(run),
   )
 }
@@ -149,7 +156,7 @@ export interface Totals extends MixedTokens {
   remarked: number
 }
 
-export function totalsOfRun(workspace: Workspace, run: StudyRun, { onlyScored = false } = {}): Totals {
+export function totalsOfRun(workspace: Workspace, run: StudyRun): Totals {
   return workspace.get(
     `SELECT iif(@source IS NULL, @ownItems * @repeats, count(*)) AS planned,
             count(*) - count(failure) AS answered, count(correct) AS scored, count(failure) AS failed,
@@ -160,23 +167,9 @@ export function totalsOfRun(workspace: Workspace, run: StudyRun, { onlyScored = 
             total(cached_input) AS cachedInput, total(cache_write) AS cacheWrite,
             total(batched_cached_input) AS batchedCachedInput, total(batched_cache_write) AS batchedCacheWrite,
             total(remarks IS NOT NULL AND correct IS NOT NULL) AS remarked
-     ${TRIALS_OF_RUN} ${onlyScored ? 'AND correct IS NOT NULL' : ''}`,
+     ${TRIALS_OF_RUN}`,
     { ...bounds(run), ownItems: itemsInShare(run) },
   )!
-}
-
-/** What each trial used, and the benchmark's own measures of it as JSON, by the trial's id. */
-export function usageOfRun(
-  workspace: Workspace,
-  run: StudyRun,
-): Map<number, MixedTokens & { calls: number; measures: string | null }> {
-  const rows = workspace.all<MixedTokens & { id: number; calls: number; measures: string | null }>(
-    `SELECT id, calls, measures, input_tokens AS inputTokens, output_tokens AS outputTokens, cached_input AS cachedInput,
-            cache_write AS cacheWrite, batched_input AS batchedInput, batched_output AS batchedOutput,
-            batched_cached_input AS batchedCachedInput, batched_cache_write AS batchedCacheWrite ${TRIALS_OF_RUN}`,
-    bounds(run),
-  )
-  return new Map(rows.map((row) => [row.id, row]))
 }
 
 /** The sum of each of the benchmark's own measures. */

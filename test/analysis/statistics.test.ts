@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs'
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
-import { accuracyInterval, meanAndSd, wilson } from '../../src/stats/intervals.ts'
+import { estimateOf } from '../../src/stats/estimator.ts'
+import { meanAndSd, wilson } from '../../src/stats/intervals.ts'
 import { comparePaired, selfConsistency } from '../../src/stats/paired.ts'
 import { holm, mcNemar, signFlip } from '../../src/stats/significance.ts'
 import { fixture } from '../support/files.ts'
@@ -10,6 +11,7 @@ import { openLab, runSpec } from '../support/lab.ts'
 
 const cases = JSON.parse(readFileSync(fixture('statistics.json'), 'utf8'))
 const close = (values) => values.map((value) => expect.closeTo(value, 7))
+const tallies = (items) => new Map(items.map(([total, trials], item) => [item, { total, trials }]))
 const times = (count, value) => Array.from({ length: count }, () => value)
 
 it.each(cases.wilson95)(
@@ -80,21 +82,36 @@ it('does not take identical repeats for more evidence', () => {
     )
   expect(comparePaired(fiveTimes(-1), fiveTimes(1)).pValue).toBeCloseTo(mcNemar(9, 2), 12)
 
-  const items = [...times(40, { correct: 5, trials: 5 }), ...times(60, { correct: 0, trials: 5 })]
-  expect(accuracyInterval(items, 0)).toEqual(wilson(40, 100).map((bound) => expect.closeTo(bound, 1.5)))
-  expect(accuracyInterval(items.toReversed(), 0)).toEqual(accuracyInterval(items, 0))
-  expect(accuracyInterval(times(10, { correct: 3, trials: 3 }), 0)).toEqual(wilson(10, 10))
+  const items = [...times(40, [5, 5]), ...times(60, [0, 5])]
+  expect(estimateOf([tallies(items)]).interval).toEqual(wilson(40, 100))
+})
+
+it('counts each item once, and claims no certainty where items agree', () => {
+  expect(
+    estimateOf([
+      tallies([
+        [2, 2],
+        [0, 1],
+      ]),
+    ]),
+  ).toMatchObject({ estimate: 0.5, items: 2, trials: 3 })
+  expect(estimateOf([tallies(times(5, [1, 3]))]).estimate).toBe(1 / 3)
+  expect(estimateOf([tallies(times(10, [3, 3]))]).interval).toEqual(wilson(10, 10))
+  // Ten items at a half, and two that vary by a quarter, vary by 1/24: as 60 coins do.
+  expect(estimateOf([tallies(times(10, [1, 2]))]).interval).toEqual(close(wilson(30, 60)))
 })
 
 it('measures the spread and the agreement of repeats', () => {
   expect(meanAndSd([0.2, 0.4, 0.6])).toEqual({ mean: expect.closeTo(0.4), sd: expect.closeTo(0.2) })
   expect(
-    selfConsistency([
-      { correct: 3, trials: 3 },
-      { correct: 1, trials: 3 },
-    ]),
+    selfConsistency(
+      tallies([
+        [3, 3],
+        [1, 3],
+      ]),
+    ),
   ).toBeCloseTo(4 / 6)
-  expect(selfConsistency([{ correct: 1, trials: 1 }])).toBeNull()
+  expect(selfConsistency(tallies([[1, 1]]))).toBeNull()
 })
 
 it("pairs each noisy run with its own clean run, and adjusts over the study's tests", async () => {

@@ -1,5 +1,6 @@
 import { hashOf } from '../../base/hash.ts'
-import { accuracyInterval, sum } from '../../stats/intervals.ts'
+import type { Pooled } from '../../stats/estimator.ts'
+import { sum } from '../../stats/intervals.ts'
 import type { PooledPoint, Comparison, Breakdown } from '../../stats/results.ts'
 import { labelsOf } from '../../store/datasets.ts'
 import { markingKey } from '../../store/markings.ts'
@@ -8,7 +9,8 @@ import { joinViews, repeatsByItem } from '../../store/shared-runs.ts'
 import { findStudy, type Study } from '../../store/studies.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import { withDatasetLabels } from './dataset-labels.ts'
-import { correctAfter, measureRun, pairWithClean, tallyBy, type Measured } from './run-result.ts'
+import { estimate, estimateRounds, usagePerTrial } from './measures.ts'
+import { measureRun, pairWithClean, type Measured } from './run-result.ts'
 
 export const compareStudies = (workspace: Workspace, studies: (string | Study)[]): Comparison =>
   comparisonOf(workspace, measureStudies(workspace, studies))
@@ -25,9 +27,10 @@ export function comparisonOf(workspace: Workspace, measured: Measured[]): Compar
       sharedWith: run.sharedWith,
       panel: panelOf.get(run.dataset)!,
     })),
-    pooled: byCondition(measured).flatMap((group) =>
-      group.pool(group.members.flatMap(({ scored }) => scored)),
-    ),
+    pooled: byCondition(measured).flatMap(({ members, pointOf }) => {
+      const pooled = estimate('accuracy', members)
+      return pooled ? { ...pointOf(pooled), ...usagePerTrial(members) } : []
+    }),
   }
 }
 
@@ -71,8 +74,7 @@ function separateSamples(series: Measured[]): Measured[] {
 /** A series' runs at one noise ratio, whatever their positions. */
 interface Pool {
   members: Measured[]
-  /** One point for some of their trials, or none where there is no trial. */
-  pool(trials: { item: number; correct: number }[]): PooledPoint[]
+  pointOf: (pooled: Pooled) => PooledPoint
 }
 
 function byCondition(measured: Measured[]): Pool[] {
@@ -84,31 +86,12 @@ function byCondition(measured: Measured[]): Pool[] {
     ({ result }) => `${result.series} ${result.noiseRatio} ${result.noiseKind}`,
   )
   return Array.from(conditions.values(), (members) => {
-    const { run, result } = members[0]!
+    const { series, noiseRatio, noiseKind } = members[0]!.result
     const scoredAt = new Set(members.flatMap((one) => (one.scored.length > 0 ? [one.result.position] : [])))
     const lacksPosition = peers.get(peersOf(members[0]!))!.some((peer) => !scoredAt.has(peer.result.position))
     const isIncomplete = lacksPosition || members.some((one) => one.result.trials < one.result.planned)
-    const pool: Pool['pool'] = (trials) => {
-      const items = tallyBy(trials, ({ item }) => item)
-      const interval = accuracyInterval(items, run.seed)
-      if (!interval) return []
-      const accuracy = sum(items.map(({ correct }) => correct)) / trials.length
-      const { series, noiseRatio, noiseKind } = result
-      return [
-        {
-          series,
-          noiseRatio,
-          noiseKind,
-          accuracy,
-          interval,
-          trials: trials.length,
-          items: items.length,
-          isIncomplete,
-          lacksPosition,
-        },
-      ]
-    }
-    return { members, pool }
+    const about = { series, noiseRatio, noiseKind, isIncomplete, lacksPosition }
+    return { members, pointOf: ({ estimate: accuracy, ...rest }) => ({ ...about, accuracy, ...rest }) }
   })
 }
 
@@ -134,30 +117,19 @@ export function breakdownOf(workspace: Workspace, measured: Measured[]): Breakdo
   const labels = new Map([...datasets].map((dataset) => [dataset, labelsOf(workspace, dataset)]))
   const conditions = byCondition(measured)
   return {
-    byRound: conditions.flatMap(byRound),
-    byDifficulty: conditions.flatMap((condition) => {
-      const trials = condition.members.flatMap(({ run, scored }) =>
-        scored.map(({ item, correct, ordinal }) => ({
-          item,
-          correct,
-          level: labels.get(run.dataset)![ordinal]!.difficulty,
-        })),
+    byRound: conditions.flatMap(({ members, pointOf }) =>
+      estimateRounds(members).map((pooled, round) => ({ ...pointOf(pooled), round })),
+    ),
+    byDifficulty: conditions.flatMap(({ members, pointOf }) => {
+      const parts = members.flatMap(({ run, scored }) =>
+        Array.from(
+          Map.groupBy(scored, ({ ordinal }) => labels.get(run.dataset)![ordinal]!.difficulty),
+          ([difficulty, own]) => ({ run, scored: own, difficulty }),
+        ),
       )
-      return [...Map.groupBy(trials, ({ level }) => level)].flatMap(([difficulty, members]) =>
-        difficulty === null ? [] : condition.pool(members).map((point) => ({ ...point, difficulty })),
+      return [...Map.groupBy(parts, ({ difficulty }) => difficulty)].flatMap(([difficulty, rows]) =>
+        difficulty === null ? [] : { ...pointOf(estimate('accuracy', rows)!), difficulty },
       )
     }),
   }
-}
-
-function byRound({ members: condition, pool }: Pool): Breakdown['byRound'] {
-  const trials = condition.flatMap(({ scored }) => scored).filter(({ byRound: history }) => history)
-  const rounds = Math.max(...condition.map(({ result }) => result.accuracyByRound?.length ?? 0))
-  return Array.from({ length: rounds }, (_, round) => {
-    const ended = trials.map(({ item, byRound: history }) => ({
-      item,
-      correct: correctAfter(history!, round),
-    }))
-    return pool(ended).map((point) => ({ ...point, round }))
-  }).flat()
 }

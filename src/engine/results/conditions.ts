@@ -3,17 +3,16 @@ import { canonicalJson } from '../../base/hash.ts'
 import { COMMON_FACTORS } from '../../figures/factors.ts'
 import { distinct } from '../../figures/series.ts'
 import { share } from '../../files/options.ts'
-import { costOfTokens, tokensIn } from '../../models/prices.ts'
 import type { Condition, Follows, Level } from '../../stats/cells.ts'
-import type { Choice, Measure } from '../../stats/contrast.ts'
-import { pairUp, tallyItems } from '../../stats/paired.ts'
+import { isShare, type Choice, type Measure } from '../../stats/contrast.ts'
+import { estimateOf, meansByItem, type Pooled, type Tallies } from '../../stats/estimator.ts'
 import type { Factors } from '../../stats/results.ts'
 import { labelsOf } from '../../store/datasets.ts'
 import { isInShare } from '../../store/shards.ts'
-import { usageOfRun } from '../../store/trials.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import type { Benchmark } from '../contract/benchmark.ts'
 import { benchmarkNamed } from '../contract/registry.ts'
+import { TALLIES } from './measures.ts'
 import type { Measured } from './run-result.ts'
 
 export interface RunsAt extends Condition {
@@ -31,6 +30,7 @@ export class Conditions {
   readonly #workspace: Workspace
   readonly #factors: Map<Measured, Factors>
   readonly #items = new Map<string, number[]>()
+  readonly #tallies = new Map<Measure, Map<Measured, Tallies>>()
   readonly #values = new Map<string, Pick<Condition, 'scored' | 'planned'>>()
 
   constructor(workspace: Workspace, measured: Measured[]) {
@@ -92,31 +92,49 @@ export class Conditions {
   }
 
   /** A run that lacks a factor, as a clean one lacks a position, is kept. */
-  runsWhere(where: Selection[]): Measured[] {
+  runsWhere(where: Selection[], measure?: Measure): Measured[] {
     return [...this.#factors]
+      .filter(([{ result }]) => measure !== 'consistency' || result.noiseRatio > 0 || result.versusClean)
       .filter(([, factors]) =>
         where.every(({ factor, levels }) => levels.includes(factors[factor] ?? levels[0]!)),
       )
       .map(([run]) => run)
   }
 
+  /** The runs behind one number. One that lacks a factor which is named counts only where no run has it. */
+  runsAt(measure: Measure, heading: Record<string, Level>, where: Selection[]): Measured[] {
+    const named = [
+      ...Object.entries(heading).map(([factor, level]) => ({ factor, levels: [level] })),
+      ...where,
+    ]
+    return named.reduce(
+      (runs, { factor }) => {
+        const having = runs.filter((run) => (this.#factors.get(run)![factor] ?? null) !== null)
+        return having.length > 0 ? having : runs
+      },
+      this.runsWhere(named, measure),
+    )
+  }
+
+  estimate(measure: Measure, runs: Measured[]): Pooled | undefined {
+    return estimateOf(
+      runs.map((run) => this.#talliesOf(run, measure)),
+      isShare(measure),
+    )
+  }
+
   /** Datasets are told apart only where `byDataset` asks: items are matched by what they are. */
-  of(measure: Measure, where: Selection[], byDataset = false): RunsAt[] {
-    const hasValue = ({ result }: Measured): boolean =>
-      measure !== 'consistency' || result.noiseRatio > 0 || result.versusClean !== undefined
+  of(measure: Measure, some: Measured[], byDataset = false): RunsAt[] {
     const factorsOf = (run: Measured): Factors => ({
       ...this.#factors.get(run),
       ...(!byDataset && { dataset: undefined }),
     })
-    const alike = Map.groupBy(this.runsWhere(where).filter(hasValue), (run) => canonicalJson(factorsOf(run)))
+    const alike = Map.groupBy(some, (run) => canonicalJson(factorsOf(run)))
     return Array.from(alike.values(), (all) => {
       const runs = [...new Map(all.map((one) => [one.run.id, one])).values()]
       const key = [measure, ...runs.map(({ result }) => result.id + result.series)].join()
       if (!this.#values.has(key)) {
-        const scored = tallyItems(
-          runs.flatMap((run) => this.#trialsOf(run, measure)),
-          ({ value }) => value,
-        )
+        const scored = meansByItem(runs.map((run) => this.#talliesOf(run, measure)))
         this.#values.set(key, { scored, planned: new Set(runs.flatMap((run) => this.#plannedIn(run))) })
       }
       return { factors: factorsOf(runs[0]!), runs, ...this.#values.get(key)! }
@@ -140,23 +158,10 @@ export class Conditions {
     return { ...Object.fromEntries(factors), seed, scoring: [result.scoring, ...rules].join(' ') }
   }
 
-  #trialsOf(measured: Measured, measure: Measure): { item: number; value: number }[] {
-    const { run, result, scored } = measured
-    if (measure === 'accuracy') return scored.map(({ item, correct }) => ({ item, value: correct }))
-    if (measure === 'consistency') {
-      const clean = this.#factors
-        .keys()
-        .find((one) => one.result.id === result.versusClean?.run && one.result.scoring === result.scoring)
-      return pairUp(scored, clean?.scored ?? []).map(([a, b]) => ({
-        item: a.item,
-        value: Number(a.correct === b.correct),
-      }))
-    }
-    const usage = usageOfRun(this.#workspace, run)
-    return scored.flatMap(({ id, item }) => {
-      const value = measure === 'tokens' ? tokensIn(usage.get(id)!) : costOfTokens(run.price, usage.get(id)!)
-      return value === null ? [] : { item, value }
-    })
+  #talliesOf(run: Measured, measure: Measure): Tallies {
+    if (!this.#tallies.has(measure)) this.#tallies.set(measure, new Map())
+    const known = this.#tallies.get(measure)!
+    return known.get(run) ?? known.set(run, TALLIES[measure](run)).get(run)!
   }
 
   #plannedIn({ run }: Measured): number[] {

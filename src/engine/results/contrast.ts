@@ -49,10 +49,18 @@ function answer(
       : [{ [factor]: level }],
   )
   const needed = [between!, across ?? [], ...where].flat().map((choice) => choice.factor)
-  const matched = matchCells(conditions.of(measure, where), corners, conditions.follows, needed)
+  const matched = matchCells(
+    conditions.of(measure, conditions.runsWhere(where, measure)),
+    corners,
+    conditions.follows,
+    needed,
+  )
   if (matched.cells === 0) refuse(whyUnmatched(conditions, question, between!, where, matched))
   const { cells, leftOut, alsoDiffer } = matched
-  const effect = effectOf(itemMeans(matched), levels, { measure, detect, isAcross: across !== undefined })
+  const whole = across
+    ? undefined
+    : corners.map((corner) => conditions.estimate(measure, conditions.runsAt(measure, corner, where))!)
+  const effect = effectOf(itemMeans(matched), levels, question, whole)
   return {
     contrast: { measure, between: factor, across, where, ...effect, cells, leftOut, alsoDiffer },
     matched,
@@ -73,7 +81,7 @@ function whyUnmatched(
   where: Selection[],
   { leftOut }: Matched<RunsAt>,
 ): string {
-  const all = conditions.of(measure, where)
+  const all = conditions.of(measure, conditions.runsWhere(where, measure))
   const empty = levels.find(
     (level) => !all.some(({ factors, scored }) => factors[factor] === level && scored.size > 0),
   )

@@ -7,8 +7,9 @@ import { findStudy, type Study } from '../../store/studies.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import { facetsOf } from '../contract/benchmark.ts'
 import { benchmarkNamed } from '../contract/registry.ts'
+import type { ScoredTrial } from './measures.ts'
 import { distinctRuns } from './progress.ts'
-import { scoredTrials, type ScoredTrial } from './run-result.ts'
+import { scoredTrials } from './run-result.ts'
 
 export interface Disagreement
   extends Facets, Record<Scoring, { correct: boolean; diagnosis: string | null }> {

@@ -2,13 +2,14 @@ import { inputError } from '../../base/errors.ts'
 import { nameOfFactor, wordAmount, wordLevel } from '../../figures/findings.ts'
 import { counted, NONE } from '../../figures/format.ts'
 import { caveats } from '../../figures/notes.ts'
+import { ascending, distinct } from '../../figures/series.ts'
 import type { Table } from '../../figures/table.ts'
-import { itemMeans, matchCells, type Level } from '../../stats/cells.ts'
+import { matchCells, type Level } from '../../stats/cells.ts'
 import { isShare, type Choice, type Measure } from '../../stats/contrast.ts'
 import { meanOf } from '../../stats/intervals.ts'
 import type { Study } from '../../store/studies.ts'
 import type { Workspace } from '../../store/workspace.ts'
-import type { Conditions, RunsAt, Selection } from './conditions.ts'
+import type { Conditions, Selection } from './conditions.ts'
 import { conditionsOf } from './contrast.ts'
 
 type Heading = Record<string, Level>
@@ -22,15 +23,7 @@ const TITLES = {
 const UNMATCHED = '†'
 const MOST_CELLS = 20_000
 
-interface Column {
-  /** By row. Undefined where it has no scored trial. */
-  values: (number | undefined)[]
-  isMatched: boolean
-  items: number
-  leftOut: number
-}
-
-/** A measure by some factors in the rows and some in the columns, over the cells that a column's rows all have. */
+/** A measure by some factors in the rows and some in the columns. Each number is that of all its own trials. */
 export function pivot(
   conditions: Conditions,
   measure: Measure,
@@ -52,58 +45,38 @@ export function pivot(
   const shared = down.find((factor) => across.includes(factor))
   if (shared) throw inputError(`${shared} is in both the rows and the columns. Leave it out of one.`)
 
-  const all = conditions.of(measure, where, [...down, ...across].includes('dataset'))
-  const fits = (heading: Heading) => (one: RunsAt) =>
-    Object.entries(heading).every(([name, level]) => (one.factors[name] ?? level) === level)
   const headings = (factors: string[]): Heading[] =>
     factors.reduce<Heading[]>(
       (some, factor) =>
         some
           .flatMap((one) => (levels.get(factor) ?? []).map((level) => ({ ...one, [factor]: level })))
-          .filter((one) => all.some(fits(one))),
+          .filter((one) => conditions.runsAt(measure, one, where).length > 0),
       [{}],
     )
   const [rows, columns] = [headings(down), headings(across)]
   if (rows.length * columns.length > MOST_CELLS)
     throw inputError(`That table has ${rows.length} rows and ${columns.length} columns. Use fewer factors.`)
-  if (!all.some(({ scored }) => scored.size > 0))
-    throw inputError(`No trial here has a value for ${measure}. ${conditions.offer()}`)
-
-  const needed = [...down, ...across, ...where.map(({ factor }) => factor)]
-  const cellsOf = (some: RunsAt[], corners: Heading[]): ReturnType<typeof matchCells> => {
-    const strict = matchCells(some, corners, conditions.follows, needed)
-    // A clean run has no position, and fills a column of its own all the same.
-    return strict.cells + strict.leftOut > 0 ? strict : matchCells(some, corners, conditions.follows, [])
-  }
-  const computed = columns.map((column): Column => {
-    const own = all.filter(fits(column))
-    const alone = rows.map((row) => cellsOf(own, [row]))
-    const present = rows.filter((_, i) => alone[i]!.cells > 0)
-    const together = present.length > 0 && !down.includes('dataset') ? cellsOf(own, present) : undefined
-    const means = together && together.cells > 0 ? itemMeans(together) : undefined
-    const values = rows.map((row, i) => {
-      if (alone[i]!.cells === 0) return undefined
-      return meanOf(means ? means.map((item) => item[present.indexOf(row)]!) : itemMeans(alone[i]!).flat())
-    })
-    const leftOut = means ? together!.leftOut : alone.reduce((total, one) => total + one.leftOut, 0)
-    const isMatched =
-      means !== undefined || present.length === 0 || (down.includes('dataset') && leftOut === 0)
-    return {
-      values,
-      isMatched,
-      leftOut,
-      items: means?.length ?? Math.max(...alone.map(({ items }) => items.size)),
-    }
+  const computed = columns.map((column) => {
+    const runs = rows.map((row) => conditions.runsAt(measure, { ...row, ...column }, where))
+    const cells = runs.map((own) => conditions.estimate(measure, own))
+    const present = rows.filter((_, i) => cells[i])
+    const all = conditions.of(measure, distinct(runs.flat()), down.includes('dataset'))
+    // Datasets share no item, so each of their rows is only held against its own plan.
+    const groups = down.includes('dataset') ? present.map((row) => [row]) : [present]
+    const isMatched = groups.every(
+      (group) => group.length === 0 || matchCells(all, group, conditions.follows, []).leftOut === 0,
+    )
+    return { cells, values: cells.map((cell) => cell?.estimate), isMatched }
   })
-  const meanColumn: Column = {
+  const sizes = ascending(computed.flatMap(({ cells }) => cells.flatMap((cell) => cell?.items ?? [])))
+  if (sizes.length === 0) throw inputError(`No trial here has a value for ${measure}. ${conditions.offer()}`)
+  const meanColumn = {
     values: rows.map((_, i) =>
       computed.every(({ values }) => values[i] !== undefined)
         ? meanOf(computed.map(({ values }) => values[i]!))
         : undefined,
     ),
     isMatched: computed.every(({ isMatched }) => isMatched),
-    items: 0,
-    leftOut: 0,
   }
   const shown = columns.length > 1 ? [...computed, meanColumn] : computed
   const words = shown.map(({ values }) =>
@@ -124,8 +97,6 @@ export function pivot(
         (lead) => lead === factor || (conditions.follows(lead, factor) && factor !== 'position'),
       ),
   )
-  const leftOut = computed.reduce((total, column) => total + column.leftOut, 0)
-  const sizes = [...new Set(computed.map(({ items }) => items))].toSorted((a, b) => a - b)
   const wordHeading = (heading: Heading): string[] =>
     Object.entries(heading).map(([factor, level]) => wordLevel(factor, level))
   return {
@@ -149,10 +120,11 @@ export function pivot(
         ({ factor, levels: chosen }) =>
           `Only ${nameOfFactor(factor)} ${chosen.map((level) => wordLevel(factor, level)).join(', ')}.`,
       ),
-      ...(leftOut > 0 ? [`Left out: ${counted(leftOut, 'cell')} that some row has not scored.`] : []),
       ...(meanColumn.isMatched
         ? []
-        : [`${UNMATCHED} The rows of this column share no cell, so each is over its own.`]),
+        : [
+            `${UNMATCHED} Some row of this column lacks trials that another has, or was to have. Each is over its own: a contrast compares them on those that they share.`,
+          ]),
       ...caveats(conditions.runsWhere(where).map(({ result }) => result)),
     ],
   }

@@ -1,7 +1,8 @@
 import { hashOf } from '../../base/hash.ts'
-import { tokensIn, costOfTokens } from '../../models/prices.ts'
+import { costOfTokens } from '../../models/prices.ts'
 import { packageFor } from '../../sandbox/packages.ts'
-import { accuracyInterval, meanAndSd, meanOf, sum, type Tally } from '../../stats/intervals.ts'
+import { estimateOf, tallyItems } from '../../stats/estimator.ts'
+import { meanAndSd, meanOf, sum } from '../../stats/intervals.ts'
 import { comparePaired, selfConsistency } from '../../stats/paired.ts'
 import type { VersusClean, MissingModule, RunResult } from '../../stats/results.ts'
 import { holm } from '../../stats/significance.ts'
@@ -9,19 +10,16 @@ import { loadMarkedEntry } from '../../store/datasets.ts'
 import { markingKey } from '../../store/markings.ts'
 import type { StudyRun } from '../../store/runs.ts'
 import { shareableModel, shareableName, shareableSampling } from '../../store/shareable.ts'
-import { measuresOfRun, remarksOfRun, totalsOfRun, trialsOfRun, type TrialRow } from '../../store/trials.ts'
+import { measuresOfRun, remarksOfRun, totalsOfRun, trialsOfRun } from '../../store/trials.ts'
 import { packagesLost } from '../../store/verdicts.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import { facetsOf } from '../contract/benchmark.ts'
 import { factorsOf, benchmarkNamed } from '../contract/registry.ts'
 import { scorerOf } from '../trial/verdict.ts'
 import { withDatasetLabels } from './dataset-labels.ts'
+import { estimate, estimateRounds, TALLIES, usagePerTrial, type Rows, type ScoredTrial } from './measures.ts'
 
-export type ScoredTrial = TrialRow & { correct: 0 | 1; credit: number; scorer: string }
-
-export interface Measured {
-  run: StudyRun
-  scored: ScoredTrial[]
+export interface Measured extends Rows {
   result: RunResult
   /** The series whose clean run stands in where its own has none, or where it is that run itself. */
   controlSeries?: string
@@ -29,17 +27,6 @@ export interface Measured {
 
 export function scoredTrials(workspace: Workspace, run: StudyRun): ScoredTrial[] {
   return trialsOfRun(workspace, run).filter((trial): trial is ScoredTrial => trial.correct !== null)
-}
-
-export function tallyBy<T extends { correct: number }>(trials: T[], keyOf: (trial: T) => number): Tally[] {
-  const tallies = new Map<number, Tally>()
-  for (const trial of trials) {
-    const tally = tallies.get(keyOf(trial)) ?? { correct: 0, trials: 0 }
-    tally.correct += trial.correct
-    tally.trials++
-    tallies.set(keyOf(trial), tally)
-  }
-  return [...tallies].toSorted(([a], [b]) => a - b).map(([, tally]) => tally)
 }
 
 /** Measures runs together: each noisy one is paired with its clean one, and those tests are adjusted together. */
@@ -53,20 +40,21 @@ export function pairWithClean(measured: Measured[]): Measured[] {
     ({ result }) => result.series,
   )
   const tests = new Map<string, VersusClean>()
-  for (const { result, scored, controlSeries = '' } of measured) {
+  for (const noisy of measured) {
+    const { result, scored, controlSeries = '' } = noisy
     const clean = [result.series, controlSeries]
       .flatMap((series) => cleanRuns.get(series)?.[0] ?? [])
       .find((one) => one.result.id !== result.id)
     const paired = clean && comparePaired(clean.scored, scored)
     if (!clean || !paired) continue
+    noisy.clean = clean.scored
     // A run that is listed under two names is still one test.
     const test = `${result.id} ${clean.result.id} ${result.scoring} ${paired.pairs}`
     result.versusClean = tests.get(test) ?? {
       run: clean.result.id,
       ...paired,
       adjustedPValue: paired.pValue,
-      consistencyFloor:
-        clean.run.repeats > 1 ? selfConsistency(tallyBy(clean.scored, ({ item }) => item)) : null,
+      consistencyFloor: clean.run.repeats > 1 ? selfConsistency(TALLIES.accuracy(clean)) : null,
     }
     tests.set(test, result.versusClean)
   }
@@ -82,7 +70,11 @@ export function measureRun(workspace: Workspace, run: StudyRun): Measured {
   const { planned, failed, calls, cutOff, inputTokens, outputTokens } = totals
   const trials = scored.length
   const correct = sum(scored.map((trial) => trial.correct))
-  const accuracies = tallyBy(scored, ({ repeat }) => repeat).map((tally) => tally.correct / tally.trials)
+  const rows = [{ run, scored }]
+  const [accuracy, rounds] = [estimate('accuracy', rows), estimateRounds(rows)]
+  const accuracies = [...Map.groupBy(scored, ({ repeat }) => repeat)]
+    .toSorted(([a], [b]) => a - b)
+    .map(([, own]) => meanOf(own.map((trial) => trial.correct)))
   const diagnoses = countsOf(scored, 'diagnosis')
   const warned = scored.filter(({ warning }) => warning)
   const lacking = warned.filter(({ warning }) => warning === 'missing-module')
@@ -101,10 +93,6 @@ export function measureRun(workspace: Workspace, run: StudyRun): Measured {
       ],
       markingKey(run.marking),
     ]).slice(0, 12)
-  const ofScored =
-    totals.answered + failed === trials ? totals : totalsOfRun(workspace, run, { onlyScored: true })
-  const perTrial = (amount: number | null): number | null =>
-    amount === null || trials === 0 ? null : amount / trials
   const result: RunResult = {
     id: run.id,
     benchmark: run.benchmark,
@@ -115,14 +103,9 @@ export function measureRun(workspace: Workspace, run: StudyRun): Measured {
     trials,
     correct,
     failed,
-    accuracy: trials === 0 ? null : correct / trials,
-    interval: accuracyInterval(
-      tallyBy(scored, ({ item }) => item),
-      run.seed,
-    ),
-    // Rounded only to shed the error of adding tenths in binary.
-    itemAccuracy:
-      trials === 0 ? null : Number((sum(scored.map(({ credit }) => credit)) / trials).toFixed(12)),
+    accuracy: accuracy?.estimate ?? null,
+    interval: accuracy?.interval ?? null,
+    itemAccuracy: estimateOf([tallyItems(scored, ({ credit }) => credit)])?.estimate ?? null,
     ...benchmark.metrics?.(
       measuresOfRun(workspace, run),
       trials,
@@ -143,15 +126,14 @@ export function measureRun(workspace: Workspace, run: StudyRun): Measured {
     inputTokens,
     outputTokens,
     cost: costOfTokens(run.price, totals),
-    tokensPerTrial: perTrial(tokensIn(ofScored)),
-    costPerTrial: perTrial(costOfTokens(run.price, ofScored)),
+    ...usagePerTrial(rows),
     diagnoses,
     warnings: warned.length > 0 ? countsOf(warned, 'warning') : undefined,
     missingModules: lacking.length > 0 ? missingModules(lacking) : undefined,
     kept: keptIn(scored, scorerOf(benchmark)),
     remarks: totals.remarked > 0 ? remarksOfRun(workspace, run) : undefined,
     repeats: run.repeats > 1 && trials > 0 ? { accuracies, ...meanAndSd(accuracies) } : undefined,
-    accuracyByRound: accuracyByRound(scored),
+    accuracyByRound: rounds.length > 0 ? rounds.map((round) => round.estimate) : undefined,
     series: seriesOf(run.settings),
     baseline: 'baseline' in run.model,
     scoring: run.marking.scoring,
@@ -195,16 +177,3 @@ export function withPackage(module: string): Omit<MissingModule, 'trials'> {
   // Python names the first part that it lacks, so `numpy.magic` says that numpy is there.
   return { module, package: (!module.includes('.') && packageFor(module)) || null }
 }
-
-function accuracyByRound(scored: ScoredTrial[]): number[] | undefined {
-  const histories = scored.flatMap(({ byRound }) => byRound ?? [])
-  if (histories.length === 0) return undefined
-  const rounds = histories.reduce((most, history) => Math.max(most, history.length), 0)
-  return Array.from({ length: rounds }, (_, round) =>
-    meanOf(histories.map((history) => correctAfter(history, round))),
-  )
-}
-
-/** 1 or 0. A trial that ended earlier keeps its last rule. */
-export const correctAfter = (byRound: string, round: number): number =>
-  Number(byRound[round] ?? byRound.at(-1))

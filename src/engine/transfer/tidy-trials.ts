@@ -7,7 +7,7 @@ import { runsOfStudy, type StudyRun } from '../../store/runs.ts'
 import { isInShare } from '../../store/shards.ts'
 import { shareableFailure, shareableName } from '../../store/shareable.ts'
 import type { Study } from '../../store/studies.ts'
-import { findDetail, trialsOfRun, usageOfRun } from '../../store/trials.ts'
+import { findDetail, trialsOfRun } from '../../store/trials.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import { facetsOf } from '../contract/benchmark.ts'
 import { benchmarkNamed, factorsOf } from '../contract/registry.ts'
@@ -38,7 +38,6 @@ function trialsOf(workspace: Workspace, run: StudyRun): Iterable<CsvRow> {
   const stored = new Map(
     trialsOfRun(workspace, run).map((trial) => [`${trial.ordinal} ${trial.repeat}`, trial]),
   )
-  const usages = usageOfRun(workspace, run)
 
   return labelsOf(workspace, run.dataset)
     .slice(0, run.items)
@@ -48,10 +47,9 @@ function trialsOf(workspace: Workspace, run: StudyRun): Iterable<CsvRow> {
       return Array.from({ length: isInShare(run, ordinal) ? run.repeats : 0 }, (_, repeat): CsvRow[] => {
         const trial = stored.get(`${ordinal} ${repeat}`)
         if (!trial && run.source !== null) return []
-        const { correct, credit, diagnosis, failure } = trial ?? {}
-        const usage = trial && usages.get(trial.id)!
+        const { correct, credit, diagnosis, failure, calls, inputTokens, outputTokens } = trial ?? {}
         const full = trial && findTrial(workspace, run, ordinal, repeat)!
-        const measures = Object.entries<number>(JSON.parse(usage?.measures ?? '{}')).filter(([name]) =>
+        const measures = Object.entries<number>(JSON.parse(trial?.measures ?? '{}')).filter(([name]) =>
           /^\w+$/.test(name),
         )
         const row: CsvRow = {
@@ -67,10 +65,10 @@ function trialsOf(workspace: Workspace, run: StudyRun): Iterable<CsvRow> {
           failure: failure && shareableFailure(failure),
           status: !trial ? 'pending' : failure !== null ? 'failed' : correct === null ? 'unscored' : 'scored',
           ...factors,
-          calls: usage?.calls,
-          inputTokens: usage?.inputTokens,
-          outputTokens: usage?.outputTokens,
-          cost: usage && costOfTokens(run.price, usage),
+          calls,
+          inputTokens,
+          outputTokens,
+          cost: trial && costOfTokens(run.price, trial),
           ...(full &&
             benchmark.columns?.({
               item,

@@ -1,5 +1,6 @@
 import * as Plot from '@observablehq/plot'
-import { isShare, type Contrast, type Estimate, type Finding } from '../../stats/contrast.ts'
+import { isShare, type Contrast, type Finding } from '../../stats/contrast.ts'
+import type { Estimate } from '../../stats/estimator.ts'
 import { FINDINGS_NOTE, phraseOf, titleOf, wordAmount, wordRange } from '../findings.ts'
 import * as word from '../format.ts'
 import type { Figure } from './figure.ts'

@@ -42,7 +42,7 @@ const INSET = 20
 export function pooledPoints<P extends PooledPoint & Pick<Marked, 'difficulty' | 'round'>>(
   all: Series[],
   pooled: P[],
-  place: (point: P, series: Series) => Pick<Point, 'x' | 'facet'>,
+  place: (point: P) => Pick<Point, 'x' | 'facet'>,
 ): Point[] {
   const bySeries = Map.groupBy(pooled, ({ series }) => series)
   return all.flatMap((series) =>
@@ -51,7 +51,7 @@ export function pooledPoints<P extends PooledPoint & Pick<Marked, 'difficulty' |
       .map((point) => {
         const { noiseRatio, difficulty, round } = point
         const runs = series.runs.filter((run) => run.noiseRatio === noiseRatio)
-        return { ...point, ...place(point, series), series, marked: { runs, difficulty, round } }
+        return { ...point, ...place(point), series, marked: { runs, difficulty, round } }
       }),
   )
 }

@@ -68,7 +68,7 @@ export function scoreBarsOf<Run extends RunResult>(all: Run[], bars: ScoreBars<R
             marks: [
               Plot.barX(runs, {
                 ...bar,
-                x: (run: Run) => (run.correct + (nearMisses?.(run) ?? 0)) / run.trials,
+                x: (run: Run) => run.accuracy! + (nearMisses?.(run) ?? 0) / run.trials,
                 fillOpacity: 0.3,
               }),
               Plot.barX(runs, {

@@ -68,11 +68,10 @@ function against(
   { runs, pooled }: Comparison,
 ): Omit<Lines, 'all'> {
   const { noun, label, what } = EXPENSES[field]
-  const points = pooledPoints(all, pooled, ({ noiseRatio, trials }, series) => {
-    const members = series.runs.filter((run) => run.noiseRatio === noiseRatio && run.trials > 0)
-    const total = members.reduce((sum, run) => sum + (run[field] ?? NaN) * run.trials, 0)
-    return { x: total / trials, facet: wording.noise(noiseRatio) }
-  }).filter(({ x }) => x > 0)
+  const points = pooledPoints(all, pooled, (point) => ({
+    x: point[field] ?? 0,
+    facet: wording.noise(point.noiseRatio),
+  })).filter(({ x }) => x > 0)
   const isUnbeaten = (point: Point): boolean => {
     const rivals = points.filter(
       ({ facet, series, isIncomplete }) =>

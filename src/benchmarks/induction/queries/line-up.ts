@@ -1,6 +1,6 @@
 import { withDatasetLabels } from '../../../engine/results/dataset-labels.ts'
 import { canonicalJson } from '../../../base/hash.ts'
-import type { ScoredTrial } from '../../../engine/results/run-result.ts'
+import type { ScoredTrial } from '../../../engine/results/measures.ts'
 import type { Scoring } from '../../../sandbox/types.ts'
 import { comparePaired, type Paired } from '../../../stats/paired.ts'
 import { labelsOf } from '../../../store/datasets.ts'

@@ -1,0 +1,42 @@
+import { costOfTokens, tokensIn } from '../../models/prices.ts'
+import { isShare, type Measure } from '../../stats/contrast.ts'
+import { estimateOf, tallyItems, type Pooled, type Tallies } from '../../stats/estimator.ts'
+import { pairUp, tallyAgreement } from '../../stats/paired.ts'
+import type { StudyRun } from '../../store/runs.ts'
+import type { TrialRow } from '../../store/trials.ts'
+
+export type ScoredTrial = TrialRow & { correct: 0 | 1; credit: number; scorer: string }
+
+/** One run's rows in the table of trials. */
+export interface Rows {
+  run: StudyRun
+  scored: ScoredTrial[]
+  /** Those of the clean run that it is paired with. */
+  clean?: ScoredTrial[]
+}
+
+export const TALLIES: Record<Measure, (rows: Rows) => Tallies> = {
+  accuracy: ({ scored }) => tallyItems(scored, ({ correct }) => correct),
+  consistency: ({ scored, clean = [] }) => tallyAgreement(pairUp(scored, clean)),
+  tokens: ({ scored }) => tallyItems(scored, tokensIn),
+  cost: ({ run, scored }) => tallyItems(scored, (trial) => costOfTokens(run.price, trial)),
+}
+
+export const estimate = (measure: Measure, runs: Rows[]): Pooled | undefined =>
+  estimateOf(runs.map(TALLIES[measure]), isShare(measure))
+
+/** The accuracy had every trial ended after each round. A trial that ended earlier keeps its last rule. */
+export function estimateRounds(runs: Rows[]): Pooled[] {
+  const longest = ({ scored }: Rows): number =>
+    scored.reduce((most, { byRound }) => Math.max(most, byRound?.length ?? 0), 0)
+  return Array.from({ length: Math.max(...runs.map(longest)) }, (_, round) => {
+    const correctThen = ({ byRound }: ScoredTrial): number | null =>
+      byRound ? Number(byRound[round] ?? byRound.at(-1)) : null
+    return estimateOf(runs.map(({ scored }) => tallyItems(scored, correctThen)))!
+  })
+}
+
+export const usagePerTrial = (runs: Rows[]): Record<'tokensPerTrial' | 'costPerTrial', number | null> => ({
+  tokensPerTrial: estimate('tokens', runs)?.estimate ?? null,
+  costPerTrial: estimate('cost', runs)?.estimate ?? null,
+})
