@@ -1,49 +1,17 @@
 import type { Level } from '../stats/cells.ts'
 import { isShare, type Contrast, type Finding, type Measure } from '../stats/contrast.ts'
 import type { Interval } from '../stats/intervals.ts'
-import { wordFactor } from './factors.ts'
+import { designOf } from './design.ts'
 import * as word from './format.ts'
 import { numberColumn, tabulate, type Table } from './table.ts'
 
 /** How contrasts are worded. */
 
-const NAMES: Record<string, string> = {
-  mode: 'method',
-  noise_kind: 'kind of noise',
-  ood_ratio: 'share out of distribution',
-  n_train: 'number of examples',
-  max_tokens: 'token limit',
-  max_tests: 'number of tests',
-  swap: 'source of the tests',
-}
 const SUBJECTS = {
   accuracy: 'Accuracy',
   consistency: 'Consistency with the clean run',
   tokens: 'The use of tokens',
   cost: 'The cost of a trial',
-}
-
-export const nameOfFactor = (factor: string): string =>
-  Object.hasOwn(NAMES, factor) ? NAMES[factor]! : factor.replaceAll('_', ' ')
-
-const isRatio = (factor: string): boolean => /_(?:ratio|rate)$/.test(factor)
-
-export function wordLevel(factor: string, level: Level): string {
-  if (typeof level === 'boolean') return level ? 'on' : 'off'
-  if (typeof level === 'number' && isRatio(factor)) return word.ratio(level)
-  return factor === 'position' && level === -1 ? 'random' : word.oneLine(String(level))
-}
-
-/** A level as it stands in a sentence. */
-export function phraseOf(factor: string, level: Level): string {
-  const text = wordLevel(factor, level)
-  if (factor === 'model' || factor === 'mode' || factor === 'dataset') return text
-  if (factor === 'noise_ratio') return level === 0 ? 'no noise' : `${text} noise`
-  if (factor === 'lie_rate') return level === 0 ? 'no lies' : `${text} lies`
-  if (factor === 'position') return level === -1 ? 'random slots' : `position ${text}`
-  if (factor === 'noise_kind')
-    return { placebo: 'the placebo', drop: 'dropped examples' }[text] ?? `${text} noise`
-  return factor === 'scoring' ? `${text} scoring` : wordFactor(factor, level)
 }
 
 /** Shares are in per cent, or points. */
@@ -67,21 +35,20 @@ export const wordRange = (measure: Measure, [low, high]: Interval): string =>
   `${wordAmount(measure, low)} to ${wordAmount(measure, high)}`
 
 /** A short name, such as "b − a, from no noise to 30% noise". */
-export function titleOf({ between, across, levels, measure }: Contrast): string {
-  const [first, second] = levels.map(({ level }) => phraseOf(between, level))
-  const compared =
-    levels.length === 2
-      ? `${second} − ${first}`
-      : nameOfFactor(between).replace(/^./, (letter) => letter.toUpperCase())
-  const change = across ? `, change with ${phraseOf(across.factor, across.levels[1]!)}` : ''
+export function titleOf({ benchmark, between, across, levels, measure }: Contrast): string {
+  const design = designOf(benchmark)
+  const [first, second] = levels.map(({ level }) => design.phrase(between, level))
+  const compared = levels.length === 2 ? `${second} − ${first}` : design.factor(between).label
+  const change = across ? `, change with ${design.phrase(across.factor, across.levels[1]!)}` : ''
   return `${compared}${change}${measure === 'accuracy' ? '' : `, ${measure}`}`
 }
 
 /** One plain sentence or two. `p` is the adjusted value, where there is one. */
 export function wordContrast(contrast: Contrast, p = contrast.pValue): string {
   const { measure, where, alsoDiffer, leftOut, cells, items, detectable } = contrast
+  const design = designOf(contrast.benchmark)
   const scope = where
-    .map(({ factor, levels }) => levels.map((level) => phraseOf(factor, level)).join(' or '))
+    .map(({ factor, levels }) => levels.map((level) => design.phrase(factor, level)).join(' or '))
     .join(' and ')
   const claim = p < word.SIGNIFICANT ? wordFound(contrast, p) : wordUnfound(contrast, p)
   const reach =
@@ -91,7 +58,8 @@ export function wordContrast(contrast: Contrast, p = contrast.pValue): string {
   return [
     scope ? `With ${scope}: ${claim.replace(/^\p{Lu}(?=\p{Ll})/u, (letter) => letter.toLowerCase())}` : claim,
     p >= word.SIGNIFICANT && reach,
-    alsoDiffer.length > 0 && `The runs also differ in ${alsoDiffer.map(nameOfFactor).join(' and ')}.`,
+    alsoDiffer.length > 0 &&
+      `The runs also differ in ${alsoDiffer.map((factor) => design.nameOf(factor)).join(' and ')}.`,
     leftOut > 0 &&
       `Left out: ${word.count(leftOut)} of ${word.count(cells + leftOut)} cells, which some level lacks.`,
   ]
@@ -99,16 +67,18 @@ export function wordContrast(contrast: Contrast, p = contrast.pValue): string {
     .join(' ')
 }
 
-function wordFound({ measure, between, across, levels, interval, items }: Contrast, p: number): string {
+function wordFound(contrast: Contrast, p: number): string {
+  const { measure, between, across, levels, interval, items } = contrast
+  const design = designOf(contrast.benchmark)
   const ranked = levels.toSorted((a, b) => a.matched - b.matched)
   const [lowest, highest] = [ranked[0]!, ranked.at(-1)!]
-  const [low, high] = [lowest, highest].map(({ level }) => phraseOf(between, level))
+  const [low, high] = [lowest, highest].map(({ level }) => design.phrase(between, level))
   const facts = `${wordP(p)}, ${word.counted(items, 'item')}`
   const cause =
     across &&
-    `Going from ${phraseOf(across.factor, across.levels[0]!)} to ${phraseOf(across.factor, across.levels[1]!)}`
+    `Going from ${design.phrase(across.factor, across.levels[0]!)} to ${design.phrase(across.factor, across.levels[1]!)}`
   if (!interval) {
-    const name = nameOfFactor(between)
+    const name = design.nameOf(between)
     const [from, to] = [lowest, highest].map(({ matched }) =>
       across ? signed(measure, matched) : wordAmount(measure, matched) + (isShare(measure) ? '%' : ''),
     )
@@ -124,17 +94,21 @@ function wordFound({ measure, between, across, levels, interval, items }: Contra
   return `${cause} ${isLoss ? 'lowers' : 'raises'} ${measure} by ${gap} more with ${isLoss ? low : high} than with ${isLoss ? high : low} ${evidence}.`
 }
 
-function wordUnfound({ measure, between, across, levels, estimate, interval }: Contrast, p: number): string {
-  const [first, second] = levels.map(({ level }) => phraseOf(between, level))
+function wordUnfound(
+  { benchmark, measure, between, across, levels, estimate, interval }: Contrast,
+  p: number,
+): string {
+  const design = designOf(benchmark)
+  const [first, second] = levels.map(({ level }) => design.phrase(between, level))
   const what = across
-    ? ` in what ${phraseOf(across.factor, across.levels[1]!)} does to ${measure}`
+    ? ` in what ${design.phrase(across.factor, across.levels[1]!)} does to ${measure}`
     : measure === 'accuracy'
       ? ''
       : ` in ${measure}`
   if (!interval)
     return across || what
-      ? `No difference${what} was found by ${nameOfFactor(between)} (${wordP(p)}).`
-      : `No effect of the ${nameOfFactor(between)} was found (${wordP(p)}).`
+      ? `No difference${what} was found by ${design.nameOf(between)} (${wordP(p)}).`
+      : `No effect of the ${design.nameOf(between)} was found (${wordP(p)}).`
   return `No difference${what} was found between ${first} and ${second} (${withUnit(measure, estimate!).replace(/^(?!−)(?=.*[1-9])/, '+')} for the second, 95% interval ${wordRange(measure, interval)}, ${wordP(p)}).`
 }
 
@@ -181,11 +155,12 @@ export function findingsTable(findings: Finding[]): Table {
   )
 }
 
-export function levelsTable({ between, across, levels, measure }: Contrast): Table {
+export function levelsTable({ benchmark, between, across, levels, measure }: Contrast): Table {
+  const design = designOf(benchmark)
   return tabulate('', levels, [
     {
-      label: nameOfFactor(between).replace(/^./, (letter) => letter.toUpperCase()),
-      cell: ({ level }) => wordLevel(between, level),
+      label: design.factor(between).label,
+      cell: ({ level }) => design.wordLevel(between, level),
     },
     numberColumn(`${across ? 'Change in ' : 'Mean '}${measure}`, ({ estimate }) =>
       (across ? signed : wordAmount)(measure, estimate),

@@ -1,4 +1,5 @@
 import type { RunResult } from '../stats/results.ts'
+import { doseOf } from './design.ts'
 import * as word from './format.ts'
 import { numberColumn, type WordedColumn } from './table.ts'
 
@@ -9,8 +10,7 @@ export const wordTally = ({ correct, trials }: Pick<RunResult, 'correct' | 'tria
 export function ranked<Run extends RunResult>(runs: Run[], tieBreak: (run: Run) => number = () => 0): Run[] {
   return [...Map.groupBy(runs, ({ dataset }) => dataset).values()].flatMap((members) =>
     members.toSorted(
-      (a, b) =>
-        a.noiseRatio - b.noiseRatio || (b.accuracy ?? -1) - (a.accuracy ?? -1) || tieBreak(b) - tieBreak(a),
+      (a, b) => doseOf(a) - doseOf(b) || (b.accuracy ?? -1) - (a.accuracy ?? -1) || tieBreak(b) - tieBreak(a),
     ),
   )
 }

@@ -1,7 +1,8 @@
 import type { ReportData, RunResult } from '../stats/results.ts'
 import type { Figure } from './charts/figure.ts'
 import type { CsvRow } from './csv.ts'
-import { COMMON_FACTORS, namesAmong } from './factors.ts'
+import { COMMON_FACTORS } from './design.ts'
+import { namesAmong } from './factors.ts'
 import * as word from './format.ts'
 import { scoreColumns } from './leaderboard.ts'
 import { caveats, lossNotes } from './notes.ts'
@@ -31,7 +32,7 @@ export interface Presentation<Analysis = unknown> {
 }
 
 const ownFactors = ({ factors }: RunResult): CsvRow =>
-  Object.fromEntries(Object.entries(factors).filter(([name]) => !COMMON_FACTORS.includes(name)))
+  Object.fromEntries(Object.entries(factors).filter(([name]) => !Object.hasOwn(COMMON_FACTORS, name)))
 
 function runsTable(runs: RunResult[]): Table[] {
   const factors = distinct(runs.flatMap((run) => Object.keys(ownFactors(run))))

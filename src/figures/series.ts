@@ -4,7 +4,7 @@ import type { RunResult } from '../stats/results.ts'
 export interface Series<Run extends RunResult = RunResult> {
   id: string
   /** Its kind of noise. The series of one id share their clean run. */
-  noiseKind?: string
+  kind?: string
   model: string
   baseline: boolean
   /** The dataset's name, with its origin and hash where two datasets share a name. */

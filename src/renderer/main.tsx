@@ -1,4 +1,5 @@
 import '@fontsource-variable/inter/wght.css'
+import { declare } from '../figures/design.ts'
 import { api } from '../ui/host/index.ts'
 import './styles/base.css'
 import './styles/controls.css'
@@ -18,7 +19,7 @@ api.prepare.mutate().catch(() => {})
 await Promise.all([
   queryClient.fetchQuery(workspaceVersion),
   restoreKept(),
-  queryClient.fetchQuery(declaredBenchmarks),
+  queryClient.fetchQuery(declaredBenchmarks).then(declare),
 ]).then(
   ([{ workspace }]) => followPlaces(workspace),
   () => {},

@@ -43,6 +43,7 @@ export interface Effect {
 
 /** What `contrast --json` prints. Scripts read these fields: add to them, and rename none. */
 export interface Contrast extends Effect {
+  benchmark: string
   measure: Measure
   between: string
   across?: { factor: string; levels: Level[] }

@@ -11,16 +11,6 @@ import type { Paired } from './paired.ts'
 /** A run's settings under the names of their flags. Null is for one that does not apply, as a clean run has no position. */
 export type Factors = Record<string, string | number | boolean | null | undefined>
 
-/** The factors that every run's JSON has fields for. A benchmark may add its own. */
-export interface Facets {
-  mode: string
-  noiseRatio: number
-  /** Null where there is no noise. */
-  position: number | null
-  /** Left out where there is no noise, or only one kind of it. */
-  noiseKind?: string
-}
-
 /** The first run is the clean one, so `onlyFirst` counts what the noise broke. */
 export interface VersusClean extends Paired {
   run: string
@@ -36,8 +26,8 @@ export interface MissingModule {
   trials: number
 }
 
-/** A run's numbers, to which its benchmark adds its own metrics. Scripts read these fields: add to them, and rename none. */
-export interface RunResult extends Facets {
+/** A run's numbers, to which its benchmark adds its factors in camel case, and its measures. Scripts read these fields: add to them, and rename none. */
+export interface RunResult {
   id: string
   benchmark: string
   model: string
@@ -105,11 +95,11 @@ export interface StudyResult {
   runs: RunResult[]
 }
 
-/** A series' accuracy at one noise ratio, over all the positions that were run. */
+/** A series' accuracy at one dose, over all the places that were run. */
 export interface PooledPoint {
   series: string
-  noiseRatio: number
-  noiseKind?: string
+  dose: number
+  kind?: string
   accuracy: number
   interval: Interval
   trials: number

@@ -20,6 +20,8 @@ export const newStudy = createRouter({
     benchmarks().map((benchmark) => ({
       name: benchmark.name,
       label: benchmark.label,
+      factors: benchmark.factors,
+      measures: benchmark.measures,
       ...optionsOf(benchmark),
     })),
   ),

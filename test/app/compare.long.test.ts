@@ -74,7 +74,7 @@ it('shows one study in every view, and takes each to a file or the clipboard', a
   expect(await marksOf(page, 'Accuracy against tokens')).toHaveLength(4)
   findings.push(...(await seriousFindings(page)))
 
-  await page.getByRole('button', { name: 'Methods' }).click()
+  await page.getByRole('button', { name: 'Method' }).click()
   await page.getByRole('menuitemcheckbox', { name: 'sr' }).click()
   await page.keyboard.press('Escape')
   await view(page, 'Flips')

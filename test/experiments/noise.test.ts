@@ -237,7 +237,7 @@ describe('the placebo', () => {
       noise_kind: 'dataset,placebo',
     })
     expect(runs.map(({ noiseKind, versusClean }) => [noiseKind, versusClean?.run])).toEqual([
-      [undefined, undefined],
+      [null, undefined],
       ['dataset', runs[0].id],
       ['placebo', runs[0].id],
     ])

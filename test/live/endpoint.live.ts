@@ -86,7 +86,7 @@ describe.each(protocols)(`${model} over %s`, (protocol) => {
   it("guesses from the baseline's tests", async () => {
     const rule = ['wilt', '--split', 'bayesian', '--limit', 1]
     await live(...rule, '--model', 'baseline')
-    expect(await study(...rule, '--swap', 'baseline')).toMatchObject([{ testsFrom: 'baseline' }])
+    expect(await study(...rule, '--swap', 'baseline')).toMatchObject([{ swap: 'baseline' }])
   })
 
   it('answers an open and a multiple-choice question', async () => {

@@ -33,6 +33,13 @@ describe.each(formats)('a workspace of %s', (format) => {
   const text = readFileSync(fixture('workspaces', `${format}.json`), 'utf8')
   // A series is a tag, of which only counts which runs share it.
   const expected = JSON.parse(text, (field, value) => (field === 'series' ? undefined : value))
+  // Those releases gave every benchmark's runs the fields of induction's factors.
+  for (const run of expected
+    .flatMap(({ runs }) => runs)
+    .filter(({ benchmark }) => benchmark !== 'induction')) {
+    if (run.benchmark === 'wilt') run.lieRate = run.noiseRatio
+    for (const field of ['mode', 'noiseRatio', 'position']) delete run[field]
+  }
   const seriesIn = ({ runs }) => runs.map(({ series }) => runs.findIndex((run) => run.series === series))
 
   it('gives the results that it gave, also when its answers are scored again, and exports them', async () => {

@@ -114,7 +114,7 @@ it('lies on the stated share of tests and says so, lets another model guess from
   const played = (await rulelab([...args, ...terms, '--output_path', out])).json
   const swapped = (await rulelab([...swap, '--output_path', out])).json
   expect(swapped.runs).toMatchObject(
-    [0, 0.3].map((noiseRatio) => ({ mode: 'swap', testsFrom: 'gpt', noiseRatio, calls: 1, approximate: 1 })),
+    [0, 0.3].map((lieRate) => ({ swap: 'gpt', lieRate, calls: 1, approximate: 1 })),
   )
   const paired = await rulelab(['compare', played.runs[0].id, swapped.runs[1].id])
   expect(paired.stdout).toMatch(
@@ -136,8 +136,8 @@ it('lies on the stated share of tests and says so, lets another model guess from
       [
         run.model,
         run.dataset,
-        run.mode,
-        run.noiseRatio,
+        run.swap,
+        run.lieRate,
         run.approximate,
         run.averageTests,
         run.repeatedTests,

@@ -10,6 +10,7 @@ import {
   type Reading,
 } from '../../engine/contract/formats.ts'
 import { finishSchema } from '../../engine/contract/stored.ts'
+import { methodOf } from '../../figures/design.ts'
 import { counted } from '../../figures/format.ts'
 import { dataToJson } from '../../files/exact-json.ts'
 import { eachRow, isLargeJson } from '../../files/large-json.ts'
@@ -299,7 +300,7 @@ export function repliesFileOf(run: ExportedRun<InductionShapes>): OutputFile {
       })
     })
   return {
-    name: safeFileName(`${result.model}_${result.dataset}_${result.mode}_${result.id}.replies.jsonl`),
+    name: safeFileName(`${result.model}_${result.dataset}_${methodOf(result)}_${result.id}.replies.jsonl`),
     kind: 'replies',
     lines,
   }

@@ -140,6 +140,7 @@ export interface Miss extends Example {
 }
 
 export interface InductionResult extends RunResult {
+  mode?: string
   oodRatio?: number
   nTrain?: number
 }

@@ -48,9 +48,13 @@ of answers or thresholds in the file it marks again without a call:
   },
   datasets: setStore,
   baseline: answerQuestion,
-  factors: () => ({}),
+  levels: () => ({}),
+  measures: {
+    formatFailures: { label: 'Format failures' },
+    overridden: { label: 'Overridden' },
+    retuned: { label: 'Retuned' },
+  },
   metrics(sums, _trials, items) {
-    const { overridden = 0, retuned = 0, formatFailures = 0 } = sums
     const authors = { human: 0, model: 0, unknown: 0 }
     let shuffledPlaces = 0
     const rates = items().map(({ trials, correct, ...entry }) => {
@@ -60,9 +64,6 @@ of answers or thresholds in the file it marks again without a call:
       return { id, question, category, trials, correct }
     })
     return {
-      overridden,
-      retuned,
-      formatFailures,
       ...(shuffledPlaces > 0 && { shuffledPlaces }),
       otherWords: otherWordsIn(sums),
       authors,

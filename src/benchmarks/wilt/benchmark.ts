@@ -55,24 +55,29 @@ export const wilt = defineBenchmark<WiltShapes, typeof options>({
     const game = readGame(messages)
     return game && `${BASELINE_LABEL} ${name === 'baseline-strict' ? confirm(game) : eliminate(game)}`
   },
-  factors: ({ lieRate, swap, budget }) => ({ lie_rate: lieRate, max_tests: budget, swap: swap?.model }),
-  facets: ({ lie_rate, max_tests, swap }) => ({
-    mode: swap ? 'swap' : 'play',
-    noiseRatio: Number(lie_rate),
-    position: lie_rate ? -1 : null,
-    maxTests: max_tests,
-    testsFrom: swap,
-  }),
-  metrics: ({ tests = 0, approximate = 0, repeatedTests = 0, points = 0 }, trials, _items, diagnoses) => ({
+  factors: {
+    lie_rate: { label: 'Lie rate', role: 'dose', unit: '%', phrase: '{} lies' },
+    max_tests: { label: 'Number of tests', unit: 'test' },
+    swap: {
+      label: 'Source of the tests',
+      usual: 'default',
+      phrase: 'the tests of {}',
+      phrases: { default: 'its own tests' },
+    },
+  },
+  levels: ({ lieRate, swap, budget }) => ({ lie_rate: lieRate, max_tests: budget, swap: swap?.model }),
+  measures: {
+    approximate: { label: 'Approximate' },
+    tests: { label: 'Tests used' },
+    repeatedTests: { label: 'Repeated tests' },
+    points: { label: 'Points' },
+  },
+  metrics: ({ tests = 0 }, trials, _items, diagnoses) => ({
     averageTests: trials === 0 ? null : tests / trials,
-    approximate,
     invalid: diagnoses.invalid ?? 0,
     noGuess: diagnoses['no-guess'] ?? 0,
-    repeatedTests,
-    points,
   }),
   series: (settings) => ({ ...settings, lieRate: undefined, swap: settings.swap?.model }),
-  design: { noise: 'lie_rate' },
   citation: 'Banatt, Cheng, Vaidyanath and Hwu, "WILT", arXiv 2410.10998',
   columns: ({ item, drawn, answer, detail }) => ({
     noisySlots: drawn.lies.join(' '),

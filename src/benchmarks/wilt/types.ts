@@ -106,7 +106,7 @@ export function evidenceOf({ given = [], turns }: Pick<Answer, 'given' | 'turns'
 export interface WiltResult extends RunResult {
   maxTests?: number
   /** The model whose tests a guess was made from. */
-  testsFrom?: string
+  swap?: string
   averageTests?: number | null
   approximate?: number
   /** Games lost to a guess that does not run, and to no guess. Those that were cut off or refused count apart. */

@@ -1,13 +1,13 @@
 import type { Random } from '../../base/random.ts'
 import type { CsvRow } from '../../figures/csv.ts'
+import type { Factor, OwnMeasure } from '../../figures/design.ts'
 import type { Presentation } from '../../figures/presentation.ts'
 import type { Options } from '../../files/options.ts'
 import type { Message, Reply, Sampling } from '../../models/types.ts'
 import type { Value } from '../../python/value.ts'
 import type { Outcome, Sandbox } from '../../sandbox/types.ts'
-import type { Follows } from '../../stats/cells.ts'
 import type { Span } from '../../stats/estimates.ts'
-import type { Facets, Factors } from '../../stats/results.ts'
+import type { Factors } from '../../stats/results.ts'
 import type { Entry, Dataset, Marking, Verdict } from '../../store/records.ts'
 import type { StudyRun } from '../../store/runs.ts'
 import type { Lab } from '../lab/lab.ts'
@@ -83,14 +83,6 @@ export interface LoadContext<S extends Shapes = Shapes> {
   stored(model: string, accepts: (settings: S['settings']) => boolean): Solved<S>[][]
 }
 
-export interface Design {
-  /** The factor that says how much noise there is. At 0 there is none. */
-  noise: string
-  /** The factor that says what kind, and those of its values that are controls and no noise. */
-  kinds?: { factor: string; controls: string[] }
-  follows?: Follows
-}
-
 /** All that the engine asks of a benchmark. `defineBenchmark` fills in what one leaves out. */
 export interface Benchmark<S extends Shapes = Shapes> {
   name: string
@@ -128,9 +120,12 @@ export interface Benchmark<S extends Shapes = Shapes> {
   analyse?(lab: Lab, runs: StudyRun[]): Promise<unknown>
   /** A built-in program search's reply, if it can read the prompt. */
   baseline?(messages: Message[], name: string): string | undefined
-  factors(settings: S['settings']): Factors
-  /** Those of them that a run's JSON has fields for, under those fields' names. */
-  facets(factors: Factors): Facets
+  /** What it varies. Labels, pairing, filters, findings, charts and columns follow from these. */
+  factors: Record<string, Factor>
+  /** What it counts in each trial. A run's JSON has their totals. */
+  measures: Record<string, OwnMeasure>
+  /** A run's level of each factor. Null is for one that does not apply, as a clean run has no place. */
+  levels(settings: S['settings']): Factors
   /** From the sums of its verdicts' measures. */
   metrics?(
     sums: Record<string, number | undefined>,
@@ -142,8 +137,6 @@ export interface Benchmark<S extends Shapes = Shapes> {
   series(settings: S['settings']): unknown
   /** The settings of the run that one without noise is compared with, if that is another. */
   control?(settings: S['settings']): S['settings']
-  /** What contrasts must know of its factors. */
-  design?: Design
   /** The paper that it follows, as a report cites it. */
   citation?: string
   /** Its own columns for a trial's row in `trials.csv`. A trial that failed has no answer. */
@@ -177,9 +170,6 @@ export interface Benchmark<S extends Shapes = Shapes> {
   /** The same as `score`, at once. A benchmark that has this lets people decide on its marking. */
   mark?(trial: Solved<S>, marking: Marking<S['rules']>): Verdict
 }
-
-export const facetsOf = (benchmark: Benchmark, settings: unknown): Facets =>
-  benchmark.facets(benchmark.factors(settings))
 
 /** What one trial is likely to ask for, before any reply is known. */
 export interface Forecast {

@@ -1,4 +1,5 @@
 import { inputError } from '../../base/errors.ts'
+import { declare } from '../../figures/design.ts'
 import { DEFAULT_PROMPTS } from '../../files/options.ts'
 import type { Factors } from '../../stats/results.ts'
 import type { Extent, Run } from '../../store/runs.ts'
@@ -10,6 +11,7 @@ let registered: Benchmark[] = []
 /** Hands the engine its benchmarks. It imports none itself. */
 export function register(all: Benchmark[]): void {
   registered = all
+  declare(all)
 }
 
 export const benchmarks = (): Benchmark[] => registered
@@ -30,7 +32,7 @@ export function factorsOf(run: Run & Extent): Factors {
     model: shareableName(run.modelName),
     dataset: run.datasetName,
     prompts: run.promptsName ? shareableName(run.promptsName) : hasPrompts ? DEFAULT_PROMPTS : undefined,
-    ...benchmark.factors(run.settings),
+    ...benchmark.levels(run.settings),
     seed: run.seed,
     temperature: run.isTemperatureDropped ? undefined : temperature,
     max_tokens: maxTokens,

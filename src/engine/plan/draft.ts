@@ -1,4 +1,5 @@
 import { inputError } from '../../base/errors.ts'
+import type { WithFactors } from '../../figures/design.ts'
 import { DEFAULT_PROMPTS } from '../../files/options.ts'
 import { check } from '../../files/schema.ts'
 import { BASELINE_NAMES } from '../../models/baselines.ts'
@@ -6,11 +7,10 @@ import { readConfig } from '../../models/config.ts'
 import { listSavedModels } from '../../models/saved.ts'
 import type { Message } from '../../models/types.ts'
 import { withSandbox } from '../../sandbox/pool.ts'
-import type { Facets, Factors } from '../../stats/results.ts'
 import { runsOfStudy } from '../../store/runs.ts'
 import type { Study } from '../../store/studies.ts'
 import type { Workspace } from '../../store/workspace.ts'
-import { facetsOf, type OfferedDataset, type PromptPart } from '../contract/benchmark.ts'
+import type { OfferedDataset, PromptPart } from '../contract/benchmark.ts'
 import { benchmarkNamed } from '../contract/registry.ts'
 import type { Lab } from '../lab/lab.ts'
 import { dryRun } from '../trial/dry-run.ts'
@@ -46,7 +46,7 @@ export function offeredDatasets(benchmark: string): OfferedDataset[] {
 }
 
 export interface PromptPreview {
-  conditions: (Facets & { dataset: string; factors: Factors })[]
+  conditions: (WithFactors & { dataset: string })[]
   /** The places that were asked for, or the nearest that there are. */
   condition: number
   item: number
@@ -75,13 +75,13 @@ async function previewIn(lab: Pick<Lab, 'path' | 'sandbox'>, spec: Spec, at: Pla
   const different = new Map(next.map((messages) => [JSON.stringify(messages), messages]))
   return {
     conditions: cells.map((cell) => ({
+      benchmark: benchmark.name,
       dataset: cell.dataset.name,
       factors: {
-        ...benchmark.factors(cell.settings),
+        ...benchmark.levels(cell.settings),
         seed: cell.seed,
         prompts: cell.promptsName ?? DEFAULT_PROMPTS,
       },
-      ...facetsOf(benchmark, cell.settings),
     })),
     condition,
     item,

@@ -1,4 +1,5 @@
 import { canonicalJson, hashOf } from '../../base/hash.ts'
+import { methodOf } from '../../figures/design.ts'
 import type { Asked } from '../../models/flaws.ts'
 import type { Message } from '../../models/types.ts'
 import type { Sandbox } from '../../sandbox/types.ts'
@@ -10,7 +11,7 @@ import type { Dataset } from '../../store/records.ts'
 import type { Extent, Run } from '../../store/runs.ts'
 import { isInShare, itemsInShare } from '../../store/shards.ts'
 import type { Workspace } from '../../store/workspace.ts'
-import { facetsOf, type Forecast } from '../contract/benchmark.ts'
+import type { Forecast } from '../contract/benchmark.ts'
 import { benchmarkNamed } from '../contract/registry.ts'
 import { dryRun } from '../trial/dry-run.ts'
 import { ItemSettings, narrowed } from '../trial/item-settings.ts'
@@ -158,11 +159,12 @@ export class Workloads {
   #meanReply(run: Run): number | undefined {
     const workspace = this.#workspace
     if (!workspace || !('endpoint' in run.model)) return undefined
-    const modeOf = ({ settings }: { settings: unknown }): string =>
-      facetsOf(benchmarkNamed(run.benchmark), settings).mode
+    const { name, levels } = benchmarkNamed(run.benchmark)
+    const wayOf = ({ settings }: { settings: unknown }): unknown =>
+      methodOf({ benchmark: name, factors: levels(settings) })
     const alike = remembered(this.#replies, [run.model, run.sampling], () =>
       replyLengths(workspace, run),
-    ).filter((other) => modeOf(other) === modeOf(run))
+    ).filter((other) => wayOf(other) === wayOf(run))
     if (alike.length === 0) return undefined
     return sum(alike.map(({ tokens }) => tokens)) / sum(alike.map(({ calls }) => calls))
   }

@@ -1,4 +1,5 @@
 import { hashOf } from '../../base/hash.ts'
+import { designOf, doseOf, kindOf, placeOf } from '../../figures/design.ts'
 import type { Pooled } from '../../stats/estimator.ts'
 import { sum } from '../../stats/intervals.ts'
 import type { PooledPoint, Comparison, Breakdown } from '../../stats/results.ts'
@@ -60,10 +61,7 @@ function measureViews(workspace: Workspace, views: StudyRun[]): Measured {
 
 /** A series holds one run for each condition. Where studies drew separate samples, each gets a series of its own. */
 function separateSamples(series: Measured[]): Measured[] {
-  const slots = Map.groupBy(
-    series,
-    ({ result }) => `${result.noiseRatio} ${result.position} ${result.noiseKind}`,
-  )
+  const slots = Map.groupBy(series, ({ result }) => `${doseOf(result)} ${placeOf(result)} ${kindOf(result)}`)
   if (slots.size === series.length) return series
   return series.map((one) => ({
     ...one,
@@ -78,19 +76,27 @@ interface Pool {
 }
 
 function byCondition(measured: Measured[]): Pool[] {
+  const design = designOf(measured[0]?.run.benchmark)
+  const { among: slots = '' } = design.factor(design.place)
   const peersOf = ({ run, result }: Measured): string =>
-    `${run.dataset} ${result.noiseRatio} ${result.noiseKind} ${result.factors.n_train}`
+    `${run.dataset} ${doseOf(result)} ${kindOf(result)} ${result.factors[slots]}`
   const peers = Map.groupBy(measured, peersOf)
   const conditions = Map.groupBy(
     measured,
-    ({ result }) => `${result.series} ${result.noiseRatio} ${result.noiseKind}`,
+    ({ result }) => `${result.series} ${doseOf(result)} ${kindOf(result)}`,
   )
   return Array.from(conditions.values(), (members) => {
-    const { series, noiseRatio, noiseKind } = members[0]!.result
-    const scoredAt = new Set(members.flatMap((one) => (one.scored.length > 0 ? [one.result.position] : [])))
-    const lacksPosition = peers.get(peersOf(members[0]!))!.some((peer) => !scoredAt.has(peer.result.position))
+    const { result } = members[0]!
+    const scoredAt = new Set(members.flatMap((one) => (one.scored.length > 0 ? [placeOf(one.result)] : [])))
+    const lacksPosition = peers.get(peersOf(members[0]!))!.some((peer) => !scoredAt.has(placeOf(peer.result)))
     const isIncomplete = lacksPosition || members.some((one) => one.result.trials < one.result.planned)
-    const about = { series, noiseRatio, noiseKind, isIncomplete, lacksPosition }
+    const about = {
+      series: result.series,
+      dose: doseOf(result),
+      kind: kindOf(result),
+      isIncomplete,
+      lacksPosition,
+    }
     return { members, pointOf: ({ estimate: accuracy, ...rest }) => ({ ...about, accuracy, ...rest }) }
   })
 }

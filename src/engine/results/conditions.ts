@@ -1,9 +1,9 @@
 import { inputError } from '../../base/errors.ts'
 import { canonicalJson } from '../../base/hash.ts'
-import { COMMON_FACTORS } from '../../figures/factors.ts'
+import { type Design, designOf, doseOf } from '../../figures/design.ts'
 import { distinct } from '../../figures/series.ts'
 import { share } from '../../files/options.ts'
-import type { Condition, Follows, Level } from '../../stats/cells.ts'
+import type { Condition, Level } from '../../stats/cells.ts'
 import { isShare, type Choice, type Measure } from '../../stats/contrast.ts'
 import { estimateOf, meansByItem, type Pooled, type Tallies } from '../../stats/estimator.ts'
 import type { Factors } from '../../stats/results.ts'
@@ -21,12 +21,12 @@ export interface RunsAt extends Condition {
 
 export type Selection = { factor: string; levels: Level[] }
 
-const SAMPLING = ['temperature', 'max_tokens', 'reasoning_effort']
 const MOST_LISTED = 12
 
 /** Some studies' runs, laid out by their factors. */
 export class Conditions {
   readonly benchmark: Benchmark
+  readonly design: Design
   readonly #workspace: Workspace
   readonly #factors: Map<Measured, Factors>
   readonly #items = new Map<string, number[]>()
@@ -40,12 +40,10 @@ export class Conditions {
         `These studies are of ${names.join(' and ')}, which share no item. Take one benchmark at a time.`,
       )
     this.benchmark = benchmarkNamed(names[0]!)
+    this.design = designOf(names[0])
     this.#workspace = workspace
     this.#factors = new Map(measured.map((one) => [one, this.#factorsOf(one)]))
   }
-
-  readonly follows: Follows = (lead, factor) =>
-    lead === 'model' ? SAMPLING.includes(factor) : (this.benchmark.design?.follows?.(lead, factor) ?? false)
 
   /** Each factor's levels: numbers in ascending order, and others in the study's. */
   levels(where: Selection[] = []): Map<string, Level[]> {
@@ -81,7 +79,7 @@ export class Conditions {
     const levels = texts?.map((text) => {
       const level =
         all.get(factor)!.find((one) => String(one) === text) ??
-        all.get(factor)!.find((one) => isSpelling(one, text, factor))
+        all.get(factor)!.find((one) => isSpelling(one, text) || this.design.wordLevel(factor, one) === text)
       if (level === undefined)
         throw inputError(
           `No run has ${factor} ${text}. It is ${all.get(factor)!.join(', ')}. ${this.offer()}`,
@@ -94,7 +92,7 @@ export class Conditions {
   /** A run that lacks a factor, as a clean one lacks a position, is kept. */
   runsWhere(where: Selection[], measure?: Measure): Measured[] {
     return [...this.#factors]
-      .filter(([{ result }]) => measure !== 'consistency' || result.noiseRatio > 0 || result.versusClean)
+      .filter(([{ result }]) => measure !== 'consistency' || doseOf(result) > 0 || result.versusClean)
       .filter(([, factors]) =>
         where.every(({ factor, levels }) => levels.includes(factors[factor] ?? levels[0]!)),
       )
@@ -141,19 +139,11 @@ export class Conditions {
     })
   }
 
-  /** A setting that was left alone is a level too, unless the run's method has no such setting or its file does not say. */
   #factorsOf({ run, result }: Measured): Factors {
-    const isUnknown = (name: string): boolean =>
-      run.source !== null && (COMMON_FACTORS.includes(name) || name === 'noise_warning')
-    const isOpen = (name: string): boolean =>
-      isUnknown(name) || (!SAMPLING.includes(name) && this.follows('mode', name))
     const rules = Object.entries<string | number | undefined>(Object(run.marking.rules)).flatMap(
       ([name, value]) => (value === undefined ? [] : `${name} ${value}`),
     )
-    const factors = Object.entries(result.factors).map(([name, value]) => [
-      name,
-      value === undefined && !isOpen(name) ? 'default' : value,
-    ])
+    const factors = Object.keys(result.factors).map((name) => [name, this.design.levelOf(result, name)])
     const seed = run.source !== null && run.seed === 0 ? undefined : run.seed
     return { ...Object.fromEntries(factors), seed, scoring: [result.scoring, ...rules].join(' ') }
   }
@@ -176,10 +166,9 @@ export class Conditions {
   }
 }
 
-/** Such as `0.30`, `30%` and `3/10` for 0.3, or `random` for position -1. */
-function isSpelling(level: Level, text: string, factor: string): boolean {
+/** Such as `0.30`, `30%` and `3/10` for 0.3. */
+function isSpelling(level: Level, text: string): boolean {
   if (typeof level !== 'number') return String(level).toLowerCase() === text.toLowerCase()
-  if (factor === 'position' && text === 'random') return level === -1
   const number = text.endsWith('%')
     ? Number(text.slice(0, -1)) / 100
     : (share().safeParse(text).data ?? Number(text))

@@ -52,7 +52,7 @@ function answer(
   const matched = matchCells(
     conditions.of(measure, conditions.runsWhere(where, measure)),
     corners,
-    conditions.follows,
+    conditions.design.follows,
     needed,
   )
   if (matched.cells === 0) refuse(whyUnmatched(conditions, question, between!, where, matched))
@@ -62,7 +62,17 @@ function answer(
     : corners.map((corner) => conditions.estimate(measure, conditions.runsAt(measure, corner, where))!)
   const effect = effectOf(itemMeans(matched), levels, question, whole)
   return {
-    contrast: { measure, between: factor, across, where, ...effect, cells, leftOut, alsoDiffer },
+    contrast: {
+      benchmark: conditions.benchmark.name,
+      measure,
+      between: factor,
+      across,
+      where,
+      ...effect,
+      cells,
+      leftOut,
+      alsoDiffer,
+    },
     matched,
   }
 }

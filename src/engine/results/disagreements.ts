@@ -1,18 +1,17 @@
+import type { WithFactors } from '../../figures/design.ts'
 import type { Scoring } from '../../sandbox/types.ts'
 import { pairUp } from '../../stats/paired.ts'
-import type { Facets } from '../../stats/results.ts'
 import { labelsOf } from '../../store/datasets.ts'
 import { runsOfStudy } from '../../store/runs.ts'
 import { findStudy, type Study } from '../../store/studies.ts'
 import type { Workspace } from '../../store/workspace.ts'
-import { facetsOf } from '../contract/benchmark.ts'
-import { benchmarkNamed } from '../contract/registry.ts'
+import { factorsOf } from '../contract/registry.ts'
 import type { ScoredTrial } from './measures.ts'
 import { distinctRuns } from './progress.ts'
 import { scoredTrials } from './run-result.ts'
 
 export interface Disagreement
-  extends Facets, Record<Scoring, { correct: boolean; diagnosis: string | null }> {
+  extends WithFactors, Record<Scoring, { correct: boolean; diagnosis: string | null }> {
   run: string
   model: string
   item: string
@@ -46,7 +45,8 @@ export function disagreementsOf(workspace: Workspace, wanted: string | Study): D
     return differing.map(([standard, reference]) => ({
       run: run.id,
       model: run.modelName,
-      ...facetsOf(benchmarkNamed(run.benchmark), run.settings),
+      benchmark: run.benchmark,
+      factors: factorsOf(run),
       item: labels[standard.ordinal]!.label,
       itemId: standard.item,
       ordinal: standard.ordinal,

@@ -46,16 +46,18 @@ export function findingsOf(conditions: Conditions): Finding[] {
   })
 }
 
-/** Each main effect, and whether models and methods differ in what noise does to them. */
+/** Each main effect, and whether models and methods differ in what the dose does to them. */
 function questionsFor(conditions: Conditions): Question[] {
   const levels = conditions.levels()
   const varied = [...levels.keys()].filter((factor) => levels.get(factor)!.length > 1 && factor !== 'dataset')
-  const { noise = '', kinds } = conditions.benchmark.design ?? {}
-  const allKinds = (levels.get(kinds?.factor ?? '') ?? []).map(String)
-  const real = allKinds.filter((kind) => !kinds!.controls.includes(kind))
-  // A placebo among the noise would water its effect down.
-  const ofNoise: Choice[] =
-    real.length > 0 && real.length < allKinds.length ? [{ factor: kinds!.factor, levels: real }] : []
+  const { design } = conditions
+  const { dose = '', kind = '', place, method } = design
+  const { controls = [] } = design.factor(kind)
+  const kinds = (levels.get(kind) ?? []).map(String)
+  const real = kinds.filter((one) => !controls.includes(one))
+  // A control among the real kinds would water their effect down.
+  const ofDose: Choice[] =
+    real.length > 0 && real.length < kinds.length ? [{ factor: kind, levels: real }] : []
   const ask = (factor: string, more: Partial<Question> = {}): Question => ({
     between: { factor },
     where: [],
@@ -63,17 +65,15 @@ function questionsFor(conditions: Conditions): Question[] {
     ...more,
   })
 
-  const ratios = (levels.get(noise) ?? []).map(String)
-  const across = { factor: noise, levels: [ratios[0]!, ratios.at(-1)!] }
+  const doses = (levels.get(dose) ?? []).map(String)
+  const across = { factor: dose, levels: [doses[0]!, doses.at(-1)!] }
   return [
-    ...varied.map((factor) =>
-      ask(factor, { where: factor === noise || factor === 'position' ? ofNoise : [] }),
-    ),
+    ...varied.map((factor) => ask(factor, { where: factor === dose || factor === place ? ofDose : [] })),
     ...varied
-      .filter((factor) => ratios.length > 1 && ['model', 'mode'].includes(factor))
-      .map((factor) => ask(factor, { across, where: ofNoise })),
-    ...(allKinds.includes('placebo') ? real : []).map((kind) =>
-      ask('', { between: { factor: kinds!.factor, levels: ['placebo', kind] }, measure: 'consistency' }),
+      .filter((factor) => doses.length > 1 && ['model', method].includes(factor))
+      .map((factor) => ask(factor, { across, where: ofDose })),
+    ...(kinds.includes(controls[0]!) ? real : []).map((one) =>
+      ask('', { between: { factor: kind, levels: [controls[0]!, one] }, measure: 'consistency' }),
     ),
   ]
 }

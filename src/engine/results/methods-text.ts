@@ -1,5 +1,4 @@
 import manifest from '../../../package.json' with { type: 'json' }
-import { nameOfFactor, wordLevel } from '../../figures/findings.ts'
 import { count, counted, NOT_A_MODEL } from '../../figures/format.ts'
 import { distinct } from '../../figures/series.ts'
 import { sum } from '../../stats/intervals.ts'
@@ -35,7 +34,8 @@ export function methodsText(conditions: Conditions): string[] {
   const settings = [...levels]
     .filter(([factor]) => !['model', 'dataset', 'scoring'].includes(factor))
     .map(
-      ([factor, own]) => `${nameOfFactor(factor)} ${own.map((level) => wordLevel(factor, level)).join(', ')}`,
+      ([factor, own]) =>
+        `${conditions.design.nameOf(factor)} ${own.map((level) => conditions.design.wordLevel(factor, level)).join(', ')}`,
     )
   const repeats = distinct(runs.map((run) => run.repeats))
   const unscored = total('planned') - total('trials')

@@ -1,5 +1,5 @@
 import { inputError } from '../../base/errors.ts'
-import { nameOfFactor, wordAmount, wordLevel } from '../../figures/findings.ts'
+import { wordAmount } from '../../figures/findings.ts'
 import { counted, NONE } from '../../figures/format.ts'
 import { caveats } from '../../figures/notes.ts'
 import { ascending, distinct } from '../../figures/series.ts'
@@ -30,18 +30,20 @@ export function pivot(
   layout: { rows?: string[]; columns?: string[] },
   where: Selection[],
 ): Table {
+  const { design } = conditions
   const levels = conditions.levels(where)
   const varies = (factor: string): boolean => (levels.get(factor)?.length ?? 0) > 1
   const named = (factors?: string[]): string[] | undefined =>
     factors?.map((factor) => conditions.select({ factor }).factor)
   const given = named(layout.rows)
   const across = named(layout.columns) ?? [
-    [conditions.benchmark.design?.noise ?? '', 'dataset'].find(
-      (one) => varies(one) && !given?.includes(one),
-    ) ?? 'dataset',
+    [design.dose ?? '', 'dataset'].find((one) => varies(one) && !given?.includes(one)) ?? 'dataset',
   ]
   const down =
-    given ?? ['model', ...['mode', 'noise_kind'].filter(varies)].filter((factor) => !across.includes(factor))
+    given ??
+    ['model', ...[design.method ?? '', design.kind ?? ''].filter(varies)].filter(
+      (factor) => !across.includes(factor),
+    )
   const shared = down.find((factor) => across.includes(factor))
   if (shared) throw inputError(`${shared} is in both the rows and the columns. Leave it out of one.`)
 
@@ -64,7 +66,7 @@ export function pivot(
     // Datasets share no item, so each of their rows is only held against its own plan.
     const groups = down.includes('dataset') ? present.map((row) => [row]) : [present]
     const isMatched = groups.every(
-      (group) => group.length === 0 || matchCells(all, group, conditions.follows, []).leftOut === 0,
+      (group) => group.length === 0 || matchCells(all, group, conditions.design.follows, []).leftOut === 0,
     )
     return { cells, values: cells.map((cell) => cell?.estimate), isMatched }
   })
@@ -94,16 +96,16 @@ export function pivot(
     (factor) =>
       varies(factor) &&
       ![...down, ...across].some(
-        (lead) => lead === factor || (conditions.follows(lead, factor) && factor !== 'position'),
+        (lead) => lead === factor || (design.follows(lead, factor) && factor !== design.place),
       ),
   )
   const wordHeading = (heading: Heading): string[] =>
-    Object.entries(heading).map(([factor, level]) => wordLevel(factor, level))
+    Object.entries(heading).map(([factor, level]) => design.wordLevel(factor, level))
   return {
-    title: `${TITLES[measure]} by ${new Intl.ListFormat('en-GB').format([...down, ...across].map(nameOfFactor))}`,
+    title: `${TITLES[measure]} by ${new Intl.ListFormat('en-GB').format([...down, ...across].map((factor) => design.nameOf(factor)))}`,
     columns: [
       ...down.map((factor) => ({
-        label: nameOfFactor(factor).replace(/^./, (first) => first.toUpperCase()),
+        label: design.factor(factor).label,
       })),
       ...[...columns.map((column) => wordHeading(column).join(', ')), 'Mean']
         .slice(0, shown.length)
@@ -115,10 +117,10 @@ export function pivot(
     ]),
     bold,
     notes: [
-      `Means over ${sizes.length > 1 ? `${sizes[0]} to ` : ''}${counted(sizes.at(-1)!, 'item')}${pooled.length > 0 ? `, pooled over ${pooled.map(nameOfFactor).join(', ')}` : ''}. The best of each column is in bold.`,
+      `Means over ${sizes.length > 1 ? `${sizes[0]} to ` : ''}${counted(sizes.at(-1)!, 'item')}${pooled.length > 0 ? `, pooled over ${pooled.map((factor) => design.nameOf(factor)).join(', ')}` : ''}. The best of each column is in bold.`,
       ...where.map(
         ({ factor, levels: chosen }) =>
-          `Only ${nameOfFactor(factor)} ${chosen.map((level) => wordLevel(factor, level)).join(', ')}.`,
+          `Only ${design.nameOf(factor)} ${chosen.map((level) => design.wordLevel(factor, level)).join(', ')}.`,
       ),
       ...(meanColumn.isMatched
         ? []

@@ -1,4 +1,5 @@
 import { hashOf } from '../../base/hash.ts'
+import { doseOf, fieldOf } from '../../figures/design.ts'
 import { costOfTokens } from '../../models/prices.ts'
 import { packageFor } from '../../sandbox/packages.ts'
 import { estimateOf, tallyItems } from '../../stats/estimator.ts'
@@ -10,11 +11,10 @@ import { loadMarkedEntry } from '../../store/datasets.ts'
 import { markingKey } from '../../store/markings.ts'
 import type { StudyRun } from '../../store/runs.ts'
 import { shareableModel, shareableName, shareableSampling } from '../../store/shareable.ts'
-import { measuresOfRun, remarksOfRun, totalsOfRun, trialsOfRun } from '../../store/trials.ts'
+import { remarksOfRun, totalsOfRun, trialsOfRun } from '../../store/trials.ts'
 import { packagesLost } from '../../store/verdicts.ts'
 import type { Workspace } from '../../store/workspace.ts'
-import { facetsOf } from '../contract/benchmark.ts'
-import { factorsOf, benchmarkNamed } from '../contract/registry.ts'
+import { benchmarkNamed } from '../contract/registry.ts'
 import { scorerOf } from '../trial/verdict.ts'
 import { withDatasetLabels } from './dataset-labels.ts'
 import { estimate, estimateRounds, TALLIES, usagePerTrial, type Rows, type ScoredTrial } from './measures.ts'
@@ -36,7 +36,7 @@ export function measureRuns(workspace: Workspace, runs: StudyRun[]): Measured[] 
 
 export function pairWithClean(measured: Measured[]): Measured[] {
   const cleanRuns = Map.groupBy(
-    measured.filter(({ result }) => result.noiseRatio === 0),
+    measured.filter(({ result }) => doseOf(result) === 0),
     ({ result }) => result.series,
   )
   const tests = new Map<string, VersusClean>()
@@ -93,21 +93,25 @@ export function measureRun(workspace: Workspace, run: StudyRun): Measured {
       ],
       markingKey(run.marking),
     ]).slice(0, 12)
+  const factors = factorsOf(run)
+  const sums =
+    Object.keys(benchmark.measures).length > 0 || benchmark.metrics ? measuresOfRun(workspace, run) : {}
   const result: RunResult = {
     id: run.id,
     benchmark: run.benchmark,
     model: shareableName(run.modelName),
     dataset: run.datasetName,
-    ...facetsOf(benchmark, run.settings),
-    factors: factorsOf(run),
+    ...Object.fromEntries(Object.keys(benchmark.factors).map((name) => [fieldOf(name), factors[name]])),
+    factors,
     trials,
     correct,
     failed,
     accuracy: accuracy?.estimate ?? null,
     interval: accuracy?.interval ?? null,
     itemAccuracy: estimateOf([tallyItems(scored, ({ credit }) => credit)])?.estimate ?? null,
+    ...Object.fromEntries(Object.keys(benchmark.measures).map((name) => [name, sums[name] ?? 0])),
     ...benchmark.metrics?.(
-      measuresOfRun(workspace, run),
+      sums,
       trials,
       () =>
         Array.from(

@@ -1,6 +1,6 @@
 import { inputError } from '../../base/errors.ts'
 import { modelColours, type Figure } from '../../figures/charts/figure.ts'
-import { findingsTable, nameOfFactor, wordLevel } from '../../figures/findings.ts'
+import { findingsTable } from '../../figures/findings.ts'
 import { studyHeadline } from '../../figures/format.ts'
 import { figuresOf, htmlReport } from '../../figures/html-report.ts'
 import { toLatex } from '../../figures/latex.ts'
@@ -180,7 +180,7 @@ export async function writeFigure(
     .map((choice) => conditions.select(choice))
     .map(
       ({ factor, levels }) =>
-        `Only ${nameOfFactor(factor)} ${levels.map((level) => wordLevel(factor, level)).join(', ')}.`,
+        `Only ${conditions.design.nameOf(factor)} ${levels.map((level) => conditions.design.wordLevel(factor, level)).join(', ')}.`,
     )
   const models = distinct(conditions.runsWhere([]).map(({ result }) => result.model))
   return figureFile(

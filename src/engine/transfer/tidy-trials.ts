@@ -9,7 +9,6 @@ import { shareableFailure, shareableName } from '../../store/shareable.ts'
 import type { Study } from '../../store/studies.ts'
 import { findDetail, trialsOfRun } from '../../store/trials.ts'
 import type { Workspace } from '../../store/workspace.ts'
-import { facetsOf } from '../contract/benchmark.ts'
 import { benchmarkNamed, factorsOf } from '../contract/registry.ts'
 import { withDatasetLabels } from '../results/dataset-labels.ts'
 
@@ -32,8 +31,6 @@ function trialsOf(workspace: Workspace, run: StudyRun): Iterable<CsvRow> {
     model: shareableName(run.modelName),
     dataset: run.datasetName,
   }
-  // Every row has the same columns in the same order, whichever run comes first.
-  const { noiseKind: _kind, ...facets } = facetsOf(benchmark, run.settings)
   const factors = factorColumns({ factors: factorsOf(run) })
   const stored = new Map(
     trialsOfRun(workspace, run).map((trial) => [`${trial.ordinal} ${trial.repeat}`, trial]),
@@ -54,7 +51,6 @@ function trialsOf(workspace: Workspace, run: StudyRun): Iterable<CsvRow> {
         )
         const row: CsvRow = {
           ...about,
-          ...facets,
           item: label,
           itemHash: hash.slice(0, 12),
           repeat,

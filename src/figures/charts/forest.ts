@@ -1,7 +1,8 @@
 import * as Plot from '@observablehq/plot'
 import { isShare, type Contrast, type Finding } from '../../stats/contrast.ts'
 import type { Estimate } from '../../stats/estimator.ts'
-import { FINDINGS_NOTE, phraseOf, titleOf, wordAmount, wordRange } from '../findings.ts'
+import { designOf } from '../design.ts'
+import { FINDINGS_NOTE, titleOf, wordAmount, wordRange } from '../findings.ts'
 import * as word from '../format.ts'
 import type { Figure } from './figure.ts'
 import { CENTRED } from './axes.ts'
@@ -27,7 +28,7 @@ function rowsOf(contrast: Shown): Row[] {
   return [
     head,
     ...levels.map(({ level, fromMean }) => ({
-      label: `${phraseOf(between, level)} − mean`,
+      label: `${designOf(contrast.benchmark).phrase(between, level)} − mean`,
       isFound: head.isFound,
       ...fromMean,
     })),
@@ -40,12 +41,13 @@ export function forestPlot(contrasts: Shown[]): Figure {
     .flatMap((contrast) => rowsOf(contrast).map((row) => ({ ...row, contrast })))
     .map((row, place) => ({ ...row, place }))
   const marked = rows.filter(({ interval }) => interval)
-  const { measure, adjustedPValue } = contrasts[0]!
+  const { benchmark, measure, adjustedPValue } = contrasts[0]!
   const sizes = [...new Set(contrasts.map(({ items }) => items))].toSorted((a, b) => a - b)
   const isAdjusted = adjustedPValue !== undefined
   const title = isAdjusted ? 'What the study found' : titleOf(contrasts[0]!)
   const scope = contrasts[0]!.where.map(
-    ({ factor, levels }) => ` Only ${levels.map((level) => phraseOf(factor, level)).join(' or ')}.`,
+    ({ factor, levels }) =>
+      ` Only ${levels.map((level) => designOf(benchmark).phrase(factor, level)).join(' or ')}.`,
   )
   const describe = (row: Row): string =>
     `${row.label}: ${wordAmount(measure, row.estimate!)} (${wordRange(measure, row.interval!)})`

@@ -1,6 +1,7 @@
 import * as Plot from '@observablehq/plot'
 import type { Interval } from '../../stats/intervals.ts'
 import type { PooledPoint } from '../../stats/results.ts'
+import { doseOf } from '../design.ts'
 import * as word from '../format.ts'
 import { distinct, type Series } from '../series.ts'
 import { CENTRED, MARGINS, PER_CENT_AXIS, sizeOf } from './axes.ts'
@@ -47,10 +48,10 @@ export function pooledPoints<P extends PooledPoint & Pick<Marked, 'difficulty' |
   const bySeries = Map.groupBy(pooled, ({ series }) => series)
   return all.flatMap((series) =>
     (bySeries.get(series.id) ?? [])
-      .filter(({ noiseKind }) => noiseKind === undefined || noiseKind === series.noiseKind)
+      .filter(({ kind }) => kind === undefined || kind === series.kind)
       .map((point) => {
-        const { noiseRatio, difficulty, round } = point
-        const runs = series.runs.filter((run) => run.noiseRatio === noiseRatio)
+        const { dose, difficulty, round } = point
+        const runs = series.runs.filter((run) => doseOf(run) === dose)
         return { ...point, ...place(point), series, marked: { runs, difficulty, round } }
       }),
   )

@@ -3,14 +3,8 @@ import { ArrowLeft, Copy } from 'lucide-react'
 import { useMemo, type ReactNode } from 'react'
 import type { ItemBehind } from '../../engine/results/contrast.ts'
 import { forestPlot } from '../../figures/charts/forest.ts'
-import {
-  flagsOf,
-  nameOfFactor,
-  wordAmount,
-  wordContrast,
-  wordLevel,
-  wordSize,
-} from '../../figures/findings.ts'
+import { type Design, designOf } from '../../figures/design.ts'
+import { flagsOf, wordAmount, wordContrast, wordSize } from '../../figures/findings.ts'
 import { numberColumn, tabulate } from '../../figures/table.ts'
 import type { Level } from '../../stats/cells.ts'
 import { isShare, type Choice, type Contrast, type Question } from '../../stats/contrast.ts'
@@ -30,8 +24,6 @@ import { linkToQuestion, MEASURES, queryOf } from './asked.ts'
 
 type Factors = [string, Level[]][]
 
-const capital = (text: string): string => text.replace(/^./, (letter) => letter.toUpperCase())
-
 /** Builds a contrast from menus, and shows its answer, its command line and its items. */
 export function Ask({
   studies,
@@ -43,6 +35,7 @@ export function Ask({
   question: Question
 }): ReactNode {
   const [points = '', setPoints] = useChoice('detect')
+  const design = designOf(studies[0]!.benchmark)
   const inPoints = isShare(question.measure)
   const detect = Number(points) > 0 ? Number(points) / (inPoints ? 100 : 1) : undefined
   const ids = studies.map(({ study }) => study)
@@ -58,10 +51,13 @@ export function Ask({
     <>
       <Card
         title="Ask a question"
-        caption="To ask which is more robust, compare models in their change across the noise."
+        caption={
+          design.dose &&
+          `To ask which is more robust, compare models in their change across the ${design.nameOf(design.dose)}.`
+        }
         controls={back}
       >
-        <Menus factors={factors} question={question}>
+        <Menus design={design} factors={factors} question={question}>
           <TextField
             label={`Items needed for a difference of${inPoints ? ' (points)' : ''}`}
             inputMode="decimal"
@@ -85,10 +81,12 @@ export function Ask({
 }
 
 function Menus({
+  design,
   factors,
   question,
   children,
 }: {
+  design: Design
   factors: Factors
   question: Question
   children: ReactNode
@@ -100,10 +98,10 @@ function Menus({
   const optionsOf = (factor: string): { value: string; label: string }[] =>
     (factors.find(([name]) => name === factor)?.[1] ?? []).map((level) => ({
       value: String(level),
-      label: wordLevel(factor, level),
+      label: design.wordLevel(factor, level),
     }))
   const named = factors.flatMap(([value]) =>
-    value === 'dataset' ? [] : { value, label: capital(nameOfFactor(value)) },
+    value === 'dataset' ? [] : { value, label: design.factor(value).label },
   )
   const without = (factor: string): Choice[] => where.filter((choice) => choice.factor !== factor)
   const ends = across?.levels ?? []
@@ -176,7 +174,7 @@ function Menus({
             return (
               <SelectField
                 key={factor}
-                label={`Only ${nameOfFactor(factor)}`}
+                label={`Only ${design.nameOf(factor)}`}
                 value={chosen.join('\n')}
                 options={[{ value: '', label: 'Any' }, ...several, ...optionsOf(factor)]}
                 onChange={(level) =>
@@ -214,7 +212,9 @@ function Answer({ contrast, items, benchmark, ids, detect }: AnswerProps): React
       { label: 'Item', cell: ({ label }) => label },
       { label: 'Dataset', cell: ({ dataset }) => dataset },
       ...levels.map(({ level }, i) =>
-        numberColumn(wordLevel(between, level), ({ values }: ItemBehind) => wordAmount(measure, values[i]!)),
+        numberColumn(designOf(benchmark).wordLevel(between, level), ({ values }: ItemBehind) =>
+          wordAmount(measure, values[i]!),
+        ),
       ),
       levels.length === 2 &&
         numberColumn('Difference', ({ values }) => wordAmount(measure, values[1]! - values[0]!)),

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import { Table2 } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { nameOfFactor } from '../../figures/findings.ts'
+import { designOf } from '../../figures/design.ts'
 import type { ViewProps } from '../benchmarks.ts'
 import { Card } from '../card.tsx'
 import { Choices, Field } from '../fields.tsx'
@@ -24,6 +24,8 @@ export function Pivot({ studies: shown, comparison }: ViewProps): ReactNode {
   const studies = shown.map(({ study }) => study)
   const measure = useNamed('table', MEASURES, ({ value }) => value)?.value
   const [rows, columns] = SIDES.map(({ side }) => (query.has(side) ? query.getAll(side) : undefined))
+  const design = designOf(shown[0]!.benchmark)
+  const dose = design.dose ? `the ${design.nameOf(design.dose)} or ` : ''
   const where = useWhere(comparison.runs)
   const factors = useQuery(trpc.compare.findings.queryOptions({ studies })).data?.factors ?? []
   const table = useQuery(
@@ -40,7 +42,7 @@ export function Pivot({ studies: shown, comparison }: ViewProps): ReactNode {
     <>
       <Card
         title="Make a table"
-        caption="With no factor chosen, models stand in the rows, and the noise or the datasets in the columns."
+        caption={`With no factor chosen, models stand in the rows, and ${dose}the datasets in the columns.`}
       >
         <div className="ask">
           <div>
@@ -55,7 +57,7 @@ export function Pivot({ studies: shown, comparison }: ViewProps): ReactNode {
                 <Field key={side} label={label}>
                   <Choices
                     label={label}
-                    options={factors.map(([value]) => ({ value, label: nameOfFactor(value) }))}
+                    options={factors.map(([value]) => ({ value, label: design.nameOf(value) }))}
                     value={query.getAll(side)}
                     onChange={(chosen) =>
                       amend({

@@ -39,7 +39,7 @@ function Tabs({ studies, comparison: whole }: ViewProps): ReactNode {
   const views = [...own, ...SHARED]
   const view = useNamed('view', views, ({ value }) => value)
   const filtered = useFiltered(whole)
-  const filterNotes = useFilterNotes()
+  const filterNotes = useFilterNotes(whole.runs)
   // A link keeps the rest of the address, so the marks are drawn again when that changes.
   const query = useRoute((route) => route.query)
   const links = useMemo(() => query && linksAmong(whole.runs), [whole, query])
@@ -47,7 +47,7 @@ function Tabs({ studies, comparison: whole }: ViewProps): ReactNode {
 
   let body: ReactNode = view && <view.View studies={studies} comparison={comparison} />
   if (!view) body = <Missing what="view" clears={['view']} />
-  else if (comparison.runs.length === 0) body = <NothingShown />
+  else if (comparison.runs.length === 0) body = <NothingShown runs={whole.runs} />
   else if (view === own[0]) body = <WithFindings studies={studies}>{body}</WithFindings>
 
   return (

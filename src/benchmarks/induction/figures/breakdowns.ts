@@ -23,9 +23,9 @@ export function breakdownFigures(comparison: Comparison, breakdown: Breakdown): 
 }
 
 function byRound(all: Series[], { runs }: Comparison, breakdown: Breakdown): Omit<Lines, 'all'> {
-  const points = pooledPoints(all, breakdown.byRound, ({ round, noiseRatio }) => ({
+  const points = pooledPoints(all, breakdown.byRound, ({ round, dose }) => ({
     x: round,
-    facet: wording.noise(noiseRatio),
+    facet: wording.noise(dose),
   }))
   return {
     name: 'accuracy-by-round',
@@ -39,8 +39,8 @@ function byRound(all: Series[], { runs }: Comparison, breakdown: Breakdown): Omi
 
 function byDifficulty(all: Series[], { runs }: Comparison, breakdown: Breakdown): Omit<Lines, 'all'> {
   const levels = distinct(breakdown.byDifficulty.map(({ difficulty }) => difficulty))
-  const points = pooledPoints(all, breakdown.byDifficulty, ({ noiseRatio, difficulty }) => ({
-    x: noiseRatio,
+  const points = pooledPoints(all, breakdown.byDifficulty, ({ dose, difficulty }) => ({
+    x: dose,
     facet: difficulty,
   }))
   return {
@@ -70,7 +70,7 @@ function against(
   const { noun, label, what } = EXPENSES[field]
   const points = pooledPoints(all, pooled, (point) => ({
     x: point[field] ?? 0,
-    facet: wording.noise(point.noiseRatio),
+    facet: wording.noise(point.dose),
   })).filter(({ x }) => x > 0)
   const isUnbeaten = (point: Point): boolean => {
     const rivals = points.filter(

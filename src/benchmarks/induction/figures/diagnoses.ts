@@ -1,4 +1,5 @@
 import * as Plot from '@observablehq/plot'
+import { doseOf } from '../../../figures/design.ts'
 import * as wording from './wording.ts'
 import * as word from '../../../figures/format.ts'
 import type { Figure } from '../../../figures/charts/figure.ts'
@@ -41,12 +42,12 @@ interface Bar {
 export function diagnosisBars(runs: RunResult[], placement?: Placement): Figure {
   const all = seriesOf(runs)
   const diagnoses = diagnosesOf(runs)
-  const ratios = ascending(runs.map((run) => run.noiseRatio))
+  const ratios = ascending(runs.map((run) => doseOf(run)))
   const bars = all.flatMap((series) => {
     const shown = series.runs.filter(
       (run) => run.trials > 0 && (placement === undefined || isPlaced(run, placement)),
     )
-    return [...Map.groupBy(shown, (run) => run.noiseRatio)].flatMap(([noiseRatio, members]) => {
+    return [...Map.groupBy(shown, (run) => doseOf(run))].flatMap(([noiseRatio, members]) => {
       const total = (of: (run: RunResult) => number): number => members.reduce((sum, run) => sum + of(run), 0)
       const trials = total((run) => run.trials)
       return diagnoses.map((diagnosis): Bar => ({

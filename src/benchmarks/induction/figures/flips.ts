@@ -2,6 +2,7 @@ import * as Plot from '@observablehq/plot'
 import type { Figure } from '../../../figures/charts/figure.ts'
 import { CENTRED, PER_CENT_AXIS, sizeOf } from '../../../figures/charts/axes.ts'
 import { CHARACTER_WIDTH, drawSheet } from '../../../figures/charts/sheet.ts'
+import { doseOf, placeOf } from '../../../figures/design.ts'
 import * as word from '../../../figures/format.ts'
 import type { RunResult } from '../../../stats/results.ts'
 import { runCsvRow } from './index.ts'
@@ -18,9 +19,9 @@ const PARTS = [
 ] as const
 
 const labelOf = (run: RunResult): string =>
-  run.noiseRatio === 0
+  doseOf(run) === 0
     ? 'no noise'
-    : `${word.ratio(run.noiseRatio)}${run.position === null ? '' : ` at ${position(run.position)}`}`
+    : `${word.ratio(doseOf(run))}${placeOf(run) === null ? '' : ` at ${position(placeOf(run))}`}`
 
 /** For each noisy run, its pairs with the clean run, and its consistency. Undefined where there is no pair. */
 export function flipBars(runs: RunResult[]): Figure | undefined {

@@ -1,4 +1,5 @@
 import * as Plot from '@observablehq/plot'
+import { doseOf, placeOf } from '../../../figures/design.ts'
 import * as wording from './wording.ts'
 import * as word from '../../../figures/format.ts'
 import { SHARE_COLOURS as STOPS, type Canvas, type Figure } from '../../../figures/charts/figure.ts'
@@ -11,8 +12,14 @@ import { seriesOf } from './series.ts'
 
 const ROW_HEIGHT = 30
 
-const columnOf = ({ position, noiseRatio }: ComparedRun): string =>
-  position === null ? (noiseRatio === 0 ? 'clean' : 'none') : position === -1 ? 'rand.' : String(position)
+const columnOf = (run: ComparedRun): string =>
+  placeOf(run) === null
+    ? doseOf(run) === 0
+      ? 'clean'
+      : 'none'
+    : placeOf(run) === -1
+      ? 'rand.'
+      : String(placeOf(run))
 
 /** 0 and 100 are kept for runs that are all wrong or all right. */
 const wholePercent = (share: number): number =>
@@ -34,15 +41,15 @@ function describeCell(series: Series, run: ComparedRun): string {
 /** A ratio × position map for each series. */
 export function heatMap(runs: ComparedRun[]): Figure {
   const all = seriesOf(runs)
-  const ordered = runs.toSorted((a, b) => (a.position ?? -2) - (b.position ?? -2))
+  const ordered = runs.toSorted((a, b) => (placeOf(a) ?? -2) - (placeOf(b) ?? -2))
   const columns = [...new Set(ordered.map(columnOf))]
-  const ratios = ascending(runs.map((run) => run.noiseRatio))
+  const ratios = ascending(runs.map((run) => doseOf(run)))
   const title = 'Accuracy by noise ratio and position'
 
   const plotOf =
     (series: Series<ComparedRun>, { linkTo }: Canvas): Panel['plot'] =>
     () => {
-      const at = { x: columnOf, y: 'noiseRatio' }
+      const at = { x: columnOf, y: doseOf }
       const describe = (run: ComparedRun): string => describeCell(series, run)
       const cell = { ...at, rx: 3, title: describe, ariaLabel: describe }
       const scored = series.runs.filter((run) => run.accuracy !== null)

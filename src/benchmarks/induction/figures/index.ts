@@ -1,4 +1,5 @@
 import type { CsvRow } from '../../../figures/csv.ts'
+import { doseOf, methodOf, placeOf } from '../../../figures/design.ts'
 import type { Presentation } from '../../../figures/presentation.ts'
 import { runAsCsv } from '../../../figures/run-csv.ts'
 import type { InductionResult } from '../types.ts'
@@ -19,7 +20,7 @@ export const presentation: Presentation = {
   tables: studyTables,
   csvRow: runCsvRow,
   figures: async (data) => (await import('./report-figures.ts')).inductionFigures(data),
-  terms: (run) => [run.mode, wording.condition(run)],
+  terms: (run) => [methodOf(run)!, wording.condition(run)],
   factorsInTerms: NOISE_FACTORS,
   seriesNames: (runs) =>
     new Map(seriesOf(runs).map(({ id, dataset, plainMethod }) => [id, `${dataset}, ${plainMethod}`])),
@@ -28,19 +29,10 @@ export const presentation: Presentation = {
 }
 
 export function runCsvRow(run: InductionResult): CsvRow {
-  const {
-    mode,
-    noiseRatio,
-    position,
-    oodRatio,
-    nTrain,
-    versusClean: pair,
-    accuracyByRound = [],
-    diagnoses,
-  } = run
+  const { mode, oodRatio, nTrain, versusClean: pair, accuracyByRound = [], diagnoses } = run
   return runAsCsv(
     run,
-    { mode, noiseRatio, position, oodRatio, nTrain },
+    { mode, noiseRatio: doseOf(run), position: placeOf(run), oodRatio, nTrain },
     {
       itemAccuracy: run.itemAccuracy,
       cleanRun: pair?.run,

@@ -1,3 +1,4 @@
+import { doseOf, placeOf } from '../../../figures/design.ts'
 import * as wording from './wording.ts'
 import * as word from '../../../figures/format.ts'
 import type { Figure } from '../../../figures/charts/figure.ts'
@@ -18,12 +19,12 @@ export function ratioAxis(runs: RunResult[]): Lines['axis'] {
     label: 'Noise ratio',
     field: 'noiseRatio',
     format: word.ratio,
-    ticks: ascending(runs.map((run) => run.noiseRatio)),
+    ticks: ascending(runs.map((run) => doseOf(run))),
   }
 }
 
 export function ratioFacets(runs: RunResult[]): Lines['facets'] {
-  return { field: 'noise', values: ascending(runs.map((run) => run.noiseRatio)).map(wording.noise) }
+  return { field: 'noise', values: ascending(runs.map((run) => doseOf(run))).map(wording.noise) }
 }
 
 function runPoints(all: Series[], place: (run: RunResult) => Pick<Point, 'x' | 'facet'> | false): Point[] {
@@ -64,8 +65,8 @@ export function ratioLines({ runs, pooled }: Comparison, placement?: Placement):
     axis: ratioAxis(runs),
     points:
       placement === undefined
-        ? pooledPoints(all, pooled, ({ noiseRatio }) => ({ x: noiseRatio }))
-        : runPoints(all, (run) => isPlaced(run, placement) && { x: run.noiseRatio }),
+        ? pooledPoints(all, pooled, ({ dose }) => ({ x: dose }))
+        : runPoints(all, (run) => isPlaced(run, placement) && { x: doseOf(run) }),
   })
   const position = placements.length > 1 ? 'pooled' : placements[0]
   return { ...figure, rows: () => figure.rows().map((row) => ({ ...row, position })) }
@@ -73,7 +74,7 @@ export function ratioLines({ runs, pooled }: Comparison, placement?: Placement):
 
 /** Undefined unless the noise was put in several fixed places. */
 export function positionLines({ runs }: Comparison): Figure | undefined {
-  const placed = runs.filter(({ position }) => position !== null && position >= 0)
+  const placed = runs.filter((run) => (placeOf(run) ?? -1) >= 0)
   if (placementsOf(placed).length < 2 || placed.every(({ trials }) => trials === 0)) return undefined
   const all = seriesOf(runs)
   return lineFigure({
@@ -85,13 +86,12 @@ export function positionLines({ runs }: Comparison): Figure | undefined {
       label: 'Position',
       field: 'position',
       format: String,
-      ticks: ascending(placed.map((run) => run.position!)),
+      ticks: ascending(placed.map((run) => placeOf(run)!)),
     },
     facets: ratioFacets(placed),
     points: runPoints(
       all,
-      ({ position, noiseRatio }) =>
-        position !== null && position >= 0 && { x: position, facet: wording.noise(noiseRatio) },
+      (run) => (placeOf(run) ?? -1) >= 0 && { x: placeOf(run)!, facet: wording.noise(doseOf(run)) },
     ),
   })
 }

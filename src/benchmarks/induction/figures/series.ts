@@ -1,3 +1,4 @@
+import { doseOf, kindOf, placeOf } from '../../../figures/design.ts'
 import { differencesAmong } from '../../../figures/factors.ts'
 import { ratio } from '../../../figures/format.ts'
 import { ascending, distinct, type Series } from '../../../figures/series.ts'
@@ -12,7 +13,7 @@ export function seriesOf<Run extends InductionResult & { panel?: string; study?:
 ): Series<Run>[] {
   const varies = (facet: (run: Run) => unknown): boolean => distinct(runs.map(facet)).length > 1
   const [scoringVaries, originVaries] = [varies((run) => run.scoring), varies((run) => !run.source)]
-  const namesKind = runs.some(({ noiseKind = 'dataset' }) => noiseKind !== 'dataset')
+  const namesKind = runs.some((run) => (kindOf(run) ?? 'dataset') !== 'dataset')
   const differences = differencesAmong(runs, [...NOISE_FACTORS, 'ood_ratio'])
   const hasOod = runs.some((run) => run.oodRatio)
 
@@ -25,18 +26,18 @@ export function seriesOf<Run extends InductionResult & { panel?: string; study?:
       ...(scoringVaries ? [`${run.scoring} scoring`] : []),
       ...(run.source && originVaries ? ['imported'] : []),
     ].join(', ')
-    const kinds = distinct(members.flatMap(({ noiseKind }) => noiseKind ?? []))
+    const kinds = distinct(members.flatMap((one) => kindOf(one) ?? []))
     const { model, baseline, dataset, panel = dataset } = run
     return (kinds.length > 0 ? kinds : [undefined]).map((noiseKind) => ({
       id,
-      noiseKind,
+      kind: noiseKind,
       model,
       baseline,
       dataset,
       panel,
       plainMethod: method,
       method: noiseKind && namesKind ? `${method}, ${wordKind(noiseKind)}` : method,
-      runs: members.filter((one) => (one.noiseKind ?? noiseKind) === noiseKind),
+      runs: members.filter((one) => (kindOf(one) ?? noiseKind) === noiseKind),
     }))
   })
   // What is left to differ is no factor: a fresh sample, an edited template, or another file or server.
@@ -58,7 +59,7 @@ export function seriesOf<Run extends InductionResult & { panel?: string; study?:
 function isNoiseLast(run: InductionResult): boolean {
   const size = run.nTrain ?? 0
   return (
-    run.position !== null && run.position >= 0 && run.position + Math.round(run.noiseRatio * size) === size
+    placeOf(run) !== null && placeOf(run)! >= 0 && placeOf(run)! + Math.round(doseOf(run) * size) === size
   )
 }
 
@@ -66,15 +67,15 @@ function isNoiseLast(run: InductionResult): boolean {
 export type Placement = number | 'last'
 
 export function placementsOf(runs: InductionResult[]): Placement[] {
-  const noisy = runs.filter((run) => run.position !== null)
-  const fixed = noisy.filter((run) => run.position !== -1)
+  const noisy = runs.filter((run) => placeOf(run) !== null)
+  const fixed = noisy.filter((run) => placeOf(run) !== -1)
   if (fixed.length > 0 && fixed.every(isNoiseLast))
     return fixed.length < noisy.length ? [-1, 'last'] : ['last']
-  return ascending(noisy.map((run) => run.position!))
+  return ascending(noisy.map((run) => placeOf(run)!))
 }
 
 export function isPlaced(run: InductionResult, placement: Placement | undefined): boolean {
-  return run.position === null || (placement === 'last' ? isNoiseLast(run) : run.position === placement)
+  return placeOf(run) === null || (placement === 'last' ? isNoiseLast(run) : placeOf(run) === placement)
 }
 
 /** The clean run that a noisy one was tested against. */

@@ -1,3 +1,4 @@
+import { doseOf, kindOf, placeOf } from '../../../figures/design.ts'
 import { wordTally } from '../../../figures/leaderboard.ts'
 import { numberColumn, tabulate, type WordedColumn, type Table } from '../../../figures/table.ts'
 import * as wording from './wording.ts'
@@ -14,8 +15,8 @@ const NAMES: WordedColumn<{ series: Series }>[] = [
 ]
 
 const CONDITION: WordedColumn<{ run: RunResult }>[] = [
-  numberColumn('Noise', ({ run }) => word.ratio(run.noiseRatio)),
-  numberColumn('Position', ({ run }) => wording.position(run.position)),
+  numberColumn('Noise', ({ run }) => word.ratio(doseOf(run))),
+  numberColumn('Position', ({ run }) => wording.position(placeOf(run))),
 ]
 
 const P_NOTE =
@@ -25,7 +26,7 @@ const P_NOTE =
 export function runRows<Run extends RunResult>(runs: Run[]): { series: Series; run: Run }[] {
   const rows = seriesOf(runs).flatMap((series) =>
     series.runs.map((run) => ({
-      series: run.noiseKind ? series : { ...series, method: series.plainMethod },
+      series: kindOf(run) ? series : { ...series, method: series.plainMethod },
       run,
     })),
   )
@@ -93,7 +94,7 @@ function byRatio(
         numberColumn(
           ratio === 0 ? cleanLabel : `${word.ratio(ratio)} noise`,
           ({ series, placement }: (typeof rows)[0]) => {
-            const run = series.runs.find((one) => one.noiseRatio === ratio && isPlaced(one, placement))
+            const run = series.runs.find((one) => doseOf(one) === ratio && isPlaced(one, placement))
             return run ? cell(run) : word.NONE
           },
         ),
@@ -109,7 +110,7 @@ export function accuracyTable(runs: RunResult[]): Table {
   return byRatio(
     { title: 'Accuracy by noise ratio', cleanLabel: 'Clean' },
     runs,
-    ascending(runs.map((run) => run.noiseRatio)),
+    ascending(runs.map((run) => doseOf(run))),
     (run) =>
       run.accuracy === null
         ? run.failed > 0
@@ -127,7 +128,7 @@ function changeTable(runs: RunResult[]): Table {
   return byRatio(
     { title: 'Change from clean', cleanLabel: 'No noise' },
     runs,
-    ascending(runs.filter((run) => run.versusClean).map((run) => run.noiseRatio)),
+    ascending(runs.filter((run) => run.versusClean).map((run) => doseOf(run))),
     ({ versusClean: pair }) =>
       pair
         ? `${word.points(pair.change)} ${word.changeRange(pair.interval)} (p ${word.pValue(pair.adjustedPValue)})`
@@ -188,7 +189,7 @@ export function diagnosesOf(runs: RunResult[]): string[] {
 
 function diagnosesTable(runs: RunResult[]): Table {
   const rows = seriesOf(runs).flatMap((series) =>
-    [...Map.groupBy(series.runs, (run) => run.noiseRatio)].map(([ratio, members]) => ({
+    [...Map.groupBy(series.runs, (run) => doseOf(run))].map(([ratio, members]) => ({
       series,
       ratio,
       members,

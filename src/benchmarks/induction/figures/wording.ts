@@ -1,5 +1,5 @@
+import { type WithFactors, doseOf, kindOf, placeOf } from '../../../figures/design.ts'
 import { NONE, ratio } from '../../../figures/format.ts'
-import type { Facets } from '../../../stats/results.ts'
 
 export const position = (index: number | null): string =>
   index === null ? NONE : index === -1 ? 'random' : String(index)
@@ -10,7 +10,8 @@ export const wordKind = (kind: string): string =>
   ({ placebo: 'placebo', drop: 'dropped' })[kind] ?? `${kind} noise`
 
 /** Such as "30% noise at position 7", or "30% placebo in random slots". */
-export function condition({ noiseRatio, position: index, noiseKind = 'dataset' }: Facets): string {
+export function condition(run: WithFactors): string {
+  const [noiseRatio, index, noiseKind = 'dataset'] = [doseOf(run), placeOf(run), kindOf(run)]
   if (noiseRatio === 0) return noise(0)
   const place = index === null ? '' : index === -1 ? ' in random slots' : ` at position ${index}`
   return `${ratio(noiseRatio)} ${noiseKind === 'dataset' ? 'noise' : wordKind(noiseKind)}${place}`

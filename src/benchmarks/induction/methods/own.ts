@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { inputError } from '../../../base/errors.ts'
 import { hashOf } from '../../../base/hash.ts'
 import type { SolveContext } from '../../../engine/contract/benchmark.ts'
-import { COMMON_FACTORS } from '../../../figures/factors.ts'
+import { COMMON_FACTORS } from '../../../figures/design.ts'
 import { valueSchema } from '../../../files/schema.ts'
 import type { Message } from '../../../models/types.ts'
 import type { Example, Value } from '../../../python/value.ts'
@@ -10,6 +10,7 @@ import { runScript, ScriptError, type Script } from '../../../sandbox/scripts.ts
 import type { Outcome, Sandbox } from '../../../sandbox/types.ts'
 import { asCompared, checkOutcomes, inputsOf } from '../check.ts'
 import { definesFunction, extractCode } from '../extract/index.ts'
+import { factors } from '../factors.ts'
 import { openTemplates, withSystem } from '../prompts.ts'
 import { stemOf } from '../scripts.ts'
 import type { Checked, Answer, Candidate, OwnMethod, Settings } from '../types.ts'
@@ -17,10 +18,9 @@ import type { Checked, Answer, Candidate, OwnMethod, Settings } from '../types.t
 /** A method of the user's, in Python. Its half of the work is `resources/sandbox/method.py`. */
 
 const TAKEN_NAMES = [
-  ...COMMON_FACTORS,
-  ...'mode method_version noise_ratio noise_kind noise_warning position ood_ratio n_train resample'.split(
-    ' ',
-  ),
+  ...Object.keys(COMMON_FACTORS),
+  // A method may have rounds of its own, as the built-in ones do.
+  ...Object.keys(factors).filter((name) => !['rounds', 'samples', 'good_enough'].includes(name)),
   ...'study run benchmark item repeat scoring correct credit diagnosis failure id accuracy trials calls cost'.split(
     ' ',
   ),

@@ -1,18 +1,16 @@
-import { facetsOf } from '../../../engine/contract/benchmark.ts'
-import { factorsOf, benchmarkNamed } from '../../../engine/contract/registry.ts'
+import { factorsOf } from '../../../engine/contract/registry.ts'
 import { withDatasetLabels } from '../../../engine/results/dataset-labels.ts'
 import { distinctRuns } from '../../../engine/results/progress.ts'
 import { measureRuns, type Measured } from '../../../engine/results/run-result.ts'
-import type { WithFactors } from '../../../figures/factors.ts'
+import type { WithFactors } from '../../../figures/design.ts'
 import { refOf } from '../../../figures/series.ts'
-import type { Facets } from '../../../stats/results.ts'
 import { runsOfStudy, type StudyRun } from '../../../store/runs.ts'
 import { findStudy, listStudies } from '../../../store/studies.ts'
 import type { Workspace } from '../../../store/workspace.ts'
 import { induction } from '../benchmark.ts'
 
 /** What people call a run. */
-export interface NamedRun extends Facets, WithFactors {
+export interface NamedRun extends WithFactors {
   ref: string
   study: string
   model: string
@@ -29,7 +27,7 @@ export function nameRun(run: StudyRun): NamedRun {
     dataset: run.datasetName,
     source: run.source ?? undefined,
     factors: factorsOf(run),
-    ...facetsOf(benchmarkNamed(run.benchmark), run.settings),
+    benchmark: run.benchmark,
   }
 }
 

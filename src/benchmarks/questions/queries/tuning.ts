@@ -98,6 +98,7 @@ export function tuningOf(workspace: Workspace, address: QuestionAddress): Tuning
     }))
     const players = runs.map(({ run }) => ({
       model: run.modelName,
+      benchmark: run.benchmark,
       factors: factorsOf(run),
       source: run.source ?? undefined,
     }))

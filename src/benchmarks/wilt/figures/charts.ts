@@ -1,4 +1,5 @@
 import * as Plot from '@observablehq/plot'
+import { doseOf } from '../../../figures/design.ts'
 import * as word from '../../../figures/format.ts'
 import type { Figure } from '../../../figures/charts/figure.ts'
 import { CENTRED, MARGINS, sizeOf } from '../../../figures/charts/axes.ts'
@@ -44,8 +45,8 @@ export function scoreBars(runs: WiltResult[]): Figure {
 const identify = (run: WiltResult): Record<string, string | number | undefined> => ({
   model: run.model,
   dataset: run.dataset,
-  lieRate: run.noiseRatio,
-  testsFrom: run.testsFrom,
+  lieRate: doseOf(run),
+  swap: run.swap,
 })
 
 interface Curves extends Pick<Figure, 'name' | 'title' | 'caption'> {
@@ -63,8 +64,8 @@ function curves(all: WiltResult[], analyses: RunAnalysis[], spec: Curves): Figur
   const owned = all.map((run) => ({
     run,
     owner:
-      spec.isOfTests && run.testsFrom
-        ? { ...run, model: run.testsFrom, testsFrom: undefined, factors: { ...run.factors, swap: undefined } }
+      spec.isOfTests && run.swap
+        ? { ...run, model: run.swap, swap: undefined, factors: { ...run.factors, swap: undefined } }
         : run,
   }))
   const owners = owned.map(({ owner }) => owner)

@@ -1,3 +1,4 @@
+import { doseOf } from '../../../figures/design.ts'
 import type { Presentation } from '../../../figures/presentation.ts'
 import { runAsCsv } from '../../../figures/run-csv.ts'
 import type { WiltAnalysis } from '../queries/analyses.ts'
@@ -18,7 +19,7 @@ export const presentation: Presentation<WiltAnalysis> = {
   csvRow: (run: WiltResult) =>
     runAsCsv(
       run,
-      { maxTests: run.maxTests, lieRate: run.noiseRatio, testsFrom: run.testsFrom },
+      { maxTests: run.maxTests, lieRate: doseOf(run), swap: run.swap },
       {
         approximate: run.approximate,
         invalid: run.invalid,

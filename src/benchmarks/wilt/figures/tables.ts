@@ -1,4 +1,5 @@
 import { dollars } from '../../../figures/cost.ts'
+import { doseOf } from '../../../figures/design.ts'
 import { namesAmong } from '../../../figures/factors.ts'
 import * as word from '../../../figures/format.ts'
 import { ranked, scoreColumns, wordTally } from '../../../figures/leaderboard.ts'
@@ -25,8 +26,8 @@ function names(runs: WiltResult[]): Cell<WiltResult>[] {
   return [
     { label: 'Model', cell: namesAmong(runs, ['lie_rate', 'max_tests', 'swap']) },
     { label: 'Split', cell: (run) => run.dataset },
-    runs.some((run) => run.testsFrom) && { label: 'Tests of', cell: (run) => run.testsFrom ?? 'its own' },
-    runs.some((run) => run.noiseRatio > 0) && numberColumn('Lie rate', (run) => word.ratio(run.noiseRatio)),
+    runs.some((run) => run.swap) && { label: 'Tests of', cell: (run) => run.swap ?? 'its own' },
+    runs.some((run) => doseOf(run) > 0) && numberColumn('Lie rate', (run) => word.ratio(doseOf(run))),
     distinct(runs.map((run) => run.maxTests)).length > 1 &&
       numberColumn('Budget', (run) => String(run.maxTests)),
   ]
@@ -91,8 +92,8 @@ export function difficultyTable<Run extends WiltResult>(
 
 export function lieTable<Run extends WiltResult>(runs: Run[]): RunTable<Run> {
   const rows = [...Map.groupBy(runs, ({ series }) => series).values()]
-    .filter((members) => members.some(({ noiseRatio }) => noiseRatio > 0))
-    .flatMap((members) => members.toSorted((a, b) => a.noiseRatio - b.noiseRatio))
+    .filter((members) => members.some((run) => doseOf(run) > 0))
+    .flatMap((members) => members.toSorted((a, b) => doseOf(a) - doseOf(b)))
   const versus = (label: string, cell: (pair: NonNullable<Run['versusClean']>) => string): Cell<WiltResult> =>
     numberColumn(label, ({ versusClean }) => (versusClean ? cell(versusClean) : word.NONE))
   return byRun(
@@ -114,13 +115,13 @@ export function lieTable<Run extends WiltResult>(runs: Run[]): RunTable<Run> {
 }
 
 export function swapTable<Run extends WiltResult>(runs: Run[]): RunTable<Run> {
-  const swaps = runs.filter((run) => run.testsFrom)
+  const swaps = runs.filter((run) => run.swap)
   const keyOf = (run: Run): string => JSON.stringify({ ...run.factors, swap: undefined })
   const rows = [...Map.groupBy(swaps, keyOf).values()]
-  const testers = new Map(swaps.map(({ testsFrom }) => [`Tests of ${testsFrom}`, testsFrom]))
+  const testers = new Map(swaps.map(({ swap }) => [`Tests of ${swap}`, swap]))
   const runAt = (row: number, column: string): Run | undefined =>
-    rows[row]!.find(({ testsFrom }) => testsFrom === testers.get(column))
-  const guessers = rows.map(([first], row) => ({ ...first!, testsFrom: undefined, row }))
+    rows[row]!.find(({ swap }) => swap === testers.get(column))
+  const guessers = rows.map(([first], row) => ({ ...first!, swap: undefined, row }))
   const cells = [...testers.keys()].map((label) =>
     numberColumn(label, ({ row }: { row: number }) => {
       const run = runAt(row, label)

@@ -1,3 +1,4 @@
+import { type WithFactors, doseOf } from '../../../figures/design.ts'
 import { differencesAmong } from '../../../figures/factors.ts'
 import * as word from '../../../figures/format.ts'
 import type { WiltResult, Judgement } from '../types.ts'
@@ -9,12 +10,10 @@ export const wordOutcome = (diagnosis: string | null): string =>
 
 export const wordLies = (rate: number): string => (rate === 0 ? 'no lies' : `lie rate ${word.ratio(rate)}`)
 
-type Terms = Pick<WiltResult, 'noiseRatio' | 'testsFrom'>
-
 /** How a game departs from the plain one. */
-export const termsOf = ({ noiseRatio, testsFrom }: Terms): string[] => [
-  ...(testsFrom ? [`tests of ${testsFrom}`] : []),
-  ...(noiseRatio > 0 ? [wordLies(noiseRatio)] : []),
+export const termsOf = (run: WithFactors): string[] => [
+  ...(run.factors.swap ? [`tests of ${run.factors.swap}`] : []),
+  ...(doseOf(run) > 0 ? [wordLies(doseOf(run))] : []),
 ]
 
 /** What tells a run from the other runs of its model on its split. */

@@ -1,5 +1,6 @@
 import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
+import { doseOf } from '../../../figures/design.ts'
 import { counted } from '../../../figures/format.ts'
 import { distinct } from '../../../figures/series.ts'
 import type { Spec, BenchmarkForm } from '../../../ui/benchmarks.ts'
@@ -77,6 +78,8 @@ export const form: BenchmarkForm = {
   Grid,
   factorsInCondition: ['lie_rate', 'swap'],
   gridFields: ['split', 'data_path', 'max_tests', 'lie_rate', 'swap'],
-  wordCondition: ({ dataset, noiseRatio, factors: { swap } }) =>
-    [dataset, wordLies(noiseRatio), ...(swap ? [`tests of ${swap}`] : [])].join(' · '),
+  wordCondition: (run) =>
+    [run.dataset, wordLies(doseOf(run)), ...(run.factors.swap ? [`tests of ${run.factors.swap}`] : [])].join(
+      ' · ',
+    ),
 }

@@ -84,7 +84,7 @@ export function Turns({ replay: { moves, prompt }, analysis, run }: GameProps): 
           </h2>
           {move.reasoning && <Said by="Reasoning" text={move.reasoning} />}
           {move.reply === null ? (
-            <p className="muted">This test was run by {run.testsFrom}, and handed over in the prompt.</p>
+            <p className="muted">This test was run by {run.factors.swap}, and handed over in the prompt.</p>
           ) : (
             <Said by="Reply" text={move.reply || '(empty)'} />
           )}

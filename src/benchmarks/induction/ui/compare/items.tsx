@@ -1,5 +1,6 @@
 import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
+import { doseOf, placeOf } from '../../../../figures/design.ts'
 import type { ViewProps } from '../../../../ui/benchmarks.ts'
 import * as wording from '../../figures/wording.ts'
 import * as word from '../../../../figures/format.ts'
@@ -35,14 +36,14 @@ function Panel({ panels, panel }: { panels: Map<string, Series<ComparedRun>[]>; 
   }))
   const columns = panels.get(panel)!.flatMap((series) =>
     series.runs
-      .toSorted((a, b) => a.noiseRatio - b.noiseRatio || (a.position ?? 0) - (b.position ?? 0))
+      .toSorted((a, b) => doseOf(a) - doseOf(b) || (placeOf(a) ?? 0) - (placeOf(b) ?? 0))
       .map((run): MatrixColumn & { run: ComparedRun } => ({
         run,
         ref: refOf(run),
         heads: [
           `${series.model}, ${series.method}`,
-          word.ratio(run.noiseRatio),
-          run.position === -1 ? 'r' : String(run.position ?? ''),
+          word.ratio(doseOf(run)),
+          placeOf(run) === -1 ? 'r' : String(placeOf(run) ?? ''),
         ],
         model: series.model,
         description: `${series.model}, ${series.plainMethod}, ${wording.condition(run)}`,

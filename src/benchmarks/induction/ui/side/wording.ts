@@ -1,5 +1,5 @@
+import { type WithFactors, doseOf, methodOf } from '../../../../figures/design.ts'
 import { differencesAmong } from '../../../../figures/factors.ts'
-import type { Facets } from '../../../../stats/results.ts'
 import type { Diagnosis } from '../../diagnose.ts'
 import { NOISE_FACTORS } from '../../figures/series.ts'
 import { condition } from '../../figures/wording.ts'
@@ -14,8 +14,8 @@ export function conditionsAmong(runs: NamedRun[]): (run: NamedRun) => string {
   return (run) => [wordCondition(run), ...differences(run), ...(run.source ? ['imported'] : [])].join(' · ')
 }
 
-export const wordCondition = (run: Facets & { dataset: string }): string =>
-  [run.dataset, run.mode, run.noiseRatio === 0 ? 'no noise' : condition(run)].join(' · ')
+export const wordCondition = (run: WithFactors & { dataset: string }): string =>
+  [run.dataset, methodOf(run), doseOf(run) === 0 ? 'no noise' : condition(run)].join(' · ')
 
 export const wordLabel = (label: string): string => (/^\d+$/.test(label) ? `Item ${label}` : label)
 

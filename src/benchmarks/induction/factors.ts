@@ -1,0 +1,70 @@
+import { hashOf } from '../../base/hash.ts'
+import type { Factor } from '../../figures/design.ts'
+import { repr } from '../../python/value.ts'
+import type { Factors } from '../../stats/results.ts'
+import { ratioOf } from './layouts.ts'
+import { scriptWarningOf } from './script/read-row.ts'
+import type { OwnMethod, Settings } from './types.ts'
+
+export const factors: Record<string, Factor> = {
+  mode: { label: 'Method', role: 'method' },
+  noise_ratio: { label: 'Noise ratio', role: 'dose', unit: '%', phrase: '{} noise' },
+  // Noise that comes last starts earlier, the more there is of it.
+  position: { label: 'Position', role: 'place', follows: ['noise_ratio', 'n_train'], among: 'n_train' },
+  noise_kind: {
+    label: 'Kind of noise',
+    follows: 'noise_ratio',
+    controls: ['placebo', 'drop'],
+    usual: 'dataset',
+    phrase: '{} noise',
+    phrases: { placebo: 'the placebo', drop: 'dropped examples' },
+  },
+  ood_ratio: { label: 'Share out of distribution', unit: '%', phrase: '{} OOD', usual: 0 },
+  n_train: { label: 'Number of examples', unit: 'example', follows: 'dataset' },
+  resample: { label: 'Resample', phrases: { true: 'resampled', false: 'fixed examples' } },
+  noise_warning: {
+    label: 'Noise warning',
+    phrase: 'warned {}',
+    phrases: { 'when-noisy': 'warned when noisy' },
+  },
+  rounds: { label: 'Rounds', follows: 'mode' },
+  samples: { label: 'Samples', follows: 'mode' },
+  good_enough: { label: 'Good enough', follows: 'mode' },
+  method_version: {
+    label: 'Method version',
+    follows: 'mode',
+    phrase: 'version {}',
+    phrases: { default: 'built in' },
+  },
+}
+
+export function levels(settings: Settings): Factors {
+  const { mode, nTrain, noisy, ood, position, noiseKind = 'dataset', noiseWarning, method } = settings
+  // An imported run has no templates, and its file may not say.
+  const isWarningKnown =
+    'system' in settings.templates || settings.factors || noiseWarning !== scriptWarningOf(mode)
+  return {
+    mode,
+    noise_ratio: ratioOf(noisy, nTrain),
+    position,
+    noise_kind: noisy === 0 ? null : noiseKind,
+    ood_ratio: ratioOf(ood, nTrain),
+    n_train: nTrain,
+    resample: settings.resample ?? false,
+    noise_warning: isWarningKnown ? noiseWarning : null,
+    rounds: settings.rounds,
+    samples: settings.samples,
+    good_enough: settings.goodEnough,
+    ...(method && methodLevels(method)),
+    ...settings.factors,
+  }
+}
+
+/** Its options, and a short hash of its text, which tells one edit from another. */
+function methodLevels({ text, options: chosen }: OwnMethod): Factors {
+  const plain = Object.entries(chosen).map(([name, value]) => [
+    name,
+    typeof value === 'object' ? Number(repr(value)) : value,
+  ])
+  return { ...Object.fromEntries(plain), method_version: hashOf(text).slice(0, 6) }
+}
