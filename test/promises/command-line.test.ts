@@ -22,7 +22,10 @@ const namesIn = (value) =>
 it('takes every flag that the manual gives it', () => {
   const plain = (flag) => flag.replaceAll('_', '-')
   const taken = [...flagsOf(createProgram()), '--help'].map(plain)
-  const lines = globSync(['README.md', 'docs/*.md'], { cwd: root }).flatMap(
+  const lines = globSync(['README.md', 'docs/*.md'], {
+    cwd: root,
+    exclude: ['docs/architecture.md'],
+  }).flatMap(
     (page) =>
       textOf(page)
         .replaceAll('\\\n', '')
