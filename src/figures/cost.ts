@@ -1,12 +1,7 @@
 import type { Span, Amounts, Estimate } from '../stats/estimates.ts'
 import type { Spent } from '../store/ledger.ts'
-import { count, modelName, NONE } from './format.ts'
+import { count, dollars, modelName, NONE } from './format.ts'
 import { tabulate, type Table } from './table.ts'
-
-export function dollars(amount: number): string {
-  if (amount > 0 && amount < 0.005) return '<$0.01'
-  return amount.toLocaleString('en-US', { style: 'currency', currency: 'USD' })
-}
 
 export function span([low, high]: Span, word: (value: number) => string = count): string {
   return word(low) === word(high) ? word(low) : `${word(low)} to ${word(high)}`

@@ -33,6 +33,11 @@ export const count = (value: number): string => value.toLocaleString('en-US')
 export const counted = (value: number, noun: string, plural = `${noun}s`): string =>
   `${count(value)} ${value === 1 ? noun : plural}`
 
+export function dollars(amount: number): string {
+  if (amount > 0 && amount < 0.005) return '<$0.01'
+  return amount.toLocaleString('en-US', { style: 'currency', currency: 'USD' })
+}
+
 /** At most `longest` code units of a text, and an ellipsis where more was left out. */
 export const excerpt = (text: string, longest: number): string =>
   text.length > longest ? `${text.slice(0, longest).toWellFormed()}…` : text

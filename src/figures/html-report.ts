@@ -1,5 +1,5 @@
 import type { ReportData } from '../stats/results.ts'
-import { modelColours, type Canvas, type Figure } from './charts/figure.ts'
+import { modelColours, type Figure } from './charts/figure.ts'
 import { differencesAmong } from './factors.ts'
 import * as word from './format.ts'
 import type { Presentation } from './presentation.ts'
@@ -40,15 +40,10 @@ export async function htmlReport(
   presentation: Presentation,
   data: ReportData & { analysis?: unknown },
   document: Document,
-  colourOf?: Canvas['colourOf'],
 ): Promise<string> {
   const { studies, comparison, analysis, findings, methods } = data
   const { runs } = comparison
-  const canvas = {
-    document,
-    width: 1040,
-    colourOf: colourOf ?? modelColours(distinct(runs.map((run) => run.model))),
-  }
+  const canvas = { document, width: 1040, colourOf: modelColours(distinct(runs.map((run) => run.model))) }
   const figures = await figuresOf(presentation, data, analysis)
   const section = (figure: Figure): string =>
     `<h2>${escapeHtml(figure.title)}</h2>\n${note(figure.caption)}\n${figure.draw(canvas).outerHTML}`

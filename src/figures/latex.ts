@@ -1,5 +1,5 @@
 import { oneLine } from './format.ts'
-import type { Table } from './table.ts'
+import { wordRow, type Table } from './table.ts'
 
 /**
  * Tables that fit the page of an `article` with booktabs alone. LaTeX cannot be asked how wide a text is, so these
@@ -78,7 +78,7 @@ interface Column {
 
 /** With `isStacked`, an interval goes under its number. */
 function columnOf(
-  { columns, rows, bold = [] }: Table,
+  { columns, rows, bold = [] }: Table<string>,
   x: number,
   widestText: number,
   isStacked: boolean,
@@ -124,7 +124,7 @@ function parts<T>(things: T[], sizeOf: (thing: T) => number, room: number): T[][
 }
 
 /** How many columns, from the left, it takes to say what a row is. Each part of a wide table repeats them. */
-function keyCount({ columns, rows }: Table): number {
+function keyCount({ columns, rows }: Table<string>): number {
   const texts = Math.max(
     1,
     columns.findIndex(({ numeric }) => numeric),
@@ -134,7 +134,7 @@ function keyCount({ columns, rows }: Table): number {
   return [texts, texts + 1, texts + 2].find(isUnique) ?? texts
 }
 
-function without(table: Table, isDropped: (x: number) => boolean): Table {
+function without(table: Table<string>, isDropped: (x: number) => boolean): Table<string> {
   const kept = [...table.columns.keys()].filter((x) => !isDropped(x))
   return {
     ...table,
@@ -152,7 +152,7 @@ interface Layout {
 }
 
 /** The plainest of the layouts that take the fewest parts. */
-function layOut(table: Table): Layout {
+function layOut(table: Table<string>): Layout {
   const keys = Math.min(keyCount(table), table.columns.length)
   const texts = table.columns.findIndex(({ numeric }) => numeric)
   const layoutOf = (grouped: number, widestText: number, isStacked: boolean): Layout => {
@@ -178,7 +178,7 @@ function layOut(table: Table): Layout {
 }
 
 /** A table that is too wide or too long goes on in further ones. Run ids are left out unless `withIds` is set. */
-function floatsOf(whole: Table, withIds: boolean): string[] {
+function floatsOf(whole: Table<string>, withIds: boolean): string[] {
   const all = without(whole, (x) => !withIds && whole.columns[x]!.label === 'Run')
   // A name that is the same in every row moves to the caption.
   const isConstant = (x: number): boolean =>
@@ -242,7 +242,7 @@ function floatsOf(whole: Table, withIds: boolean): string[] {
 
 export function toLatex(tables: Table[], { withIds = false } = {}): string {
   return tables
-    .flatMap((table) => floatsOf(table, withIds))
+    .flatMap((table) => floatsOf({ ...table, rows: table.rows.map((_, y) => wordRow(table, y)) }, withIds))
     .map((float, i) => (i > 0 && i % TABLES_AT_ONCE === 0 ? `\\clearpage\n${float}` : float))
     .join('\n\n')
 }

@@ -1,14 +1,17 @@
 import stringWidth from 'string-width'
+import { wordCell, type Cell } from './cell.ts'
 import { oneLine } from './format.ts'
 
-/** A table for people, already worded. It can be written as text, Markdown, LaTeX or HTML. */
-export interface Table {
+/** It can be drawn in the app, or written as text, Markdown, LaTeX, HTML or CSV. */
+export interface Table<Held = Cell> {
   title: string
   columns: Column[]
-  rows: string[][]
+  rows: Held[][]
   notes: string[]
   /** The row and column of each cell that stands out. */
   bold?: [number, number][]
+  /** Its intervals are then only in its CSV. */
+  isTerse?: boolean
 }
 
 export interface Column {
@@ -16,10 +19,10 @@ export interface Column {
   numeric?: boolean
 }
 
-/** A column with the way to word its cell. */
-export type WordedColumn<Row> = Column & { cell: (row: Row) => string }
+/** A column with the way to find its cell. */
+export type WordedColumn<Row> = Column & { cell: (row: Row) => Cell }
 
-export const numberColumn = <Row>(label: string, cell: (row: Row) => string): WordedColumn<Row> => ({
+export const numberColumn = <Row>(label: string, cell: (row: Row) => Cell): WordedColumn<Row> => ({
   label,
   numeric: true,
   cell,
@@ -41,15 +44,16 @@ export function tabulate<Row>(
   }
 }
 
+export const wordRow = ({ rows, isTerse }: Table, y: number): string[] =>
+  rows[y]!.map((cell) =>
+    wordCell(isTerse && cell && typeof cell === 'object' ? { ...cell, interval: null } : cell),
+  )
+
 /** A table's rows, with each cell written by `plain` or by `bold`. */
-export function cellsOf(
-  table: Table,
-  plain: (text: string) => string,
-  bold: (text: string) => string,
-): string[][] {
+function cellsOf(table: Table, plain: (text: string) => string, bold: (text: string) => string): string[][] {
   const marked = new Set(table.bold?.map(String))
-  return table.rows.map((row, y) =>
-    row.map((text, x) => (marked.has(`${y},${x}`) ? bold(plain(text)) : plain(text))),
+  return table.rows.map((_, y) =>
+    wordRow(table, y).map((text, x) => (marked.has(`${y},${x}`) ? bold(plain(text)) : plain(text))),
   )
 }
 

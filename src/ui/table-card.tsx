@@ -4,7 +4,7 @@ import './table-card.css'
 import { Copy } from 'lucide-react'
 import { useRef, type ReactNode } from 'react'
 import { toLatex } from '../figures/latex.ts'
-import { toMarkdown, type Table } from '../figures/table.ts'
+import { toMarkdown, wordRow, type Table } from '../figures/table.ts'
 import { Button } from './button.tsx'
 import { Card } from './card.tsx'
 import { Menu } from './menu.tsx'
@@ -60,7 +60,7 @@ export function TableCard({ table, dress = (text) => text, fills }: TableCardPro
             {above}
             {indices.map((row) => (
               <tr key={row} aria-rowindex={row + 2} style={{ height: ROW_HEIGHT }}>
-                {rows[row]!.map((text, column) => (
+                {wordRow(table, row).map((text, column) => (
                   <td key={column} className={align(column)}>
                     {isBold(row, column) ? <strong>{text}</strong> : dress(text, row, columns[column]!.label)}
                   </td>

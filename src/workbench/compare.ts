@@ -10,16 +10,11 @@ import { reportData } from '../engine/results/report-data.ts'
 import { listTrials } from '../engine/results/trial-list.ts'
 import { zipStudy } from '../engine/transfer/archive.ts'
 import { bundleOf } from '../engine/transfer/bundle.ts'
-import { analysisOf, REPORT_FORMATS, writeReport } from '../engine/transfer/report.ts'
+import { analysisOf, pictureOf, REPORT_FORMATS, writeReport } from '../engine/transfer/report.ts'
 import { SCORINGS } from '../sandbox/types.ts'
 import { MEASURES } from '../stats/contrast.ts'
 import { findStudy } from '../store/studies.ts'
 import { createRouter, procedure } from './trpc.ts'
-
-async function pdfOf(svg: string): Promise<string> {
-  const { toPdf } = await import('../engine/transfer/figure-files.ts')
-  return (await toPdf(svg)).toString('base64')
-}
 
 threadTasks({
   compareStudies,
@@ -31,7 +26,7 @@ threadTasks({
   bundleOf,
   studyFindings,
   explainContrast,
-  pdfOf,
+  pictureOf,
   listTrials,
   pivotOf,
 })
@@ -71,16 +66,22 @@ export const compare = createRouter({
     .query(({ ctx, input: { studies, measure, ...layout } }) =>
       ctx.screenThreads.query(pivotOf, ctx.lab.path, studies, measure, layout),
     ),
-  text: ofStudies.input(z.object({ format: z.enum(REPORT_FORMATS) })).query(({ ctx: { lab }, input }) =>
-    writeReport(
-      lab,
-      input.studies.map((id) => findStudy(lab.workspace, id)),
-      input.format,
+  text: ofStudies
+    .input(z.object({ format: z.enum(REPORT_FORMATS) }))
+    .query(({ ctx: { lab, screenThreads }, input }) =>
+      writeReport(
+        lab,
+        input.studies.map((id) => findStudy(lab.workspace, id)),
+        input.format,
+        {},
+        screenThreads,
+      ),
     ),
-  ),
-  pdf: procedure
-    .input(z.object({ svg: z.string() }))
-    .mutation(({ ctx, input }) => ctx.screenThreads.run(pdfOf, input.svg)),
+  picture: procedure
+    .input(z.object({ svg: z.string(), format: z.enum(['pdf', 'png']) }))
+    .mutation(async ({ ctx, input }) =>
+      Buffer.from(await ctx.screenThreads.run(pictureOf, input.svg, input.format)).toString('base64'),
+    ),
   bundle: ofStudy.mutation(({ ctx: { downloads, lab }, input }) =>
     downloads.prepare((path) => lab.threads.query(bundleOf, lab.path, input.study, path)),
   ),

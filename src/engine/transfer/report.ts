@@ -1,5 +1,5 @@
 import { inputError } from '../../base/errors.ts'
-import { modelColours, type Figure } from '../../figures/charts/figure.ts'
+import { modelColours } from '../../figures/charts/figure.ts'
 import { findingsTable } from '../../figures/findings.ts'
 import { studyHeadline } from '../../figures/format.ts'
 import { figuresOf, htmlReport } from '../../figures/html-report.ts'
@@ -12,8 +12,10 @@ import { MEASURES, type Choice } from '../../stats/contrast.ts'
 import type { ReportData } from '../../stats/results.ts'
 import { runsOfStudy } from '../../store/runs.ts'
 import type { Study } from '../../store/studies.ts'
+import type { Workspace } from '../../store/workspace.ts'
 import { benchmarkNamed } from '../contract/registry.ts'
 import type { Lab } from '../lab/lab.ts'
+import { threadTasks, type Threads } from '../lab/threads.ts'
 import { conditionsOf } from '../results/contrast.ts'
 import { pivotOf } from '../results/pivot.ts'
 import { distinctRuns } from '../results/progress.ts'
@@ -41,14 +43,11 @@ interface Report extends ReportData {
   presentation: Presentation
 }
 
-async function openReport(lab: Lab, studies: Study[], where?: Choice[]): Promise<Report> {
-  const data = reportData(lab.workspace, studies, where)
-  return {
-    ...data,
-    analysis: await analysisOf(lab, studies),
-    presentation: benchmarkNamed(studies[0]!.benchmark).presentation,
-  }
-}
+const openReport = (workspace: Workspace, studies: Study[], analysis: unknown, where?: Choice[]): Report => ({
+  ...reportData(workspace, studies, where),
+  analysis,
+  presentation: benchmarkNamed(studies[0]!.benchmark).presentation,
+})
 
 function tablesOf({ presentation, comparison, analysis, findings }: Report): Table[] {
   return [
@@ -67,29 +66,40 @@ async function newDocument(): Promise<Document> {
   return (await import('linkedom')).parseHTML('<!doctype html><html></html>').document
 }
 
-/** The results of one study or several, as the text of one file. */
+/** The results of one study or several, as the text of one file. The app gives `threads`, so that its window stays alive. */
 export async function writeReport(
   lab: Lab,
   wanted: Study | Study[],
   format: ReportFormat,
   options: ReportOptions = {},
+  threads?: Threads,
 ): Promise<string> {
   const studies = [wanted].flat()
-  const { toCsv } = await import('../../figures/csv.ts')
-  if (format === 'csv' && options.table === undefined) {
-    const { comparison, studies: heads } = reportData(lab.workspace, studies, options.where)
-    const { shard } = heads[0]!
-    const part = shard && heads.length === 1 && { shard: `${shard.index} of ${shard.count}` }
-    return toCsv(
-      comparison.runs.map((run) => ({ ...benchmarkNamed(run.benchmark).presentation.csvRow(run), ...part })),
-    )
-  }
-  const report = await openReport(lab, studies, options.where)
-  if (format === 'html' && options.table === undefined)
-    return htmlReport(report.presentation, report, await newDocument())
+  const analysis = format === 'csv' && options.table === undefined ? null : await analysisOf(lab, studies)
+  const args = [studies, analysis, format, options] as const
+  return threads ? threads.query(reportText, lab.path, ...args) : reportText(lab.workspace, ...args)
+}
 
+threadTasks({ reportText })
+
+async function reportText(
+  workspace: Workspace,
+  studies: Study[],
+  analysis: unknown,
+  format: ReportFormat,
+  options: ReportOptions,
+): Promise<string> {
+  const { tableAsCsv, toCsv } = await import('../../figures/csv.ts')
+  const report = openReport(workspace, studies, analysis, options.where)
   const isWhole = options.table === undefined
-  const tables = isWhole ? tablesOf(report) : [oneTable(lab, studies, report, options)]
+  if (isWhole && format === 'html') return htmlReport(report.presentation, report, await newDocument())
+  if (isWhole && format === 'csv') {
+    const { shard } = report.studies[0]!
+    const part = shard && studies.length === 1 && { shard: `${shard.index} of ${shard.count}` }
+    return toCsv(report.comparison.runs.map((run) => ({ ...report.presentation.csvRow(run), ...part })))
+  }
+
+  const tables = isWhole ? tablesOf(report) : [oneTable(workspace, studies, report, options)]
   const headlines = report.studies.map(studyHeadline)
   const sentences = isWhole ? report.findings.map(({ sentence }) => `- ${sentence}`) : []
   const document = (...parts: string[]): string => `${parts.filter(Boolean).join('\n\n')}\n`
@@ -108,26 +118,20 @@ export async function writeReport(
         toLatex(tables, { withIds: options.ids }),
       )
     case 'csv':
-      // By place, since two columns may have one label.
-      return toCsv(
-        tables[0]!.rows.map((row) =>
-          Object.fromEntries(row.map((cell, i) => [i, cell.replaceAll('−', '-')])),
-        ),
-        { columns: tables[0]!.columns.map(({ label }, i) => ({ key: String(i), header: label })) },
-      )
+      return tableAsCsv(tables[0]!)
     case 'html':
       return document(toHtml(tables[0]!))
   }
 }
 
 function oneTable(
-  lab: Lab,
+  workspace: Workspace,
   studies: Study[],
   report: Report,
   { table: name, where = [], ...layout }: ReportOptions,
 ): Table {
   const measure = MEASURES.find((one) => one === name)
-  if (measure) return pivotOf(lab.workspace, studies, measure, { ...layout, where })
+  if (measure) return pivotOf(workspace, studies, measure, { ...layout, where })
   if (layout.rows ?? layout.columns)
     throw inputError(`Only these tables take rows and columns: ${MEASURES.join(', ')}.`)
   const table = tablesOf(report).find((one) => nameOf(one) === name)
@@ -144,7 +148,7 @@ export async function listReport(
   studies: Study[],
   where?: Choice[],
 ): Promise<{ figures: Listed; tables: Listed }> {
-  const report = await openReport(lab, studies, where)
+  const report = openReport(lab.workspace, studies, await analysisOf(lab, studies), where)
   return {
     figures: (await figuresOf(report.presentation, report, report.analysis)).map(({ name, title }) => ({
       name,
@@ -164,7 +168,7 @@ export async function writeFigure(
   format: FigureFormat,
   where: Choice[] = [],
 ): Promise<string | Uint8Array> {
-  const report = await openReport(lab, studies, where)
+  const report = openReport(lab.workspace, studies, await analysisOf(lab, studies), where)
   const figures = await figuresOf(report.presentation, report, report.analysis)
   const figure = figures.find((one) => one.name === name)
   if (!figure) {
@@ -183,27 +187,15 @@ export async function writeFigure(
         `Only ${conditions.design.nameOf(factor)} ${levels.map((level) => conditions.design.wordLevel(factor, level)).join(', ')}.`,
     )
   const models = distinct(conditions.runsWhere([]).map(({ result }) => result.model))
-  return figureFile(
-    figure,
-    format,
-    models,
-    figure.name === 'findings' ? lossNotes(runs) : [...filters, ...lossNotes(runs)],
-  )
-}
-
-export async function figureFile(
-  figure: Figure,
-  format: FigureFormat,
-  models: string[],
-  notes: string[],
-): Promise<string | Uint8Array> {
   if (format === 'csv') return (await import('../../figures/csv.ts')).toCsv(figure.rows())
   const { standalone } = await import('../../figures/charts/standalone.ts')
+  const notes = [...(figure.name === 'findings' ? [] : filters), ...lossNotes(runs)]
   const svg = standalone(figure, { document: await newDocument(), colourOf: modelColours(models) }, notes)
-  if (format === 'svg') return svg
-  const { toPdf, toPng } = await import('./figure-files.ts')
-  return format === 'pdf' ? toPdf(svg) : toPng(svg)
+  return format === 'svg' ? svg : pictureOf(svg, format)
 }
+
+export const pictureOf = async (svg: string, format: 'pdf' | 'png'): Promise<Uint8Array> =>
+  (await import('./figure-files.ts'))[format === 'pdf' ? 'toPdf' : 'toPng'](svg)
 
 /** The studies are of one benchmark. */
 export async function analysisOf(lab: Lab, studies: Study[]): Promise<unknown> {

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import { estimateNotes, estimateTable, span, wordCost, wordIdentical } from '../../figures/cost.ts'
 import { count, counted } from '../../figures/format.ts'
+import { wordRow } from '../../figures/table.ts'
 import type { Estimate } from '../../stats/estimates.ts'
 import { studyLink } from '../../ui/benchmarks.ts'
 import { Notice } from '../../ui/notice.tsx'
@@ -9,7 +10,8 @@ import { TableHead } from '../../ui/table-head.tsx'
 export function EstimateFigures({ estimate }: { estimate: Estimate }): ReactNode {
   const { runs, trials, storedTrials, calls, continues } = estimate
   const notices = [...wordIdentical(estimate), ...estimate.notices]
-  const { columns, rows } = estimateTable(estimate)
+  const table = estimateTable(estimate)
+  const { columns, rows } = table
   const stored = storedTrials > 0 ? [`${counted(storedTrials, 'trial')} already stored, at no new cost.`] : []
   const notes = [...stored, ...estimateNotes(estimate)]
   const figures = {
@@ -32,9 +34,9 @@ export function EstimateFigures({ estimate }: { estimate: Estimate }): ReactNode
       <table className="table">
         <TableHead columns={columns} />
         <tbody>
-          {rows.map((cells) => (
-            <tr key={cells[0]}>
-              {cells.map((cell, i) => (
+          {rows.map((_, row) => (
+            <tr key={row}>
+              {wordRow(table, row).map((cell, i) => (
                 <td key={i} className={alignment(i)}>
                   {cell}
                 </td>

@@ -1,15 +1,14 @@
 import { Share } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { htmlReport } from '../../figures/html-report.ts'
 import type { StudyRow } from '../../workbench/studies.ts'
-import { uiOf } from '../benchmarks.ts'
 import { Button } from '../button.tsx'
 import { api } from '../host/index.ts'
 import { Menu } from '../menu.tsx'
 import { save } from '../save-figure.ts'
-import { useColours } from './use-studies.ts'
 
 const TEXTS = [
+  { label: 'Report (HTML)', format: 'html', extension: 'html' },
+  { label: 'Runs (CSV)', format: 'csv', extension: 'csv' },
   { label: 'Tables (LaTeX)', format: 'latex', extension: 'tex' },
   { label: 'Tables (Markdown)', format: 'md', extension: 'md' },
 ] as const
@@ -22,29 +21,9 @@ const stemOf = ({ name }: StudyRow): string =>
     .slice(0, 60) ?? 'study'
 
 export function ExportMenu({ studies }: { studies: StudyRow[] }): ReactNode {
-  const colourOf = useColours()
   const input = { studies: studies.map(({ study }) => study) }
   const stem = stemOf(studies[0]!)
-  const { presentation } = uiOf(studies[0]!.benchmark)
   const items = [
-    {
-      label: 'Report (HTML)',
-      action: async () =>
-        save(
-          `${stem}.html`,
-          await htmlReport(presentation, await api.compare.report.query(input), document, colourOf),
-        ),
-    },
-    {
-      label: 'Runs (CSV)',
-      async action() {
-        const [{ toCsv }, { runs }] = await Promise.all([
-          import('../../figures/csv.ts'),
-          api.compare.runs.query(input),
-        ])
-        await save(`${stem}.csv`, toCsv(runs.map(presentation.csvRow)))
-      },
-    },
     ...TEXTS.map(({ label, format, extension }) => ({
       label,
       action: async () => save(`${stem}.${extension}`, await api.compare.text.query({ ...input, format })),

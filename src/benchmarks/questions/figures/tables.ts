@@ -1,4 +1,3 @@
-import { dollars } from '../../../figures/cost.ts'
 import { namesAmong } from '../../../figures/factors.ts'
 import * as word from '../../../figures/format.ts'
 import { ranked, scoreColumns, wordTally } from '../../../figures/leaderboard.ts'
@@ -38,7 +37,7 @@ export function leaderboard(runs: QuestionsResult[], { withIds = false } = {}): 
       numberColumn('Overridden', (run) => word.count(run.overridden ?? 0)),
       runs.some((run) => run.failed) && numberColumn('Failed', (run) => word.count(run.failed)),
       runs.some((run) => run.cost) &&
-        numberColumn('Cost', ({ cost }) => (cost === null ? word.NONE : dollars(cost))),
+        numberColumn('Cost', ({ cost }) => (cost === null ? word.NONE : word.dollars(cost))),
       withIds && { label: 'Run', cell: (run) => run.id },
     ],
     [

@@ -1,4 +1,3 @@
-import { dollars } from '../../../figures/cost.ts'
 import { doseOf } from '../../../figures/design.ts'
 import { namesAmong } from '../../../figures/factors.ts'
 import * as word from '../../../figures/format.ts'
@@ -57,7 +56,7 @@ export function leaderboard<Run extends WiltResult>(runs: Run[], { withIds = fal
       numberColumn('Points', (run) => word.count(Math.round(run.points ?? 0))),
       numberColumn('Failed', (run) => word.count(run.failed)),
       numberColumn('Cost', ({ baseline, cost }) =>
-        baseline || cost === 0 ? 'Free' : cost === null ? word.NONE : dollars(cost),
+        baseline || cost === 0 ? 'Free' : cost === null ? word.NONE : word.dollars(cost),
       ),
       withIds && { label: 'Run', cell: (run) => run.id },
     ],
