@@ -1,4 +1,6 @@
 import type { Interval } from '../stats/intervals.ts'
+import type { Factors } from '../stats/results.ts'
+import type { Design } from './design.ts'
 import * as word from './format.ts'
 
 /** A table holds numbers until it is drawn. A bare number is a count, and null is a number that is not known. */
@@ -39,6 +41,13 @@ export const amount = (unit: Unit, value?: number | null, more?: Omit<Amount, 'u
   typeof value === 'number' ? { unit, value, ...more } : null
 
 export const range = (unit: Unit, interval: Interval | null): Cell => interval && { unit, interval }
+
+/** A level that is written as a plain number stays one. */
+export function levelCell(design: Design, factor: string, level: Factors[string]): Cell {
+  if (level === null || level === undefined) return null
+  const text = design.wordLevel(factor, level)
+  return typeof level === 'number' && text === String(level) ? amount('plain', level) : text
+}
 
 export function wordNumber(unit: Unit, value: number, isChange = false): string {
   const size = UNITS[unit](Math.abs(value))

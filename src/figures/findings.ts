@@ -1,6 +1,7 @@
 import type { Level } from '../stats/cells.ts'
 import { isShare, type Contrast, type Finding, type Measure } from '../stats/contrast.ts'
 import type { Interval } from '../stats/intervals.ts'
+import { amount, range, wordNumber, type Unit } from './cell.ts'
 import { designOf } from './design.ts'
 import * as word from './format.ts'
 import { numberColumn, tabulate, type Table } from './table.ts'
@@ -14,21 +15,14 @@ const SUBJECTS = {
   cost: 'The cost of a trial',
 }
 
-/** Shares are in per cent, or points. */
-export function wordAmount(measure: Measure, amount: number): string {
-  const size = Math.abs(amount)
-  const text = isShare(measure)
-    ? word.percent(size)
-    : measure === 'cost'
-      ? `$${Number(size.toPrecision(3)).toLocaleString('en-US', { maximumFractionDigits: 10 })}`
-      : word.count(Math.round(size))
-  return amount < 0 && /[1-9]/.test(text) ? `−${text}` : text
-}
+export const unitOf = (measure: Measure): Unit =>
+  isShare(measure) ? 'percent' : measure === 'cost' ? 'cents' : 'whole'
 
-const signed = (measure: Measure, amount: number): string =>
-  wordAmount(measure, amount).replace(/^(?!−)(?=.*[1-9])/, '+')
-const withUnit = (measure: Measure, amount: number): string =>
-  `${wordAmount(measure, amount)}${isShare(measure) ? ' points' : measure === 'tokens' ? ' tokens' : ''}`
+/** Shares are in per cent, or points. */
+export const wordAmount = (measure: Measure, value: number): string => wordNumber(unitOf(measure), value)
+const signed = (measure: Measure, value: number): string => wordNumber(unitOf(measure), value, true)
+const withUnit = (measure: Measure, value: number): string =>
+  `${wordAmount(measure, value)}${isShare(measure) ? ' points' : measure === 'tokens' ? ' tokens' : ''}`
 const wordP = (p: number): string => (p < 0.001 ? 'p < 0.001' : `p = ${word.pValue(p)}`)
 
 export const wordRange = (measure: Measure, [low, high]: Interval): string =>
@@ -139,17 +133,11 @@ export function findingsTable(findings: Finding[]): Table {
     findings,
     [
       { label: 'Contrast', cell: titleOf },
-      numberColumn('Points', ({ measure, estimate }) =>
-        estimate === null ? word.NONE : signed(measure, estimate),
-      ),
-      numberColumn('95% interval', ({ measure, interval }) =>
-        interval ? wordRange(measure, interval) : word.NONE,
-      ),
-      numberColumn('p', ({ adjustedPValue }) => word.pValue(adjustedPValue)),
-      numberColumn('Detectable', ({ measure, detectable }) =>
-        detectable === null ? word.NONE : wordAmount(measure, detectable),
-      ),
-      numberColumn('Items', ({ items }) => word.count(items)),
+      numberColumn('Points', ({ estimate }) => amount('percent', estimate, { isChange: true })),
+      numberColumn('95% interval', ({ interval }) => range('percent', interval)),
+      numberColumn('p', ({ adjustedPValue }) => amount('p', adjustedPValue)),
+      numberColumn('Detectable', ({ detectable }) => amount('percent', detectable)),
+      numberColumn('Items', ({ items }) => items),
     ],
     [FINDINGS_NOTE, 'Detectable: the smallest difference that so many items find at 80% power.'],
   )
@@ -163,11 +151,11 @@ export function levelsTable({ benchmark, between, across, levels, measure }: Con
       cell: ({ level }) => design.wordLevel(between, level),
     },
     numberColumn(`${across ? 'Change in ' : 'Mean '}${measure}`, ({ estimate }) =>
-      (across ? signed : wordAmount)(measure, estimate),
+      amount(unitOf(measure), estimate, { isChange: across !== undefined }),
     ),
-    numberColumn('95% interval', ({ interval }) => wordRange(measure, interval)),
+    numberColumn('95% interval', ({ interval }) => range(unitOf(measure), interval)),
     levels.some(({ estimate, matched }) => wordAmount(measure, estimate) !== wordAmount(measure, matched)) &&
-      numberColumn('On matched cells', ({ matched }) => wordAmount(measure, matched)),
+      numberColumn('On matched cells', ({ matched }) => amount(unitOf(measure), matched)),
   ])
 }
 

@@ -3,7 +3,6 @@ import { modelColours, type Figure } from './charts/figure.ts'
 import { differencesAmong } from './factors.ts'
 import * as word from './format.ts'
 import type { Presentation } from './presentation.ts'
-import { distinct } from './series.ts'
 import { escapeHtml, toHtml } from './table.ts'
 
 const STYLE = `
@@ -43,7 +42,7 @@ export async function htmlReport(
 ): Promise<string> {
   const { studies, comparison, analysis, findings, methods } = data
   const { runs } = comparison
-  const canvas = { document, width: 1040, colourOf: modelColours(distinct(runs.map((run) => run.model))) }
+  const canvas = { document, width: 1040, colourOf: modelColours(data.models) }
   const figures = await figuresOf(presentation, data, analysis)
   const section = (figure: Figure): string =>
     `<h2>${escapeHtml(figure.title)}</h2>\n${note(figure.caption)}\n${figure.draw(canvas).outerHTML}`

@@ -6,7 +6,6 @@ import { namesAmong } from './factors.ts'
 import * as word from './format.ts'
 import { scoreColumns } from './leaderboard.ts'
 import { caveats, lossNotes } from './notes.ts'
-import { runAsCsv } from './run-csv.ts'
 import { distinct } from './series.ts'
 import { tabulate, type Table } from './table.ts'
 
@@ -16,8 +15,6 @@ export interface Presentation<Analysis = unknown> {
   summary(runs: RunResult[]): Table[]
   /** The report's tables, in every format. `analysis` is what the benchmark's `analyse` gave. */
   tables(runs: RunResult[], analysis: Analysis): Table[]
-  /** A run as one flat row of unrounded numbers. */
-  csvRow(run: RunResult): CsvRow
   /** Its charts. They load on demand, so that a command that draws nothing starts quickly. */
   figures(data: Pick<ReportData, 'comparison' | 'breakdown'>, analysis: Analysis): Promise<Figure[]>
   /** What sets a run apart, beside its model and dataset. */
@@ -58,7 +55,6 @@ function runsTable(runs: RunResult[]): Table[] {
 export const plainPresentation: Presentation = {
   summary: runsTable,
   tables: runsTable,
-  csvRow: (run) => runAsCsv(run, ownFactors(run), {}),
   async figures({ comparison }) {
     if (!comparison.runs.some(({ trials }) => trials > 0)) return []
     const { scoreBarsOf } = await import('./charts/score-bars.ts')
@@ -68,7 +64,6 @@ export const plainPresentation: Presentation = {
       caption: "Each run's share of correct trials, with its 95% interval over items.",
       axis: 'Accuracy (%)',
       nameOf: namesAmong(comparison.runs),
-      rowOf: (run) => plainPresentation.csvRow(run),
     })
     return [bars]
   },

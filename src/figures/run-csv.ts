@@ -1,47 +1,43 @@
 import type { Interval } from '../stats/intervals.ts'
 import type { RunResult } from '../stats/results.ts'
 import type { CsvRow } from './csv.ts'
+import { capital } from './design.ts'
+import { distinct } from './series.ts'
 
-/** A run as one flat row of unrounded numbers: a benchmark's own `terms` and `measures` among the columns of all. */
-export function runAsCsv(run: RunResult, terms: CsvRow, measures: CsvRow): CsvRow {
-  const { id, benchmark, model, baseline, dataset, datasetOrigin, datasetHash, scoring } = run
-  const { planned, trials, failed, cutOff, correct, accuracy, interval, repeats } = run
-  const { calls, inputTokens, outputTokens, cost, source, versusClean: pair } = run
-  const what = { id, benchmark, model, baseline, dataset, datasetOrigin, datasetHash, scoring }
-  const counts = { planned, trials, failed, cutOff, correct, accuracy }
-  const spread = {
-    intervalLow: interval?.[0],
-    intervalHigh: interval?.[1],
-    repeatMean: repeats?.mean,
-    repeatSd: repeats?.sd,
-  }
-  return {
-    ...what,
-    ...terms,
-    ...counts,
-    ...spread,
-    ...measures,
-    calls,
-    inputTokens,
-    outputTokens,
-    cost,
-    source,
-    reasoningOnly: run.warnings?.['reasoning-only'] ?? 0,
-    rightThoughCutOff: run.warnings?.['right-though-cut-off'] ?? 0,
-    ...factorColumns(run),
-    tokensPerTrial: run.tokensPerTrial,
-    costPerTrial: run.costPerTrial,
-    ...ends('change', pair?.interval),
-    ...ends('consistency', pair?.consistencyInterval),
-    ...ends('kappa', pair?.kappaInterval),
-  }
+/** Each run as one flat row of unrounded numbers: the fields of its JSON, with those inside others spread out. */
+export function runsAsCsv(runs: (RunResult & { panel?: string; ref?: string })[]): CsvRow[] {
+  const diagnoses = distinct(runs.flatMap((run) => Object.keys(run.diagnoses)))
+  return runs.map(({ series: _series, panel: _panel, ref: _ref, ...run }) => {
+    const { factors, interval, repeats, versusClean: pair, accuracyByRound = [], warnings, ...own } = run
+    const { diagnoses: counts, remarks: _remarks, kept: _kept, ...fields } = own
+    return {
+      ...flat(fields),
+      ...ends('interval', interval),
+      repeatMean: repeats?.mean,
+      repeatSd: repeats?.sd,
+      ...factors,
+      ...(pair && flat({ cleanRun: pair.run, ...pair, run: undefined })),
+      ...ends('change', pair?.interval),
+      ...ends('consistency', pair?.consistencyInterval),
+      ...ends('kappa', pair?.kappaInterval),
+      ...Object.fromEntries(accuracyByRound.map((accuracy, round) => [`round${round}`, accuracy])),
+      ...Object.fromEntries(diagnoses.map((name) => [name, counts[name] ?? 0])),
+      source: run.source,
+      reasoningOnly: warnings?.['reasoning-only'] ?? 0,
+      rightThoughCutOff: warnings?.['right-though-cut-off'] ?? 0,
+    }
+  })
 }
 
-/** A column for each factor, under its flag's name. The model and the dataset have theirs already. */
-export function factorColumns({
-  factors: { model: _model, dataset: _dataset, ...others },
-}: Pick<RunResult, 'factors'>): CsvRow {
-  return others
+/** `authors: { human: 3 }` becomes `authorsHuman`. A list has no column. */
+function flat(fields: object, prefix = ''): CsvRow {
+  const row: CsvRow = {}
+  for (const [key, value] of Object.entries(fields)) {
+    const name = prefix ? prefix + capital(key) : key
+    if (value === undefined || Array.isArray(value)) continue
+    Object.assign(row, value && typeof value === 'object' ? flat(value, name) : { [name]: value })
+  }
+  return row
 }
 
 const ends = (name: string, interval?: Interval | null): CsvRow => ({

@@ -140,6 +140,10 @@ export interface SampledReply {
 
 export interface ReportData {
   studies: Omit<StudyResult, 'runs'>[]
+  /** Which runs are shown, in sentences. */
+  filters: string[]
+  /** Those that are hidden too, so that each keeps its colour. */
+  models: string[]
   comparison: Comparison
   breakdown: Breakdown
   replies: SampledReply[]

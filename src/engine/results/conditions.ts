@@ -89,6 +89,14 @@ export class Conditions {
     return { factor, levels: distinct(levels ?? this.levels(where).get(factor) ?? []) }
   }
 
+  wordWhere(where: Selection[]): string[] {
+    const { design } = this
+    return where.map(
+      ({ factor, levels }) =>
+        `Only ${design.nameOf(factor)} ${levels.map((level) => design.wordLevel(factor, level)).join(', ')}.`,
+    )
+  }
+
   /** A run that lacks a factor, as a clean one lacks a position, is kept. */
   runsWhere(where: Selection[], measure?: Measure): Measured[] {
     return [...this.#factors]

@@ -1,5 +1,6 @@
 import { inputError } from '../../base/errors.ts'
 import { Random } from '../../base/random.ts'
+import { distinct } from '../../figures/series.ts'
 import type { Choice } from '../../stats/contrast.ts'
 import type { SampledReply, ReportData } from '../../stats/results.ts'
 import { loadEntry } from '../../store/datasets.ts'
@@ -28,10 +29,13 @@ export function reportData(
     const studies = wanted.map((study) => (typeof study === 'string' ? findStudy(workspace, study) : study))
     const measured = measureStudies(workspace, studies)
     const conditions = new Conditions(workspace, measured)
-    const shown = conditions.runsWhere(where.map((choice) => conditions.select(choice)))
+    const chosen = where.map((choice) => conditions.select(choice))
+    const shown = conditions.runsWhere(chosen)
     if (shown.length === 0) throw inputError(`No run has all of those settings. ${conditions.offer()}`)
     return {
       studies: studies.map((study) => studyHead(workspace, study)),
+      filters: conditions.wordWhere(chosen),
+      models: distinct(measured.map(({ result }) => result.model)),
       comparison: comparisonOf(workspace, shown),
       breakdown: breakdownOf(workspace, shown),
       replies: sampleReplies(workspace, shown),

@@ -6,7 +6,7 @@ import { figuresOf, htmlReport } from '../../figures/html-report.ts'
 import { toLatex } from '../../figures/latex.ts'
 import { lossNotes } from '../../figures/notes.ts'
 import type { Presentation } from '../../figures/presentation.ts'
-import { distinct } from '../../figures/series.ts'
+import { runsAsCsv } from '../../figures/run-csv.ts'
 import { toHtml, escapeMarkdown, toMarkdown, toText, type Table } from '../../figures/table.ts'
 import { MEASURES, type Choice } from '../../stats/contrast.ts'
 import type { ReportData } from '../../stats/results.ts'
@@ -16,7 +16,6 @@ import type { Workspace } from '../../store/workspace.ts'
 import { benchmarkNamed } from '../contract/registry.ts'
 import type { Lab } from '../lab/lab.ts'
 import { threadTasks, type Threads } from '../lab/threads.ts'
-import { conditionsOf } from '../results/contrast.ts'
 import { pivotOf } from '../results/pivot.ts'
 import { distinctRuns } from '../results/progress.ts'
 import { reportData } from '../results/report-data.ts'
@@ -96,7 +95,7 @@ async function reportText(
   if (isWhole && format === 'csv') {
     const { shard } = report.studies[0]!
     const part = shard && studies.length === 1 && { shard: `${shard.index} of ${shard.count}` }
-    return toCsv(report.comparison.runs.map((run) => ({ ...report.presentation.csvRow(run), ...part })))
+    return toCsv(runsAsCsv(report.comparison.runs).map((row) => ({ ...row, ...part })))
   }
 
   const tables = isWhole ? tablesOf(report) : [oneTable(workspace, studies, report, options)]
@@ -178,18 +177,10 @@ export async function writeFigure(
         : 'No trial is scored yet.'
     throw inputError(`These results have no figure called "${name}". ${cure}`)
   }
-  const { runs } = report.comparison
-  const conditions = conditionsOf(lab.workspace, studies)
-  const filters = where
-    .map((choice) => conditions.select(choice))
-    .map(
-      ({ factor, levels }) =>
-        `Only ${conditions.design.nameOf(factor)} ${levels.map((level) => conditions.design.wordLevel(factor, level)).join(', ')}.`,
-    )
-  const models = distinct(conditions.runsWhere([]).map(({ result }) => result.model))
+  const { comparison, filters, models } = report
   if (format === 'csv') return (await import('../../figures/csv.ts')).toCsv(figure.rows())
   const { standalone } = await import('../../figures/charts/standalone.ts')
-  const notes = [...(figure.name === 'findings' ? [] : filters), ...lossNotes(runs)]
+  const notes = [...(figure.name === 'findings' ? [] : filters), ...lossNotes(comparison.runs)]
   const svg = standalone(figure, { document: await newDocument(), colourOf: modelColours(models) }, notes)
   return format === 'svg' ? svg : pictureOf(svg, format)
 }

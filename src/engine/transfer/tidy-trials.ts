@@ -1,5 +1,4 @@
 import type { CsvRow } from '../../figures/csv.ts'
-import { factorColumns } from '../../figures/run-csv.ts'
 import { costOfTokens } from '../../models/prices.ts'
 import { labelsOf, loadMarkedEntry } from '../../store/datasets.ts'
 import { findTrial } from '../../store/find-trial.ts'
@@ -31,7 +30,7 @@ function trialsOf(workspace: Workspace, run: StudyRun): Iterable<CsvRow> {
     model: shareableName(run.modelName),
     dataset: run.datasetName,
   }
-  const factors = factorColumns({ factors: factorsOf(run) })
+  const factors = factorsOf(run)
   const stored = new Map(
     trialsOfRun(workspace, run).map((trial) => [`${trial.ordinal} ${trial.repeat}`, trial]),
   )

@@ -1,6 +1,6 @@
 import * as Plot from '@observablehq/plot'
-import type { CsvRow } from '../csv.ts'
 import * as word from '../format.ts'
+import { runsAsCsv } from '../run-csv.ts'
 import type { RunResult } from '../../stats/results.ts'
 import type { Canvas, Figure } from './figure.ts'
 import { MARGINS, PER_CENT_AXIS, sizeOf } from './axes.ts'
@@ -14,7 +14,6 @@ interface ScoreBars<Run> extends Pick<Figure, 'name' | 'title' | 'caption'> {
   panelOf?: (run: Run) => string
   subtitleOf?: (runs: Run[]) => string
   nameOf: (run: Run) => string
-  rowOf: (run: Run) => CsvRow
   /** The trials that were nearly correct, which a pale bar adds. */
   nearMisses?: (run: Run) => number
 }
@@ -28,15 +27,7 @@ export function modelLegend(runs: RunResult[], { colourOf }: Canvas): { label: s
 
 /** A bar for the accuracy of each run that has a scored trial, with its interval. */
 export function scoreBarsOf<Run extends RunResult>(all: Run[], bars: ScoreBars<Run>): Figure {
-  const {
-    axis,
-    panelOf = (run) => run.dataset,
-    subtitleOf = sizeOf,
-    nameOf,
-    rowOf,
-    nearMisses,
-    ...heading
-  } = bars
+  const { axis, panelOf = (run) => run.dataset, subtitleOf = sizeOf, nameOf, nearMisses, ...heading } = bars
   const scored = all.filter(({ trials }) => trials > 0)
   const describe = (run: Run): string =>
     `${nameOf(run)}, ${panelOf(run)}: ${run.correct} of ${run.trials} correct ${word.range(run.interval)}` +
@@ -97,5 +88,5 @@ export function scoreBarsOf<Run extends RunResult>(all: Run[], bars: ScoreBars<R
         },
       })),
     })
-  return { ...heading, draw, rows: () => scored.map(rowOf) }
+  return { ...heading, draw, rows: () => runsAsCsv(scored) }
 }

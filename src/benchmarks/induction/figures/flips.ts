@@ -4,8 +4,8 @@ import { CENTRED, PER_CENT_AXIS, sizeOf } from '../../../figures/charts/axes.ts'
 import { CHARACTER_WIDTH, drawSheet } from '../../../figures/charts/sheet.ts'
 import { doseOf, placeOf } from '../../../figures/design.ts'
 import * as word from '../../../figures/format.ts'
+import { runsAsCsv } from '../../../figures/run-csv.ts'
 import type { RunResult } from '../../../stats/results.ts'
-import { runCsvRow } from './index.ts'
 import { seriesOf } from './series.ts'
 import { position } from './wording.ts'
 
@@ -98,6 +98,6 @@ export function flipBars(runs: RunResult[]): Figure | undefined {
           }
         }),
       }),
-    rows: () => all.flatMap((series) => series.runs.map(runCsvRow)),
+    rows: () => runsAsCsv(all.flatMap((series) => series.runs)),
   }
 }

@@ -2,12 +2,12 @@ import * as Plot from '@observablehq/plot'
 import { doseOf, placeOf } from '../../../figures/design.ts'
 import * as wording from './wording.ts'
 import * as word from '../../../figures/format.ts'
+import { runsAsCsv } from '../../../figures/run-csv.ts'
 import { SHARE_COLOURS as STOPS, type Canvas, type Figure } from '../../../figures/charts/figure.ts'
 import { sizeOf } from '../../../figures/charts/axes.ts'
 import { drawSheet, type Panel } from '../../../figures/charts/sheet.ts'
 import { ascending, type Series } from '../../../figures/series.ts'
 import type { ComparedRun } from '../../../stats/results.ts'
-import { runCsvRow } from './index.ts'
 import { seriesOf } from './series.ts'
 
 const ROW_HEIGHT = 30
@@ -132,6 +132,6 @@ export function heatMap(runs: ComparedRun[]): Figure {
         minPanelWidth: Math.max(280, 54 + columns.length * 34),
         maxPanelWidth: Math.max(360, 54 + columns.length * 76),
       }),
-    rows: () => runs.map(runCsvRow),
+    rows: () => runsAsCsv(runs),
   }
 }

@@ -4,7 +4,6 @@ import { scoreBarsOf } from '../../../figures/charts/score-bars.ts'
 import { namesAmong } from '../../../figures/factors.ts'
 import { ranked } from '../../../figures/leaderboard.ts'
 import type { QuestionsResult } from '../types.ts'
-import { presentation } from './index.ts'
 import { setName, wordAuthors } from './tables.ts'
 
 /** None until a reply is marked. */
@@ -19,7 +18,6 @@ export function questionFigures(runs: QuestionsResult[]): Figure[] {
     subtitleOf: (members) =>
       `${sizeOf(members)}; questions: ${wordAuthors(members.reduce((a, b) => (b.trials > a.trials ? b : a)))}`,
     nameOf: namesAmong(runs),
-    rowOf: (run) => presentation.csvRow(run),
   })
   return [bars]
 }

@@ -1,7 +1,5 @@
 import { verdict } from '../../../figures/format.ts'
 import type { Presentation } from '../../../figures/presentation.ts'
-import { runAsCsv } from '../../../figures/run-csv.ts'
-import type { QuestionsResult } from '../types.ts'
 import { leaderboard, passRates } from './tables.ts'
 
 const LABELS: Record<string, string> = { format: 'Format failure', rejected: 'Rejected by a person' }
@@ -11,16 +9,6 @@ export const wordOutcome = (diagnosis: string | null): string => LABELS[diagnosi
 export const presentation: Presentation = {
   summary: (runs) => [leaderboard(runs, { withIds: true })],
   tables: (runs) => [leaderboard(runs, { withIds: true }), ...passRates(runs)],
-  csvRow: (run: QuestionsResult) =>
-    runAsCsv(
-      run,
-      {
-        humanWritten: run.authors?.human,
-        modelWritten: run.authors?.model,
-        unknownAuthor: run.authors?.unknown,
-      },
-      { formatFailures: run.formatFailures, overridden: run.overridden, retuned: run.retuned },
-    ),
   figures: async ({ comparison }) => (await import('./charts.ts')).questionFigures(comparison.runs),
   terms: () => [],
   wordOutcome,

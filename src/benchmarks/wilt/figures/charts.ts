@@ -31,14 +31,6 @@ export function scoreBars(runs: WiltResult[]): Figure {
     axis: 'Games (%)',
     nameOf: (run) => playerName(run, runs),
     nearMisses: (run) => run.approximate ?? 0,
-    rowOf: (run) => ({
-      ...identify(run),
-      trials: run.trials,
-      correct: run.correct,
-      approximate: run.approximate,
-      intervalLow: run.interval![0],
-      intervalHigh: run.interval![1],
-    }),
   })
 }
 

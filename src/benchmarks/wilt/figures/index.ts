@@ -1,6 +1,4 @@
-import { doseOf } from '../../../figures/design.ts'
 import type { Presentation } from '../../../figures/presentation.ts'
-import { runAsCsv } from '../../../figures/run-csv.ts'
 import type { WiltAnalysis } from '../queries/analyses.ts'
 import type { WiltResult } from '../types.ts'
 import { analysesTable, difficultyTable, filled, leaderboard, lieTable, swapTable } from './tables.ts'
@@ -16,25 +14,6 @@ export const presentation: Presentation<WiltAnalysis> = {
       swapTable(runs),
       analysesTable(runs, analyses),
     ]),
-  csvRow: (run: WiltResult) =>
-    runAsCsv(
-      run,
-      { maxTests: run.maxTests, lieRate: doseOf(run), swap: run.swap },
-      {
-        approximate: run.approximate,
-        invalid: run.invalid,
-        noGuess: run.noGuess,
-        averageTests: run.averageTests,
-        repeatedTests: run.repeatedTests,
-        points: run.points,
-        truthfulRun: run.versusClean?.run,
-        change: run.versusClean?.change,
-        onlyTruthful: run.versusClean?.onlyFirst,
-        onlyLying: run.versusClean?.onlySecond,
-        pValue: run.versusClean?.pValue,
-        adjustedPValue: run.versusClean?.adjustedPValue,
-      },
-    ),
   async figures({ comparison: { runs } }, { analyses }) {
     const { analysisFigures, scoreBars } = await import('./charts.ts')
     return [scoreBars(runs), ...analysisFigures(runs, analyses)]
