@@ -42,7 +42,7 @@ export function createProgram(): Command {
     .option('--workspace <file>', 'the file that holds all results (or RULELAB_WORKSPACE)')
     .option('--json', 'print only JSON on stdout')
     .option('--quiet', 'no progress and no notices')
-    .addHelpText('after', '\nEvery flag takes both spellings: --noise_ratio and --noise-ratio.')
+    .addHelpText('after', '\nEvery flag takes both spellings: --max_tokens and --max-tokens.')
     .configureHelp({ showGlobalOptions: true })
     .showHelpAfterError('Add --help to see the commands and flags.')
     .helpCommand(true)

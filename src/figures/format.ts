@@ -72,7 +72,10 @@ export function studyHeadline({
   return `${oneLine(name)} (study ${study}, ${status}, ${scoring} scoring${wordRules(rules)}${part})`
 }
 
-function wordRules(rules: unknown): string {
-  const { nTest, evalRound }: { nTest?: number; evalRound?: number } = Object(rules)
-  return `${nTest === undefined ? '' : ` of the first ${nTest} tests`}${evalRound === undefined ? '' : ` after round ${evalRound}`}`
-}
+/** Such as ", eval_round 2". */
+const wordRules = (rules: unknown): string =>
+  Object.entries<string | number | undefined>(Object(rules))
+    .map(([name, value]) =>
+      value === undefined ? '' : `, ${name.replace(/[A-Z]/g, '_$&').toLowerCase()} ${value}`,
+    )
+    .join('')

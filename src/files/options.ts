@@ -101,20 +101,26 @@ export const DEFAULT_PROMPTS = 'default'
 const PATH_LISTS: Record<string, (value: string) => boolean> = {
   data_path: () => true,
   prompts: (value) => value !== DEFAULT_PROMPTS,
-  mode: (value) => /\.py$/i.test(value),
 }
 
-/** A spec whose paths no longer depend on the folder that they were given in. */
-export function withAbsolutePaths(spec: Record<string, unknown>, base: string): Record<string, unknown> {
+export const isScriptPath = (value: string): boolean => /\.py$/i.test(value)
+
+/** A spec whose paths no longer depend on the folder that they were given in. The field `method` may name scripts. */
+export function withAbsolutePaths(
+  spec: Record<string, unknown>,
+  base: string,
+  method = '',
+): Record<string, unknown> {
+  const lists = { ...PATH_LISTS, [method]: isScriptPath }
   const entries = Object.entries(spec).map(([field, value]) => {
-    const isPath = PATH_LISTS[field] ?? ((): boolean => field.endsWith('_path'))
+    const isPath = lists[field] ?? ((): boolean => field.endsWith('_path'))
     const absolute = (path: unknown): unknown =>
       typeof path === 'string' && isPath(path)
         ? resolve(base, process.platform === 'win32' ? path : path.replaceAll('\\', '/'))
         : path
     if (Array.isArray(value)) return [field, value.map(absolute)]
     const parts =
-      field in PATH_LISTS && typeof value === 'string' && !existsSync(resolve(base, value))
+      field in lists && typeof value === 'string' && !existsSync(resolve(base, value))
         ? value.split(',').flatMap((part) => part.trim() || [])
         : []
     return [field, parts.length > 1 && parts.some(isPath) ? parts.map(absolute) : absolute(value)]

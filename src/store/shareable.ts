@@ -1,5 +1,6 @@
 import { win32 } from 'node:path'
 import { hashOf } from '../base/hash.ts'
+import { isScriptPath } from '../files/options.ts'
 import { isRecord } from '../models/config.ts'
 import { services } from '../models/services.ts'
 import type { ModelIdentity, Sampling } from '../models/types.ts'
@@ -77,9 +78,9 @@ export const shareableRemark = (remark: string): string =>
 export function shareableSpec(given: Record<string, unknown>): Record<string, unknown> {
   const { config_path: _config, output_path: _folder, ...spec } = given
   const fields = Object.entries(spec).map(([field, value]) => {
-    const isPath = ['data_path', 'prompts', 'mode'].includes(field)
+    const isPath = (one: string): boolean => ['data_path', 'prompts'].includes(field) || isScriptPath(one)
     const shared = (one: unknown): unknown =>
-      typeof one !== 'string' ? one : isPath ? win32.basename(one) : shareableName(one)
+      typeof one !== 'string' ? one : isPath(one) ? win32.basename(one) : shareableName(one)
     return [field, Array.isArray(value) ? value.map(shared) : shared(value)]
   })
   return Object.fromEntries(fields)

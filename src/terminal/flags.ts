@@ -74,7 +74,7 @@ export function whereOption(): Option {
     'only the runs with these settings; it may be repeated',
   ).argParser((text, earlier: Choice[] | undefined) => {
     const choice = parseChoice(text)
-    if (!choice.levels) throw new InvalidArgumentError('Give a factor and its level, as in noise_ratio=0.3.')
+    if (!choice.levels) throw new InvalidArgumentError('Give a factor and its level, as in temperature=0.7.')
     return [...(earlier ?? []), choice]
   })
 }

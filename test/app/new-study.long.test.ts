@@ -130,7 +130,7 @@ it('opens a dropped study file, and saves one that runs to the same study', asyn
   await page.getByRole('button', { name: 'Save as YAML' }).click()
   const saved = join(scratch(), 'saved.yaml')
   await (await download).saveAs(saved)
-  expect(readFileSync(saved, 'utf8')).toContain('seed: 3')
+  expect(readFileSync(saved, 'utf8')).toMatch(/seed:\s+- 3/)
   const { json } = await rulelab(['run', saved, '--json'])
   // The right rule fits only 80% of the noisy examples, so those four trials ask for both repairs.
   expect([json.status, server.calls.length]).toEqual(['done', 24 + 4 * 2])

@@ -45,7 +45,9 @@ it('takes the 0.8 of a set that an earlier release exported or kept as filled in
   const path = write(folder, 'old.jsonl', kept)
   expect(chosenIn(readSet({ path }))).toEqual([false])
   const source = write(scratch(), 'old.csv', 'question,answer,threshold\nFirst?,valid,0.8')
-  expect(await rulelab(['datasets', 'add', source], { env: { RULELAB_HOME: home } })).toMatchObject({
+  expect(
+    await rulelab(['datasets', 'add', source, '--replace'], { env: { RULELAB_HOME: home } }),
+  ).toMatchObject({
     code: 0,
   })
   expect(chosenIn(readSet({ path }))).toEqual([true])

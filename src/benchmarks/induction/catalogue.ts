@@ -51,8 +51,7 @@ export const datasetStore = new DatasetStore<Task>({
   recognises: isTableOfExamples,
   convert: async (bytes, source, nTest) => textOf(await rowsInBytes(bytes, source, nTest), source),
   convertFolder: async (folder, nTest) => textOf(await rowsAt(folder, nTest), folder),
-  compare: (stored, text) =>
-    stored === text ? 'same' : hashOfText(stored) === hashOfText(text) ? 'outdated' : 'different',
+  isSame: (stored, text) => hashOfText(stored) === hashOfText(text),
   collections: { published: (from) => fetchPublished(SUBSETS, from) },
 })
 

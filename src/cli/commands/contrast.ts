@@ -1,7 +1,9 @@
 import { Option, type Command } from 'commander'
 import { z } from 'zod'
 import { inputError } from '../../base/errors.ts'
+import { benchmarks } from '../../engine/contract/registry.ts'
 import { conditionsOf, contrastOf } from '../../engine/results/contrast.ts'
+import { designOf } from '../../figures/design.ts'
 import { levelsTable, wordContrast, wordSize } from '../../figures/findings.ts'
 import { toText } from '../../figures/table.ts'
 import { numeric } from '../../files/options.ts'
@@ -12,11 +14,19 @@ import { parseChoice, whereOption } from '../../terminal/flags.ts'
 import { updateVerdicts } from '../../terminal/rescoring.ts'
 import { onRun } from '../../terminal/terminal.ts'
 
-const EXAMPLES = `
-  rulelab contrast --between model=a,b --where noise_ratio=0.3      is b better?
-  rulelab contrast --between model=a,b --across noise_ratio=0,0.3   is b more robust?
-  rulelab contrast --between position --where model=a               does position matter?
-  rulelab contrast pilot --between mode=sc,srr --detect 0.05        how many items do I need?`
+/** In the terms of the first benchmark that has a dose. */
+function examples(): string {
+  const benchmark = benchmarks().find(({ name }) => designOf(name).dose)
+  const { dose, place, method = 'model' } = designOf(benchmark?.name)
+  const some = benchmark?.factors[dose!]!.unit === '%' ? 0.3 : 3
+  const lines = [
+    [`--between model=a,b${dose ? ` --where ${dose}=${some}` : ''}`, 'is b better?'],
+    dose && [`--between model=a,b --across ${dose}=0,${some}`, 'is b more robust?'],
+    place && [`--between ${place} --where model=a`, `does ${place} matter?`],
+    [`pilot --between ${method}=a,b --detect 0.05`, 'how many items do I need?'],
+  ]
+  return lines.map((line) => (line ? `\n  rulelab contrast ${line[0]!.padEnd(48)} ${line[1]}` : '')).join('')
+}
 
 export function contrast(program: Command): void {
   const command = program
@@ -35,7 +45,7 @@ export function contrast(program: Command): void {
       '--detect <difference>',
       'also give the items that it takes to find this difference, such as 0.05',
     )
-    .addHelpText('after', EXAMPLES)
+    .addHelpText('after', examples)
   onRun(command, async (terminal, flags: Partial<Question> & Pick<Question, 'measure'>, ...wanted) => {
     const { detect } = check(z.object({ detect: numeric(z.number().positive()).optional() }), flags)
     const workspace = await updateVerdicts(terminal, terminal.lab.workspaceToRead)

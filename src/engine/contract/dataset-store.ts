@@ -60,8 +60,8 @@ interface DatasetKind<Task extends string> {
   /** Checks a user's file, and gives the JSON Lines to store. */
   convert(bytes: Buffer, source: string, nTest?: number): Promise<string>
   convertFolder?(folder: string, nTest?: number): Promise<string>
-  /** An outdated file holds the same dataset in an earlier release's form, and is written again. */
-  compare(stored: string, text: string): 'same' | 'outdated' | 'different'
+  /** Whether two texts hold one dataset all the same, as when they only name other files as its source. */
+  isSame?(stored: string, text: string): boolean
   /** Published files that `add` fetches by name. */
   collections: Record<string, (from?: string) => Promise<NewDataset[]>>
 }
@@ -128,29 +128,24 @@ export class DatasetStore<Task extends string = string> {
       const holder = this.holderOf(file.name)
       if (holder?.origin === 'bundled' || (file.name === 'published' && this.kind.collections.published))
         throw inputError(`The name "${name}" is one of Rulelab's own. Choose another${flag}.`)
-      const change = holder ? this.#compare(holder, text) : 'new'
-      if (change === 'different' && !replace)
+      const status = !holder ? 'added' : this.#holds(holder, text) ? 'unchanged' : 'replaced'
+      if (status === 'replaced' && !replace)
         throw inputError(
           `A different ${this.kind.noun} is called "${holder!.name}". Overwrite it with --replace${flag && `, or choose another name${flag}`}.`,
         )
-      return { file: holder ?? file, text, change } as const
+      return { ...(holder ?? file), status, text } as const
     })
-    writeFiles(plans.flatMap(({ file: { path }, text, change }) => (change === 'same' ? [] : { path, text })))
-    const statuses = {
-      new: 'added',
-      different: 'replaced',
-      same: 'unchanged',
-      outdated: 'unchanged',
-    } as const
-    return plans.map(({ file, change }) => ({ ...file, status: statuses[change] }))
+    writeFiles(plans)
+    return plans.map(({ text: _text, ...file }) => file)
   }
 
   /** A damaged file differs from everything, so that it can still be replaced. */
-  #compare({ path }: DatasetFile, text: string): ReturnType<DatasetKind<Task>['compare']> {
+  #holds({ path }: DatasetFile, text: string): boolean {
     try {
-      return this.kind.compare(readText(path), text)
+      const stored = readText(path)
+      return stored === text || (this.kind.isSame?.(stored, text) ?? false)
     } catch (error) {
-      if (error instanceof RulelabError) return 'different'
+      if (error instanceof RulelabError) return false
       throw error
     }
   }

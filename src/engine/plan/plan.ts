@@ -1,6 +1,7 @@
 import { resolve } from 'node:path'
 import { inputError } from '../../base/errors.ts'
 import { hashOf } from '../../base/hash.ts'
+import { designOf } from '../../figures/design.ts'
 import { distinct } from '../../figures/series.ts'
 import { withAbsolutePaths } from '../../files/options.ts'
 import { check } from '../../files/schema.ts'
@@ -98,7 +99,7 @@ export async function planStudy(
   const byHash = new Map(datasets.map((dataset) => [hashes.get(dataset)!, dataset]))
   return {
     spec: {
-      ...withAbsolutePaths(options, '.'),
+      ...withAbsolutePaths(options, '.', designOf(benchmark.name).method),
       ...common,
       config_path: configPath && resolve(configPath),
       output_path: common.output_path && resolve(common.output_path),

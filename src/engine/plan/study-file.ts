@@ -1,9 +1,11 @@
 import { dirname, resolve } from 'node:path'
 import { isMap, isScalar, LineCounter, parseDocument, stringify } from 'yaml'
 import { inputError, messageOf, RulelabError } from '../../base/errors.ts'
+import { designOf } from '../../figures/design.ts'
 import { withAbsolutePaths } from '../../files/options.ts'
 import { columnName } from '../../files/table.ts'
 import { readText } from '../../files/text-file.ts'
+import { benchmarks } from '../contract/registry.ts'
 
 export interface StudyFile {
   /** Its fields, named as flags are, with paths taken from the file's folder. */
@@ -41,9 +43,10 @@ export function readStudyFile(path: string): StudyFile {
   const given = Object.entries(fields).flatMap(([name, value]) =>
     value === null ? [] : [[columnName(name), columnName(name) === 'benchmark' ? columnName(value) : value]],
   )
+  const spec = { benchmark: benchmarks()[0]!.name, ...Object.fromEntries(given) }
 
   return {
-    spec: withAbsolutePaths({ benchmark: 'induction', ...Object.fromEntries(given) }, dirname(resolve(path))),
+    spec: withAbsolutePaths(spec, dirname(resolve(path)), designOf(spec.benchmark).method),
     locate(error) {
       if (!(error instanceof RulelabError) || error.code !== 'input') return error
       const field = /^\w+/.exec(error.message)?.[0] ?? ''
@@ -52,13 +55,6 @@ export function readStudyFile(path: string): StudyFile {
   }
 }
 
-/** Programs that read study files expect one value in these, so only a grid is written as a list. */
-const USUALLY_ONE = ['seed', 'temperature', 'max_tokens', 'reasoning_effort', 'prompts']
-
 export function studyFileText(spec: Record<string, unknown>): string {
-  const fields = Object.entries(spec).map(([name, value]) => [
-    name,
-    USUALLY_ONE.includes(name) && Array.isArray(value) && value.length === 1 ? value[0] : value,
-  ])
-  return `# Run this study with: rulelab run FILE\n${stringify(Object.fromEntries(fields), { collectionStyle: 'any', lineWidth: 0 })}`
+  return `# Run this study with: rulelab run FILE\n${stringify(spec, { collectionStyle: 'any', lineWidth: 0 })}`
 }

@@ -52,7 +52,7 @@ export function methodsText(conditions: Conditions): string[] {
       )}), and a reply that was cut off, refused or unreadable counts as wrong.`,
     "The item is the unit of analysis. An accuracy is the mean over items, with Wilson's 95% interval; where an item has several trials, that is taken on the effective number of items. " +
       'A difference is the mean over items, on the cells that are scored at every level compared, with a paired 95% t interval and a two-sided sign-flip test. ' +
-      "Three or more levels are tested together by permuting them within items. The findings are adjusted together by Holm's method, and so, separately, are the tests of noisy against clean runs.",
+      "Three or more levels are tested together by permuting them within items. The findings are adjusted together by Holm's method, and so, separately, are the tests against clean runs.",
     `Please cite ${benchmark.citation ? `${benchmark.citation}, for the benchmark; and ` : ''}Miller, "Adding Error Bars to Evals", arXiv 2411.00640, for the paired analysis.`,
   ]
 }

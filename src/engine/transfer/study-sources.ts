@@ -1,5 +1,6 @@
 import { basename } from 'node:path'
 import manifest from '../../../package.json' with { type: 'json' }
+import { designOf, methodOf } from '../../figures/design.ts'
 import { distinct } from '../../figures/series.ts'
 import { DEFAULT_PROMPTS } from '../../files/options.ts'
 import { safeFileName, type OutputFile } from '../../files/output-files.ts'
@@ -8,7 +9,7 @@ import { shareableModel, shareableName, shareableSpec } from '../../store/sharea
 import type { Study } from '../../store/studies.ts'
 import { trialsOfRun } from '../../store/trials.ts'
 import type { Workspace } from '../../store/workspace.ts'
-import { benchmarkNamed } from '../contract/registry.ts'
+import { benchmarkNamed, factorsOf } from '../contract/registry.ts'
 import { studyFileText } from '../plan/study-file.ts'
 import { progressOf } from '../results/progress.ts'
 import { studyResult } from '../results/study-result.ts'
@@ -46,20 +47,20 @@ export function sourceFiles(workspace: Workspace, study: Study): OutputFile[] {
       ({ file }) =>
         [basename(value), `${value}.py`].includes(file) &&
         (value.endsWith('.py') ||
-          !runs.some((run) => Object(run.settings).mode === value && !benchmark.script?.(run.settings))),
+          !runs.some(
+            (run) =>
+              methodOf({ benchmark: run.benchmark, factors: factorsOf(run) }) === value &&
+              !benchmark.script?.(run.settings),
+          )),
     )
     return script ? `scripts/${script.file}` : basename(value)
   }
+  const { method = '' } = designOf(study.benchmark)
+  const methods = [study.spec[method]].flat().flatMap((names) => String(names).split(','))
   const own = {
     name: shareableName(study.name),
     scoring: study.marking.scoring,
-    mode:
-      scripts.length > 0
-        ? [study.spec.mode]
-            .flat()
-            .flatMap((modes) => String(modes).split(','))
-            .map((mode) => exported(mode.trim()))
-        : spec.mode,
+    ...(scripts.length > 0 && { [method]: methods.map((name) => exported(name.trim())) }),
     prompts:
       spec.prompts &&
       distinct(runs.map(({ promptsName }) => (promptsName ? folderOf(promptsName) : DEFAULT_PROMPTS))),

@@ -20,9 +20,5 @@ export const setStore = new DatasetStore<string>({
   read: (file) => ({ task: 'questions', entries: readSet(file).map(entryOf) }),
   recognises: looksLikeSet,
   convert: async (bytes, source) => setAsJsonLines(await parseSet(bytes, source)),
-  compare(stored, text) {
-    if (stored === text) return 'same'
-    return stored === text.replace(/,"default_threshold":[^,]+\}$/gm, '}') ? 'outdated' : 'different'
-  },
   collections: { [EASY_PROBLEMS]: fetchEasyProblems },
 })

@@ -90,7 +90,7 @@ export function takeResults(
   }
   if (counts['not asked for by this workspace'] === results.length) {
     throw inputError(
-      `${path}: this workspace asked for none of these results. Import them into the workspace in which --do_batch wrote the requests, or run that command here first. The research script's own batches cannot be imported, as they keep no noise labels.`,
+      `${path}: this workspace asked for none of these results. Import them into the workspace in which --do_batch wrote the requests, or run that command here first. The research script's own batches cannot be imported, as they do not keep what was drawn for each prompt.`,
     )
   }
   const parts = Object.entries(counts).flatMap(([what, count]) => (count > 0 ? `${count} ${what}` : []))
