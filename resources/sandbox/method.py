@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from copy import deepcopy
 from typing import Any, NoReturn
 
-from mistakes import Mistake, call, function_named, kind_of
+from mistakes import Mistake, Overrun, call, function_named, kind_of
 from prompts import Failure, fill
 
 ROLES = ("system", "user", "assistant")
@@ -50,7 +50,7 @@ class Lab:
         messages = [_messages(prompt) for prompt in _members(prompts, "ask_all takes a list of prompts")]
         self._calls += len(messages)
         if self._calls > self._max_calls:
-            raise Mistake(
+            raise Overrun(
                 f"the method asks for more than {self._max_calls} calls in one trial. "
                 "End its loop sooner, or set MAX_CALLS higher in the file."
             )
@@ -85,7 +85,7 @@ class Lab:
             most = REQUESTS_PER_CALL * self._max_calls
             self._requests += 1
             if self._requests > most:
-                raise Mistake(
+                raise Overrun(
                     f"the method uses code, run and fit more than {most} times in one trial. "
                     "End its loop sooner, or set MAX_CALLS higher in the file."
                 )

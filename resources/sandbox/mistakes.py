@@ -16,6 +16,10 @@ class Mistake(BaseException):
         self.line = line
 
 
+class Overrun(Mistake):
+    """A method asks for more than its MAX_CALLS allows, which may depend on the replies."""
+
+
 def line_of(function: object) -> int:
     code = getattr(function, "__code__", None)
     return code.co_firstlineno if code and code.co_filename == CANDIDATE_FILE else 1

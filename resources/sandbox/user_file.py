@@ -35,7 +35,7 @@ class Script:
             else:
                 result = (method.advance if task == "advance" else generator.draw)(namespace, *given)
         except Mistake as mistake:
-            result = ["mistake", mistake.line or _last_line(mistake), mistake.message]
+            result = ["mistake", mistake.line or _last_line(mistake), mistake.message, type(mistake).__name__]
         except BaseException as error:
             return failure(error, self.source)
         return f'{{"status":"ok","value":{encode(result)}}}'

@@ -1,3 +1,5 @@
+import { forTerminal } from './terms.ts'
+
 /**
  * - `input`: the user's flags, files or keys are at fault, and nothing was spent or stored.
  * - `workspace`: the workspace cannot be opened, written, or worked on right now.
@@ -6,8 +8,18 @@
  */
 export type ErrorCode = 'input' | 'workspace' | 'sandbox' | 'thread'
 
+/** An error whose message may hold terms. `message` has the terminal's words, and `messageOf` passes the terms on. */
+export class Fault extends Error {
+  readonly withTerms: string
+
+  constructor(message: string, options?: ErrorOptions) {
+    super(forTerminal(message), options)
+    this.withTerms = message
+  }
+}
+
 /** A fault that the user can mend. Its message says what happened, where, and what to do next. */
-export class RulelabError extends Error {
+export class RulelabError extends Fault {
   override readonly name = 'RulelabError'
   readonly code: ErrorCode
 
@@ -18,7 +30,7 @@ export class RulelabError extends Error {
 }
 
 /** One trial cannot go on, through no fault of the model's. It is failed, not wrong, and is tried again on resume. */
-export class TrialFault extends Error {
+export class TrialFault extends Fault {
   override readonly name: string = 'TrialFault'
 }
 
@@ -27,7 +39,7 @@ export function inputError(message: string, cause?: unknown): RulelabError {
 }
 
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error)
+  return error instanceof Fault ? error.withTerms : error instanceof Error ? error.message : String(error)
 }
 
 /** The `code` that Node and SQLite put on their errors, such as `ENOENT` or `SQLITE_BUSY`. */

@@ -1,3 +1,4 @@
+import { forTerminal } from '../base/terms.ts'
 import { oneLine } from './format.ts'
 import { wordRow, type Table } from './table.ts'
 
@@ -189,7 +190,7 @@ function floatsOf(whole: Table<string>, withIds: boolean): string[] {
   const table = without(all, isConstant)
   const { across, groups } = layOut(table)
 
-  const caption = oneLine([`${table.title}.`, ...constants, ...table.notes].join(' '))
+  const caption = oneLine([`${table.title}.`, ...constants, ...table.notes.map(forTerminal)].join(' '))
   const shortened = linesOf(caption, 4.6 * CAPTION_LINE.characters)
   const room = PAGE.height - Math.min(shortened.length, 24) * CAPTION_LINE.height
   const breakable = (text: string): string =>

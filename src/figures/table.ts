@@ -1,4 +1,5 @@
 import stringWidth from 'string-width'
+import { forTerminal } from '../base/terms.ts'
 import { wordCell, type Cell } from './cell.ts'
 import { oneLine } from './format.ts'
 
@@ -59,7 +60,7 @@ function cellsOf(table: Table, plain: (text: string) => string, bold: (text: str
 
 export function toText(table: Table): string {
   const { title, columns } = table
-  const notes = table.notes.map((note) => note.replace('is in bold', 'has a star'))
+  const notes = table.notes.map((note) => forTerminal(note).replace('is in bold', 'has a star'))
   const cells = [columns.map(({ label }) => label), ...cellsOf(table, String, (text) => `*${text}`)].map(
     (row) => row.map(oneLine),
   )
@@ -92,7 +93,11 @@ export function toMarkdown(table: Table): string {
     line(columns.map(({ numeric }) => (numeric ? '--:' : ':--'))),
     ...cellsOf(table, escapeMarkdown, (text) => `**${text}**`).map(line),
   ]
-  return [`### ${escapeMarkdown(title)}`, grid.join('\n'), ...notes.map(escapeMarkdown)].join('\n\n')
+  return [
+    `### ${escapeMarkdown(title)}`,
+    grid.join('\n'),
+    ...notes.map(forTerminal).map(escapeMarkdown),
+  ].join('\n\n')
 }
 
 export function escapeHtml(text: string): string {
@@ -111,6 +116,6 @@ export function toHtml(table: Table): string {
     )}</thead><tbody>`,
     ...cellsOf(table, escapeHtml, (text) => `<b>${text}</b>`).map((row) => line('td', row)),
     '</tbody></table>',
-    ...notes.map((note) => `<p class="note">${escapeHtml(note)}</p>`),
+    ...notes.map((note) => `<p class="note">${escapeHtml(forTerminal(note))}</p>`),
   ].join('\n')
 }

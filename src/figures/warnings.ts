@@ -1,3 +1,4 @@
+import { term } from '../base/terms.ts'
 import type { MissingModule, RunResult } from '../stats/results.ts'
 import type { Correction, Warning } from '../store/verdicts.ts'
 import * as word from './format.ts'
@@ -7,20 +8,20 @@ const WARNINGS: Record<Exclude<Warning, 'missing-module'>, (trials: string) => s
   refused: (trials) =>
     `the reply was a refusal in ${trials}, which counts as wrong. Check the provider's content filter, or reword the prompt.`,
   'cut-off': (trials) =>
-    `the token limit cut off the answer in ${trials}, which counts as wrong. Run again with a higher limit (max_tokens).`,
+    `the token limit cut off the answer in ${trials}, which counts as wrong. Run again with a higher limit (${term('tokenLimit')}).`,
   'reasoning-only': (trials) =>
     `the reply was reasoning with no answer after it in ${trials}, which counts as wrong. ` +
     "If the answer stands inside the reasoning, set the server's reasoning parser or chat template for this model.",
   'no-answer': (trials) =>
     `no answer could be read from the reply in ${trials}, which counts as wrong. Read some replies to see whether the model keeps to the prompt's form.`,
   'right-though-cut-off': (trials) =>
-    `a right answer was taken from a cut-off reply in ${trials}. The model might have gone on to change it: a higher limit (max_tokens) would tell.`,
+    `a right answer was taken from a cut-off reply in ${trials}. The model might have gone on to change it: a higher limit (${term('tokenLimit')}) would tell.`,
 }
 
 function wordMissing({ module, package: name }: Omit<MissingModule, 'trials'>, trials: string): string {
   const cure = name
-    ? `"rulelab packages add ${name}" adds it, and scores the stored answers again at no cost.`
-    : 'If it has a wheel for Pyodide, "rulelab packages add FILE.whl" adds it.'
+    ? `${term('addPackage', name)} adds it, and scores the stored answers again at no cost.`
+    : `If it has a wheel for Pyodide, ${term('addPackage', 'FILE.whl')} adds it.`
   return `the code needs ${word.oneLine(module)}, which the sandbox lacks, in ${trials}, which counts as wrong. ${cure}`
 }
 

@@ -1,5 +1,6 @@
 import { z, type ZodType } from 'zod'
 import { inputError } from '../base/errors.ts'
+import { field } from '../base/terms.ts'
 import type { Example, Value } from '../python/value.ts'
 
 /** A field that the row reader has already made a `Value`, so that only its presence needs checking. */
@@ -50,6 +51,8 @@ export function check<T>(schema: ZodType<T>, data: unknown, where?: string): T {
   const path = issue.code === 'unrecognized_keys' ? [...issue.path, issue.keys[0]!] : issue.path
   // A flag becomes a list only as it is parsed, so an index would point at nothing that was written.
   const isFlag = path.length === 2 && typeof path[1] === 'number' && !Array.isArray(Object(data)[path[0]!])
-  const field = z.core.toDotPath(isFlag ? path.slice(0, 1) : path) || 'the entry'
-  throw inputError(`${where ? `${where}: ` : ''}${field} ${issue.message}`)
+  const name = z.core.toDotPath(isFlag ? path.slice(0, 1) : path) || 'the entry'
+  // What is in no file is an option.
+  const subject = where ? `${where}: ${name}` : name.replace(/^\w+/, (option) => field(option))
+  throw inputError(`${subject} ${issue.message}`)
 }

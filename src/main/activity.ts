@@ -1,4 +1,5 @@
 import { Notification, powerSaveBlocker } from 'electron'
+import { forApp } from '../base/terms.ts'
 import type { Workbench } from '../workbench/workbench.ts'
 import { currentWindow, showWindow } from './window.ts'
 
@@ -24,7 +25,7 @@ export function showActivity(workbench: Workbench): void {
     if (currentWindow()?.isFocused() || !Notification.isSupported()) return
     latestNotice = new Notification({
       title: status === 'done' ? 'Study finished' : 'Study stopped',
-      body: message ? `${name}: ${message}` : name,
+      body: message ? `${name}: ${forApp(message)}` : name,
     })
     latestNotice.on('click', () => showWindow())
     latestNotice.show()

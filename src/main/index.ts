@@ -6,6 +6,7 @@ import { sandboxCure } from '../base/apparmor.ts'
 import { inputError, messageOf, RulelabError } from '../base/errors.ts'
 import { dataFolder, workspacePath } from '../base/paths.ts'
 import { useSystemProxy } from '../base/system-proxy.ts'
+import { forApp } from '../base/terms.ts'
 import { Workbench } from '../workbench/workbench.ts'
 import { showActivity } from './activity.ts'
 import { answerWindow } from './ipc.ts'
@@ -145,7 +146,7 @@ launch().catch((error: unknown) => {
   const isUsers = error instanceof RulelabError
   dialog.showErrorBox(
     isUsers ? 'Rulelab cannot open its workspace' : 'Rulelab cannot start',
-    messageOf(error),
+    forApp(messageOf(error)),
   )
   app.exit(isUsers ? 2 : 1)
 })

@@ -1,4 +1,5 @@
 import { inputError } from '../base/errors.ts'
+import { term } from '../base/terms.ts'
 import type { ModelEntry } from './config.ts'
 import type { Endpoint } from './endpoint.ts'
 import { keyFile, readKey, type KeyStore } from './key-store.ts'
@@ -18,7 +19,7 @@ export interface Target {
 }
 
 type KeySource =
-  | { status: 'found'; from: string; read(): Promise<string | undefined> }
+  | { status: 'found'; from: string; isSaved?: boolean; read(): Promise<string | undefined> }
   | { status: 'missing' | 'not-needed'; cure: string }
 
 export function keySource({ name, entry, endpoint, configPath, savedKey, typedKey }: Target): KeySource {
@@ -31,7 +32,7 @@ export function keySource({ name, entry, endpoint, configPath, savedKey, typedKe
   if (entry.api_key) return found(`api_key of "${name}" in ${configPath}`, entry.api_key)
   if (savedKey && savedKey !== 'none') {
     const from = savedKey === 'file' ? keyFile() : 'the system keychain'
-    return { status: 'found', from, read: () => readKey(name, savedKey) }
+    return { status: 'found', from, isSaved: true, read: () => readKey(name, savedKey) }
   }
   const variable = entry.api_key_env ?? endpoint.keyVariable
   const key = variable && process.env[variable]?.trim()
@@ -58,16 +59,20 @@ export interface Credential {
 
 export async function findCredential(target: Target): Promise<Credential> {
   const source = keySource(target)
+  const edit = term('editModel', target.name)
   if (source.status !== 'found') {
     if (source.status === 'not-needed') return { cure: source.cure }
-    throw inputError(`There is no API key for "${target.name}". ${source.cure}`)
+    throw inputError(`There is no API key for "${target.name}". ${source.cure}${edit}`)
   }
   const key = await source.read()
   if (!key)
-    throw inputError(`The key of "${target.name}" is gone from ${source.from}. Enter it again in the app.`)
+    throw inputError(
+      `The key of "${target.name}" is gone from ${source.from}. Enter it again in the app.${edit}`,
+    )
+  const from = source.isSaved ? term('savedKey', source.from) : `from ${source.from}`
   return {
-    key: checkKey(key, `The key from ${source.from}`),
-    cure: `Check the key from ${source.from}, and that it may use this model.`,
+    key: checkKey(key, `The key ${from}`),
+    cure: `Check the key ${from}, and that it may use this model.`,
   }
 }
 

@@ -1,4 +1,4 @@
-import { TrialFault } from '../base/errors.ts'
+import { Fault, TrialFault } from '../base/errors.ts'
 import type { Tokens } from './types.ts'
 
 /**
@@ -28,6 +28,8 @@ export type FaultKind =
 
 interface FaultDetails {
   status?: number
+  /** The provider's own words, of those in the message. */
+  said?: string
   retryAfterMs?: number
   /** What the user can do about it, as a sentence. */
   cure?: string
@@ -48,6 +50,7 @@ export class ProviderError extends Error {
   override readonly name = 'ProviderError'
   readonly kind: FaultKind
   readonly status: number | undefined
+  readonly said: string
   readonly retryAfterMs: number | undefined
   readonly cure: string | undefined
   /** The request may have run, and only its reply been lost. */
@@ -60,6 +63,7 @@ export class ProviderError extends Error {
     super(message)
     this.kind = kind
     this.status = details.status
+    this.said = details.said ?? message
     this.retryAfterMs = details.retryAfterMs
     this.cure = details.cure
     this.usage = details.usage
@@ -76,6 +80,6 @@ export class CallFailed extends TrialFault {
 }
 
 /** No call to this model can succeed for now. The message has the cure. */
-export class ModelStopped extends Error {
+export class ModelStopped extends Fault {
   override readonly name = 'ModelStopped'
 }

@@ -1,3 +1,4 @@
+import { term } from '../base/terms.ts'
 import { isSameModel } from './same-model.ts'
 import { ROOM, tokenLimit } from './token-limit.ts'
 import type { Flaw, Message, Model, Reply, Request } from './types.ts'
@@ -92,7 +93,7 @@ export function objectionTo(reply: Reply, { name, identity, tolerance }: Asked):
       message:
         `${name}: "${identity.model}" was asked for, but the server answers as "${answeredBy}", so its replies are not scored. ` +
         'Load the right model or correct the id, and resume. ' +
-        `If that is the model you meant, accept its name ("answers_as" in its config entry, or "rulelab models accept"), and the stored replies are scored at no cost.`,
+        `If that is the model you meant, accept its name${term('acceptName')}, and the stored replies are scored at no cost.`,
     }
   }
   const flaw = flaws.find(({ kind }) => kind === 'default-limit' || tolerance?.trustsCounts !== false)

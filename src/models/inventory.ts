@@ -1,5 +1,5 @@
 import { resolve } from 'node:path'
-import { RulelabError } from '../base/errors.ts'
+import { messageOf, RulelabError } from '../base/errors.ts'
 import { BASELINE_NAMES } from './baselines.ts'
 import { readConfig } from './config.ts'
 import { keySource, type Target } from './credential.ts'
@@ -127,7 +127,7 @@ function orElse<T, Fallback>(read: () => T, fallback: (problem: string) => Fallb
   try {
     return read()
   } catch (error) {
-    if (error instanceof RulelabError) return fallback(error.message)
+    if (error instanceof RulelabError) return fallback(messageOf(error))
     throw error
   }
 }

@@ -3,6 +3,7 @@ import type { AsyncEntry } from '@napi-rs/keyring'
 import { z } from 'zod'
 import { inputError, messageOf } from '../base/errors.ts'
 import { dataFolder } from '../base/paths.ts'
+import { term } from '../base/terms.ts'
 import { readPrivateFile, writePrivateFile } from '../files/private-file.ts'
 
 export type KeyStore = 'keychain' | 'file'
@@ -45,7 +46,7 @@ export async function readKey(name: string, store: KeyStore): Promise<string | u
     return (await (await keychainEntry(name)).getPassword()) ?? undefined
   } catch (error) {
     throw inputError(
-      `The key of "${name}" is in the system keychain, which cannot be read (${messageOf(error)}). Unlock the keychain, or enter the key again in the app.`,
+      `The key of "${name}" is in the system keychain, which cannot be read (${messageOf(error)}). Unlock the keychain, or enter the key again in the app.${term('editModel', name)}`,
     )
   }
 }

@@ -1,4 +1,5 @@
 import { inputError } from '../base/errors.ts'
+import { term } from '../base/terms.ts'
 import type { Model, ModelIdentity, Price, Tokens } from './types.ts'
 
 const MILLION = 1_000_000
@@ -101,7 +102,7 @@ export function inBatches({ batch = 1, input, output, cache_read, cache_write }:
 export function checkBudget(budget: number | undefined, model: string, price: Price | null): void {
   if (budget === undefined || price) return
   throw inputError(
-    `The price of ${model} is unknown, so a budget could not be kept. Give it one on the Models screen, or in the config file as "price": {"input": …, "output": …} in dollars per million tokens (0 for a local model).`,
+    `The price of ${model} is unknown, so a budget could not be kept. Give it one on the Models screen, or in the config file as "price": {"input": …, "output": …} in dollars per million tokens (0 for a local model).${term('editModel', model)}`,
   )
 }
 

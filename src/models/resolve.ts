@@ -1,4 +1,5 @@
 import { inputError } from '../base/errors.ts'
+import { flag } from '../base/terms.ts'
 import { acceptedNames } from './accepted-names.ts'
 import { BASELINE_NAMES, baselineModel } from './baselines.ts'
 import { parseEntry, readConfig, unknownFields, type Config, type ModelEntry } from './config.ts'
@@ -85,7 +86,7 @@ function unknownName(name: string, config: Config | undefined, saved: SavedModel
   const ways = [
     config
       ? `a key of ${config.path}: ${[...config.entries.keys()].join(', ') || 'it has none'}`
-      : 'a key of a config file, given with --config_path',
+      : `a key of a config file, given with ${flag('config_path')}`,
     `provider/model, such as ollama/qwen3:8b (providers: ${providers.join(', ')})`,
     'a well-known name, such as gpt-4o-mini',
     ...(saved.length > 0 ? [`a model added in the app: ${saved.map((model) => model.name).join(', ')}`] : []),

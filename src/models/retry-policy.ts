@@ -1,3 +1,4 @@
+import { flag, term } from '../base/terms.ts'
 import type { ProviderError } from './faults.ts'
 
 /** In milliseconds. */
@@ -109,7 +110,9 @@ export class RetryPolicy {
     if (kind === 'overloaded') {
       streak.overloadedSince ??= now
       if (++streak.overloads >= 3 && now - streak.overloadedSince >= delays.overloadPatience) {
-        return stop('Nothing gets through. Resume later, perhaps with a lower --concurrency or --rpm.')
+        return stop(
+          `Nothing gets through. Resume later, perhaps with a lower ${flag('concurrency')} or ${flag('rpm')}.`,
+        )
       }
     }
 
@@ -121,7 +124,7 @@ export class RetryPolicy {
         pauseAllMs = Math.max(pauseAllMs, delays.probe)
         const isLate = kind !== 'overloaded' && now - streak.failingSince >= delays.failingPatience
         if (isLate && ++streak.lateFailedCalls >= CALLS_TO_CONFIRM) {
-          return stop("Nothing gets through. Check the base URL and the server's status.")
+          return stop(`Nothing gets through. Check the base URL and the server's status.${term('editModel')}`)
         }
       }
     }

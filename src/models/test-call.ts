@@ -1,4 +1,4 @@
-import { RulelabError } from '../base/errors.ts'
+import { messageOf, RulelabError } from '../base/errors.ts'
 import { BASELINE_NAMES, baselineModel } from './baselines.ts'
 import { findCredential, scrubber, type Target } from './credential.ts'
 import { ProviderError, type FaultKind } from './faults.ts'
@@ -52,7 +52,7 @@ export async function testTarget(target: Target): Promise<TestResult> {
     return { ...result, reply: scrubber(credential.key, endpoint)(result.reply) }
   } catch (error) {
     if (error instanceof RulelabError)
-      return { ok: false, kind: 'auth', cause: 'No call was sent.', cure: error.message }
+      return { ok: false, kind: 'auth', cause: 'No call was sent.', cure: messageOf(error) }
     if (!(error instanceof ProviderError)) throw error
     // A test has its own timeout, which the config file cannot raise.
     const known = error.kind === 'timeout' ? undefined : error.cure

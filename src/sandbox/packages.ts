@@ -1,5 +1,6 @@
 /** The Python packages of the sandbox: NumPy, and those that the user adds. */
 import { inputError, messageOf, RulelabError } from '../base/errors.ts'
+import { term } from '../base/terms.ts'
 import { download, isUrl } from '../files/download.ts'
 import { readBytes } from '../files/text-file.ts'
 import {
@@ -169,7 +170,7 @@ async function fetchWheel(locked: LockedPackage, from?: string): Promise<Wheel> 
     : Promise.resolve(`${(from ?? DOWNLOADS).replace(/\/+$/, '')}/${file}`)
   const bytes = await address.then(download).catch((error: unknown) => {
     throw inputError(
-      `${messageOf(error)} To work offline, fetch that file elsewhere and run "rulelab packages add ${file}".`,
+      `${messageOf(error)} To work offline, fetch that file elsewhere and use ${term('addPackage', file)}.`,
       error,
     )
   })

@@ -1,6 +1,7 @@
 import { basename } from 'node:path'
 import { z, type ZodType } from 'zod'
 import { RulelabError } from '../base/errors.ts'
+import { term } from '../base/terms.ts'
 import type { Value } from '../python/value.ts'
 import { packageFor } from './packages.ts'
 import type { Job, Outcome, Sandbox } from './types.ts'
@@ -18,7 +19,7 @@ const SECONDS_TO_FOLLOW = 2
 /** Names the file, the line and the cure. */
 export class ScriptError extends RulelabError {
   readonly line: number
-  /** The class of Python's exception, where the file raised one. */
+  /** The class of Python's exception, where one was raised. Misuse of `lab` is a `Mistake`. */
   readonly raised?: string
 
   constructor({ file }: Script, line: number, message: string, raised?: string) {
@@ -28,7 +29,7 @@ export class ScriptError extends RulelabError {
   }
 }
 
-const mistakeSchema = z.tuple([z.literal('mistake'), z.number(), z.string()])
+const mistakeSchema = z.tuple([z.literal('mistake'), z.number(), z.string(), z.string()])
 
 /** Runs one of the tasks of `resources/sandbox/user_file.py` on the file, or throws a `ScriptError`. */
 export async function runScript<T>(
@@ -51,7 +52,7 @@ export async function runScript<T>(
     )
   }
   const mistake = mistakeSchema.safeParse(outcome.value).data
-  if (mistake) throw new ScriptError(script, mistake[1], mistake[2])
+  if (mistake) throw new ScriptError(script, mistake[1], mistake[2], mistake[3])
   const { data } = schema.safeParse(outcome.value)
   if (data === undefined)
     throw new ScriptError(
@@ -70,7 +71,7 @@ function raisedIn(
   const raised = /^\w*/.exec(message)![0]
   const cause = message.replace(/ \(line \d+\)$|\.$/, '')
   const cure = missingModule
-    ? `Add it with "rulelab packages add ${packageFor(missingModule) || 'FILE.whl'}", or do without it.`
+    ? `Add it with ${term('addPackage', packageFor(missingModule) || 'FILE.whl')}, or do without it.`
     : /^(?:FileNotFound|Permission|OS)Error$/.test(raised)
       ? 'The sandbox has no files and no network: put the data in this file.'
       : 'Mend that line.'

@@ -35,7 +35,7 @@ export class WorkspaceCopy extends Workspace {
       if (folder && error instanceof RulelabError)
         throw new RulelabError(
           error.code,
-          error.message.replaceAll(join(folder, 'copy.db'), () => path),
+          messageOf(error).replaceAll(join(folder, 'copy.db'), () => path),
         )
       throw inputError(
         `${path} cannot be copied to ${tmpdir()} to be read (${messageOf(error)}). Check that you may read it, and that there is room; TMPDIR names another place.`,

@@ -1,5 +1,6 @@
 import { inputError } from '../base/errors.ts'
 import { canonicalJson, hashOf } from '../base/hash.ts'
+import { term } from '../base/terms.ts'
 import { TEMPERATURE_DROPPED, type ModelIdentity, type Price, type Sampling } from '../models/types.ts'
 import type { Scoring } from '../sandbox/types.ts'
 import { loadMarking } from './markings.ts'
@@ -177,7 +178,7 @@ export function findRun(workspace: Workspace, id: string): StudyRun[] {
     { id },
   )
   const ids = [...new Set(rows.map((row) => row.id))]
-  if (ids.length === 0) throw inputError(`There is no run "${id}". "rulelab report" lists a study's runs.`)
+  if (ids.length === 0) throw inputError(`There is no run "${id}". ${term('listRuns')}`)
   if (ids.length > 1) throw inputError(`"${id}" is the start of ${ids.length} runs' ids. Give more of it.`)
   return rows.map((row) => toStudyRun(workspace, row))
 }

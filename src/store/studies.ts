@@ -1,4 +1,5 @@
 import { inputError } from '../base/errors.ts'
+import { term } from '../base/terms.ts'
 import type { Scoring } from '../sandbox/types.ts'
 import { loadMarking, saveMarking } from './markings.ts'
 import type { Marking } from './records.ts'
@@ -30,7 +31,14 @@ const STUDIES = `
   FROM studies`
 
 function toStudy(workspace: Workspace, { scoring, revision, ...row }: StudyRow): Study {
-  return { ...row, spec: JSON.parse(row.spec), marking: loadMarking(workspace, { scoring, revision }) }
+  // Format 2 stored a pause in words.
+  const message = row.message?.replace(/^Paused\./, term('paused')) ?? null
+  return {
+    ...row,
+    message,
+    spec: JSON.parse(row.spec),
+    marking: loadMarking(workspace, { scoring, revision }),
+  }
 }
 
 /** Stores a study, or brings a stored one up to date. */
@@ -96,7 +104,7 @@ export function findStudy(workspace: Workspace, wanted?: string): Study {
   if (matches.length === 1) return matches[0]!
   throw inputError(
     matches.length === 0
-      ? `There is no study "${wanted}". "rulelab list" shows the stored ones.`
+      ? `There is no study "${wanted}". ${term('listStudies')}`
       : `"${wanted}" fits ${matches.length} studies. Use one of their ids: ${matches.map(({ id }) => id).join(', ')}.`,
   )
 }

@@ -12,6 +12,7 @@ import { dirname } from 'node:path'
 import Database from 'better-sqlite3'
 import { messageOf, RulelabError, systemCodeOf } from '../base/errors.ts'
 import { isCompanion, isHardLinked, noteClosed, noteOpened } from '../base/files.ts'
+import { term } from '../base/terms.ts'
 import { APPLICATION_ID, MIGRATIONS } from './migrations.ts'
 
 const PATIENCE_MS = 30_000
@@ -160,10 +161,7 @@ function refuseReadOnly(path: string): void {
 /** SQLite would take an empty log or lease for a new database. */
 function refuseCompanion(path: string): void {
   if (isCompanion(path))
-    throw new RulelabError(
-      'workspace',
-      `${path} is a log or a lock of a workspace. Name another file with --workspace.`,
-    )
+    throw new RulelabError('workspace', `${path} is a log or a lock of a workspace.${term('otherWorkspace')}`)
 }
 
 /**
@@ -210,10 +208,7 @@ function migrate(
     setting('schema_version'),
   ])()
   if (owner !== APPLICATION_ID && tables !== 0) {
-    throw new RulelabError(
-      'workspace',
-      `${path} is another program's database. Name another file with --workspace.`,
-    )
+    throw new RulelabError('workspace', `${path} is another program's database.${term('otherWorkspace')}`)
   }
   if (version! > migrations.length) {
     throw new RulelabError(
@@ -253,16 +248,13 @@ function useWriteAheadLog(database: Database.Database, tries = 100): void {
 }
 
 function cannotOpen(path: string, error: unknown): string {
-  return `The workspace ${path} cannot be opened (${messageOf(error)}). Name a file that you may write with --workspace.`
+  return `The workspace ${path} cannot be opened (${messageOf(error)}).${term('otherWorkspace')}`
 }
 
 const READ_ONLY = 'is read-only. Make it and its folder writable, or use a copy.'
 
 const CURES: [code: string, explanation: string][] = [
-  [
-    'SQLITE_NOTADB',
-    'is not a Rulelab workspace, or its start is damaged. Name another file with --workspace.',
-  ],
+  ['SQLITE_NOTADB', `is not a Rulelab workspace, or its start is damaged.${term('otherWorkspace')}`],
   [
     'SQLITE_CORRUPT',
     'is damaged. Keep a copy, then restore a backup or salvage it with sqlite3\'s ".recover".',

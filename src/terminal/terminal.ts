@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
 import { onFileNotice } from '../base/file-notices.ts'
 import { workspacePath } from '../base/paths.ts'
+import { forTerminal } from '../base/terms.ts'
 import { Lab } from '../engine/lab/lab.ts'
 import type { Sandbox } from '../sandbox/types.ts'
 import { ProgressBar } from './progress-bar.ts'
@@ -12,6 +13,9 @@ export interface GlobalOptions {
   /** One that `runCommand` was lent. No flag sets it. */
   sandbox?: Sandbox
 }
+
+const toJson = (data: unknown): string =>
+  JSON.stringify(data, (_, value: unknown) => (typeof value === 'string' ? forTerminal(value) : value))
 
 /** What a command works with. Results go to stdout, and all else to stderr. */
 export class Terminal {
@@ -26,7 +30,7 @@ export class Terminal {
 
   /** Prints the data under `--json`, and else its wording. */
   print(data: unknown, wording: () => string): void {
-    console.log(this.options.json ? JSON.stringify(data) : wording())
+    console.log(this.options.json ? toJson(data) : forTerminal(wording()))
   }
 
   readonly notify = (notice: string): void => {
@@ -35,8 +39,8 @@ export class Terminal {
 
   /** For what even `--quiet` must not hide. */
   warn(message: string): void {
-    if (this.#bar) this.#bar.log(message)
-    else console.error(message)
+    if (this.#bar) this.#bar.log(forTerminal(message))
+    else console.error(forTerminal(message))
   }
 
   /** Shows a progress bar until the work settles. */

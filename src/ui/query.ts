@@ -89,8 +89,6 @@ export function watchWorkspaceVersion(): void {
   })
 }
 
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))
-
 /** A query's error, held while it loads again. The library clears it then, so it would blink while a study runs. */
 export function useError({ error, errorUpdatedAt, dataUpdatedAt }: Loading<unknown>): string | undefined {
   const [last, setLast] = useState(error)

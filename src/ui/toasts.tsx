@@ -1,8 +1,9 @@
 import { CircleCheck, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { create } from 'zustand'
+import { messageOf } from '../base/errors.ts'
 import { Notice } from './notice.tsx'
-import { checkWorkspaceVersion, messageOf } from './query.ts'
+import { checkWorkspaceVersion } from './query.ts'
 import { useRoute } from './route.ts'
 
 const SHOW_MS = 5000

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { initTRPC, TRPCError } from '@trpc/server'
-import { TrialFault } from '../base/errors.ts'
+import { messageOf, TrialFault } from '../base/errors.ts'
 import { workspaceFault } from '../store/workspace.ts'
 import type { Workbench } from './workbench.ts'
 
@@ -13,7 +13,7 @@ export const procedure = trpc.procedure.use(async ({ ctx, next }) => {
   const result = await next()
   const cause = result.ok ? undefined : result.error.cause
   const fault = cause instanceof TrialFault ? cause : cause && workspaceFault(cause, ctx.lab.path)
-  if (fault) throw new TRPCError({ code: 'BAD_REQUEST', message: fault.message, cause: fault })
+  if (fault) throw new TRPCError({ code: 'BAD_REQUEST', message: messageOf(fault), cause: fault })
   return result
 })
 

@@ -1,5 +1,6 @@
 import { messageOf, TrialFault } from '../base/errors.ts'
 import { onFileNotice } from '../base/file-notices.ts'
+import { term } from '../base/terms.ts'
 import { Lab } from '../engine/lab/lab.ts'
 import { Threads } from '../engine/lab/threads.ts'
 import { planStudy } from '../engine/plan/plan.ts'
@@ -151,14 +152,14 @@ export class Workbench {
   }
 
   pause(study: string): void {
-    this.#running.get(study)?.stop('Paused.')
+    this.#running.get(study)?.stop(term('paused'))
     this.#events++
   }
 
   /** Abandons the calls in flight, and resolves once the study has stopped. */
   async stopNow(study: string): Promise<void> {
     const runner = this.#running.get(study)
-    runner?.stop('Paused.', { now: true })
+    runner?.stop(term('paused'), { now: true })
     await Promise.allSettled([runner?.ended])
   }
 

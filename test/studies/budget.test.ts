@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect, it, vi } from 'vitest'
+import { forTerminal } from '../../src/base/terms.ts'
 import { estimateSpec } from '../../src/engine/plan/estimate.ts'
 import { planStudy } from '../../src/engine/plan/plan.ts'
 import { resumeStudy, startStudy } from '../../src/engine/run/start.ts'
@@ -65,7 +66,9 @@ describe('a study that its budget has stopped', () => {
       const advice = `rulelab resume ${study} --budget ${budget}`
       await expect(runSpec(lab, { ...spec, budget })).rejects.toThrow(advice)
       await expect(inApp({ budget })).rejects.toThrow(advice)
-      expect((await estimateSpec(lab.path, { ...spec, budget })).notices.join()).toContain(advice)
+      expect(forTerminal((await estimateSpec(lab.path, { ...spec, budget })).notices.join())).toContain(
+        advice,
+      )
     }
     expect(state()).toEqual([0.03, 3])
   })

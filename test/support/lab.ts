@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
+import { forTerminal } from '../../src/base/terms.ts'
 import '../../src/benchmarks/index.ts'
 import { Lab } from '../../src/engine/lab/lab.ts'
 import { planStudy } from '../../src/engine/plan/plan.ts'
@@ -18,12 +19,18 @@ export function openLab(path = join(scratch(), 'workspace.db')) {
 
 export async function finish(lab, work) {
   const ending = await work.ended
-  return { ...studyResult(lab.workspace, { ...work.study, lease: null }), ...ending }
+  return {
+    ...studyResult(lab.workspace, { ...work.study, lease: null }),
+    ...ending,
+    message: ending.message && forTerminal(ending.message),
+  }
 }
 
 /** Runs a spec to its end, and gives its results with the notices on the way. */
 export async function runSpec(lab, spec) {
   const notices = []
-  const work = await startStudy(lab, await planStudy(spec, lab), (notice) => notices.push(notice))
+  const work = await startStudy(lab, await planStudy(spec, lab), (notice) =>
+    notices.push(forTerminal(notice)),
+  )
   return { ...(await finish(lab, work)), notices }
 }

@@ -3,6 +3,7 @@ import { basename, extname, join } from 'node:path'
 import { inputError } from '../../base/errors.ts'
 import { hashOf } from '../../base/hash.ts'
 import { packagePath } from '../../base/paths.ts'
+import { field, flag, term } from '../../base/terms.ts'
 import { DatasetStore } from '../../engine/contract/dataset-store.ts'
 import { readDataset, toJsonLines, type DatasetFile } from './dataset.ts'
 import { rowsAt } from './datasets/folder.ts'
@@ -57,7 +58,7 @@ export const datasetStore = new DatasetStore<Task>({
 
 export function datasetNamed(name: string): DatasetFile {
   if (SUBSETS.some((subset) => name === `published/${subset.name}`) && !datasetStore.holderOf(name))
-    throw inputError(`"${name}" has not been added yet. Fetch it with: rulelab datasets add published`)
+    throw inputError(`"${name}" has not been added yet. Fetch it ${term('published')}`)
   return datasetStore.named(name)
 }
 
@@ -93,10 +94,13 @@ function subsetsOf({ task, task_type: types }: DatasetChoice, problem: string): 
   const ofTask = SUBSETS.filter((subset) => task === undefined || subset.task === task)
   if (ofTask.length === 1) return ofTask
   const names = ofTask.map(({ name }) => name).join(', ')
-  if (!types) throw inputError(`${problem}. Use --data_path FILE, or --dataset with one of: ${names}.`)
+  if (!types)
+    throw inputError(
+      `${problem}. Use ${flag('data_path')} FILE, or ${flag('dataset')} with one of: ${names}.`,
+    )
   return types.map((type) => {
     const subset = ofTask.find(({ name }) => name === type)
-    if (!subset) throw inputError(`task_type cannot be "${type}". Use one of: ${names}.`)
+    if (!subset) throw inputError(`${field('task_type')} cannot be "${type}". Use one of: ${names}.`)
     return subset
   })
 }

@@ -1,4 +1,5 @@
 import { inputError, RulelabError } from '../../base/errors.ts'
+import { field } from '../../base/terms.ts'
 import type { LoadContext } from '../../engine/contract/benchmark.ts'
 import { counted } from '../../figures/format.ts'
 import type { InductionDataset } from './dataset.ts'
@@ -61,14 +62,14 @@ function usualSize({ name, entries }: InductionDataset, options: Options, limit?
   const [fewest, most] = [sizes[0]!, sizes.at(-1)!]
   if (fewest >= USUAL_EXAMPLES || suffices(items.slice(0, limit), options)) {
     const isCut = fewest > USUAL_EXAMPLES && items.every(({ train }) => train.noise.length === 0)
-    const notice = `The rows of ${name} have ${fewest} examples or more, and the first ${USUAL_EXAMPLES} are shown. n_train sets that.`
+    const notice = `The rows of ${name} have ${fewest} examples or more, and the first ${USUAL_EXAMPLES} are shown. ${field('n_train')} sets that.`
     return { size: USUAL_EXAMPLES, notice: isCut ? notice : undefined }
   }
   if (fewest === most) return { size: fewest }
   const range = `The rows of ${name} have ${fewest} to ${counted(most, 'example')}.`
   if ([...options.noise_ratio, ...options.ood_ratio].some((ratio) => ratio > 0))
     throw inputError(
-      `n_train is needed. ${range} A ratio must mean the same in all, so set it to ${fewest} or less.`,
+      `${field('n_train')} is needed. ${range} A ratio must mean the same in all, so set it to ${fewest} or less.`,
     )
   const size = Math.min(most, USUAL_EXAMPLES)
   return { size, mayFallShort: true, notice: `${range} Each shows what it has, up to ${size}.` }
@@ -89,5 +90,7 @@ function checkTests({ entries, places }: InductionDataset, nTest = 1, limit?: nu
   const short = entries.slice(0, limit).findIndex(({ item }) => item.test.length < nTest)
   if (short === -1) return
   const has = entries[short]!.item.test.length
-  throw inputError(`${places[short]}: n_test is ${nTest}, but this row has ${has} tests. Use ${has} or less.`)
+  throw inputError(
+    `${places[short]}: ${field('n_test')} is ${nTest}, but this row has ${has} tests. Use ${has} or less.`,
+  )
 }

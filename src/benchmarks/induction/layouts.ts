@@ -1,4 +1,5 @@
 import { inputError } from '../../base/errors.ts'
+import { field } from '../../base/terms.ts'
 import { counted } from '../../figures/format.ts'
 import { cleanCountOf } from './draw.ts'
 import { RANDOM_POSITION, type NoiseKind, type Item, type Layout } from './types.ts'
@@ -22,13 +23,13 @@ function wordRatio(count: number, nTrain: number): string {
   return (count * 10_000) % nTrain === 0 ? String(count / nTrain) : `${count}/${nTrain}`
 }
 
-export function countFor(flag: string, ratio: number, nTrain: number): number {
+export function countFor(name: string, ratio: number, nTrain: number): number {
   const count = ratio * nTrain
   if (Math.abs(ratio - Math.round(count) / nTrain) < 1e-6) return Math.round(count)
   const nearest = [Math.floor(count), Math.ceil(count)].map((whole) => wordRatio(whole, nTrain))
   throw inputError(
-    `${flag} ${ratioOf(ratio, 1)} of ${nTrain} examples is ${Number(count.toFixed(4))} examples, which is not a whole number. ` +
-      `Use ${nearest.join(' or ')}, or another n_train.`,
+    `${field(name)} ${ratioOf(ratio, 1)} of ${nTrain} examples is ${Number(count.toFixed(4))} examples, which is not a whole number. ` +
+      `Use ${nearest.join(' or ')}, or another ${field('n_train')}.`,
   )
 }
 
@@ -44,7 +45,7 @@ export function expandLayouts(options: LayoutOptions): { layouts: Layout[]; noti
       const ood = countFor('ood_ratio', oodRatio, nTrain)
       if (noisy + ood > nTrain) {
         throw inputError(
-          `noise_ratio ${noiseRatio} and ood_ratio ${oodRatio} add up to more than 1. Lower one.`,
+          `${field('noise_ratio')} ${noiseRatio} and ${field('ood_ratio')} ${oodRatio} add up to more than 1. Lower one.`,
         )
       }
       const last = nTrain - noisy
@@ -55,13 +56,15 @@ export function expandLayouts(options: LayoutOptions): { layouts: Layout[]; noti
         const listed = outside.length > 5 ? `${outside[0]} to ${outside.at(-1)}` : outside.join(', ')
         misfits.set(
           noisy,
-          `noise_ratio ${wordRatio(noisy, nTrain)} is a block of ${noisy} among ${nTrain} examples, which does not fit at ` +
+          `${field('noise_ratio')} ${wordRatio(noisy, nTrain)} is a block of ${noisy} among ${nTrain} examples, which does not fit at ` +
             `position ${listed}. Use 0 to ${last}, or ${RANDOM_POSITION} for random slots.`,
         )
       }
       for (const kind of kinds) {
         if (kind === 'drop' && noisy === nTrain)
-          throw inputError('noise_kind drop at noise_ratio 1 leaves no example. Lower the ratio.')
+          throw inputError(
+            `${field('noise_kind')} drop at ${field('noise_ratio')} 1 leaves no example. Lower the ratio.`,
+          )
         const noiseKind = kind === 'dataset' ? undefined : kind
         // What is dropped stands nowhere.
         for (const position of kind === 'drop' ? [null] : wanted.filter((one) => one === null || one <= last))
@@ -80,14 +83,14 @@ export function shortageOf(item: Item, layout: Layout, hasPlacebos = false): str
     ['noise', 'noise_ratio', 'noisy', noiseKind ? 0 : noisy],
     ['ood', 'ood_ratio', 'out-of-distribution', ood],
   ] as const
-  for (const [kind, flag, adjective, needs] of pools) {
+  for (const [kind, name, adjective, needs] of pools) {
     const has = item.train[kind].length
     if (needs <= has) continue
     const cure =
       has === 0 ? `Use 0, or add some under train.${kind}.` : `Use ${wordRatio(has, nTrain)} or less.`
     return (
-      `${flag} ${wordRatio(needs, nTrain)} needs ${counted(needs, `${adjective} example`)}, but this row has ${has}. ` +
-      (kind === 'noise' ? `${cure} Or have noise made, with noise_kind near.` : cure)
+      `${field(name)} ${wordRatio(needs, nTrain)} needs ${counted(needs, `${adjective} example`)}, but this row has ${has}. ` +
+      (kind === 'noise' ? `${cure} Or have noise made, with ${field('noise_kind')} near.` : cure)
     )
   }
   const has = item.train.normal.length
@@ -95,13 +98,13 @@ export function shortageOf(item: Item, layout: Layout, hasPlacebos = false): str
   const needs = cleanCountOf(layout) + displaced
   if (needs > has) {
     return (
-      `n_train ${nTrain} needs ${needs} normal examples at noise_ratio ${wordRatio(noisy, nTrain)}, ` +
-      `but this row has ${has}. Use n_train ${has} or less.`
+      `${field('n_train')} ${nTrain} needs ${needs} normal examples at ${field('noise_ratio')} ${wordRatio(noisy, nTrain)}, ` +
+      `but this row has ${has}. Use ${field('n_train')} ${has} or less.`
     )
   }
   if (noiseKind !== 'placebo' || hasPlacebos || needs + noisy <= has) return undefined
   return (
     `a placebo takes the row's noisy inputs and its rule, or else spare examples. This row lacks one of the first, ` +
-    `and has ${has - needs} spare of the ${noisy} needed. Lower n_train, or add examples.`
+    `and has ${has - needs} spare of the ${noisy} needed. Lower ${field('n_train')}, or add examples.`
   )
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { inputError } from '../../base/errors.ts'
 import { hashOf } from '../../base/hash.ts'
+import { field } from '../../base/terms.ts'
 import type { LoadContext, Grid } from '../../engine/contract/benchmark.ts'
 import type { OptionValues } from '../../engine/contract/define.ts'
 import { check } from '../../files/schema.ts'
@@ -83,7 +84,9 @@ async function methodsOf(options: Options, sandbox: Sandbox): Promise<ChosenMeth
     const script = findScript('methods', name)
     if (!script) {
       const names = [...MODES, ...listScripts('methods').map((one) => one.name)].join(', ')
-      throw inputError(`mode cannot be "${name}". Use one of: ${names}, or a Python file such as ${name}.py.`)
+      throw inputError(
+        `${field('mode')} cannot be "${name}". Use one of: ${names}, or a Python file such as ${name}.py.`,
+      )
     }
     const variants = withOptions(await readMethod(script, sandbox), options.option)
     methods.push(...variants.map((method) => ({ mode: stemOf(script.file), method })))

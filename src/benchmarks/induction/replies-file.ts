@@ -2,6 +2,7 @@ import { basename } from 'node:path'
 import { z } from 'zod'
 import { inputError } from '../../base/errors.ts'
 import { hashOf } from '../../base/hash.ts'
+import { term } from '../../base/terms.ts'
 import {
   COPY_SUFFIX,
   replySchema,
@@ -149,7 +150,7 @@ export function readRepliesFile(
     )
     if (!find && !('train' in data))
       throw inputError(
-        `${where}: nothing says which dataset these replies are about. Name it with --dataset or --data_path.`,
+        `${where}: nothing says which dataset these replies are about. Name it with ${term('dataset')}.`,
       )
     const entry = find
       ? find(row.item, where, 'train' in data)

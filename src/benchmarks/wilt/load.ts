@@ -1,4 +1,5 @@
 import { inputError } from '../../base/errors.ts'
+import { field, flag, term } from '../../base/terms.ts'
 import type { LoadContext, Grid } from '../../engine/contract/benchmark.ts'
 import type { OptionValues } from '../../engine/contract/define.ts'
 import type { Dataset } from '../../store/records.ts'
@@ -16,7 +17,7 @@ export const liesIn = ({ lieRate, budget }: Pick<Settings, 'lieRate' | 'budget'>
 export function splitNamed(name: string, seed: number): Dataset<Item> {
   if (!Object.hasOwn(SPLITS, name)) {
     throw inputError(
-      `There is no split called "${name}". Use one of ${Object.keys(SPLITS).join(', ')}, or give your own rules with --data_path.`,
+      `There is no split called "${name}". Use one of ${Object.keys(SPLITS).join(', ')}, or ${term('ownFile', 'your own rules')}.`,
     )
   }
   return {
@@ -59,11 +60,11 @@ export async function load(
       const lies = liesIn(settings)
       if (lieRate > 0 && lies === 0) {
         throw inputError(
-          `lie_rate ${lieRate} of ${budget} tests is no lie at all. Use ${Number((1 / budget).toPrecision(2))} or more, or raise max_tests.`,
+          `${field('lie_rate')} ${lieRate} of ${budget} tests is no lie at all. Use ${Number((1 / budget).toPrecision(2))} or more, or raise ${field('max_tests')}.`,
         )
       }
       if (Math.abs(lies - lieRate * budget) > 1e-6)
-        notices.add(`lie_rate ${lieRate} is rounded to ${lies} of ${budget} tests.`)
+        notices.add(`${field('lie_rate')} ${lieRate} is rounded to ${lies} of ${budget} tests.`)
       const swaps = options.swap?.map((model) => testsOf(model, dataset, settings, context))
       return (swaps ?? [undefined]).map((swap) => ({ dataset, settings: { ...settings, swap } }))
     })
@@ -88,7 +89,7 @@ function testsOf(
       .find((found) => found.length > 0)
     if (!games) {
       throw inputError(
-        `--swap needs the games of "${model}", which has not played rule ${label} of ${dataset.name} on these terms. Run or import them first: the same command with --model ${model}, and without --swap.`,
+        `${flag('swap')} needs the games of "${model}", which has not played rule ${label} of ${dataset.name} on these terms. Run or import them first: the same study with ${flag('model')} ${model}, and without ${flag('swap')}.`,
       )
     }
     return [item.rule, games.map(({ answer }) => evidenceOf(answer))]

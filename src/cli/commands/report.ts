@@ -66,9 +66,7 @@ export function report(program: Command): void {
       const runs = comparison.runs.map(({ panel: _panel, study, ...run }) =>
         studies.length > 1 ? { ...run, study } : run,
       )
-      return console.log(
-        JSON.stringify({ ...heads[0], studies: studies.map(({ id }) => id), runs, findings }),
-      )
+      return terminal.print({ ...heads[0], studies: studies.map(({ id }) => id), runs, findings }, () => '')
     }
     const content = await contentOf(terminal, studies, { ...flags, table })
     if (!flags.out) return void process.stdout.write(content)

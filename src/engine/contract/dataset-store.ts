@@ -1,7 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { basename, join } from 'node:path'
-import { inputError, RulelabError } from '../../base/errors.ts'
+import { inputError, messageOf, RulelabError } from '../../base/errors.ts'
 import { dataFolder } from '../../base/paths.ts'
+import { term } from '../../base/terms.ts'
 import { checkName, writeFiles } from '../../files/dataset-files.ts'
 import { readText } from '../../files/text-file.ts'
 import { datasetHash } from '../../store/datasets.ts'
@@ -97,7 +98,7 @@ export class DatasetStore<Task extends string = string> {
     if (found) return found
     const names = files.map((file) => file.name).join(', ')
     throw inputError(
-      `There is no ${this.kind.noun} called "${name}". Use one of ${names}, or give a file with --data_path.`,
+      `There is no ${this.kind.noun} called "${name}". Use one of ${names}, or ${term('ownFile', 'a file')}.`,
     )
   }
 
@@ -113,7 +114,7 @@ export class DatasetStore<Task extends string = string> {
         list.datasets.push(this.summarise(file))
       } catch (error) {
         if (!(error instanceof RulelabError)) throw error
-        list.unreadable.push({ name: file.name, problem: error.message })
+        list.unreadable.push({ name: file.name, problem: messageOf(error) })
       }
     }
     return list
@@ -121,7 +122,7 @@ export class DatasetStore<Task extends string = string> {
 
   /** Saves all of them, or none. With `hasNameFlag`, a refusal suggests `--name`. */
   save(datasets: NewDataset[], { replace = false, hasNameFlag = false } = {}): DatasetFile<Task>[] {
-    const flag = hasNameFlag ? ' with --name' : ''
+    const flag = hasNameFlag ? term('byName') : ''
     const plans = datasets.map(({ name, text, origin = 'added' }) => {
       checkName(name)
       const file = this.#fileFor(name, origin)
@@ -131,7 +132,7 @@ export class DatasetStore<Task extends string = string> {
       const status = !holder ? 'added' : this.#holds(holder, text) ? 'unchanged' : 'replaced'
       if (status === 'replaced' && !replace)
         throw inputError(
-          `A different ${this.kind.noun} is called "${holder!.name}". Overwrite it with --replace${flag && `, or choose another name${flag}`}.`,
+          `A different ${this.kind.noun} is called "${holder!.name}". ${term('replace')}${flag && `, or choose another name${flag}`}.`,
         )
       return { ...(holder ?? file), status, text } as const
     })

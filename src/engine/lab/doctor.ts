@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs'
+import { messageOf } from '../../base/errors.ts'
 import type { Lab } from './lab.ts'
 import { counted } from '../../figures/format.ts'
 import { describeKeys } from '../../models/inventory.ts'
@@ -39,7 +40,7 @@ async function attempt(
   } catch (error) {
     const fault = workspaceFault(error, lab.path)
     if (!fault) throw error
-    return { name, status: 'fault', detail: fault.message }
+    return { name, status: 'fault', detail: messageOf(fault) }
   }
 }
 
@@ -60,7 +61,7 @@ async function checkPackages({ sandbox }: Lab): Promise<Finding> {
     await sandbox.run({ code: `import ${modules[0]}\ndef fn(x): pass`, inputs: [null], scoring: 'standard' })
   }
   if (!packages.some(({ name }) => name === NUMPY.name))
-    return { status: 'note', detail: numpyFault().message }
+    return { status: 'note', detail: messageOf(numpyFault()) }
   const names = packages.map(({ name, version }) => `${name} ${version}`).join(', ')
   return { status: 'ok', detail: `${names}: loaded, with every guard in force.` }
 }

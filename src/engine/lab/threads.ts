@@ -52,8 +52,9 @@ export async function runTask({
       notices,
     }
   } catch (error) {
-    if (error instanceof RulelabError) return { fault: { code: error.code, message: error.message }, notices }
-    if (error instanceof TrialFault) return { fault: { code: 'sandbox', message: error.message }, notices }
+    if (error instanceof RulelabError)
+      return { fault: { code: error.code, message: messageOf(error) }, notices }
+    if (error instanceof TrialFault) return { fault: { code: 'sandbox', message: messageOf(error) }, notices }
     throw error
   } finally {
     stopListening()

@@ -1,5 +1,6 @@
 import { inputError, RulelabError } from '../../base/errors.ts'
 import { canonicalJson } from '../../base/hash.ts'
+import { flag } from '../../base/terms.ts'
 import type { Asked } from '../../models/flaws.ts'
 import { resolveModel } from '../../models/resolve.ts'
 import { listSavedModels } from '../../models/saved.ts'
@@ -44,13 +45,13 @@ export function modelOf(run: StudyRun, configPath?: string): Model {
   if (found && run.sampling.extraBody?.withheld)
     throw inputError(
       `This study came in a bundle, which withholds a part of the extra_body of "${run.modelName}", and yours is not the same. ` +
-        'Give the config that it ran with, with --config_path, or start a new study.',
+        `Give the config that it ran with, with ${flag('config_path')}, or start a new study.`,
     )
   if (found) return found
   const { identity } = resolveModel(run.modelName, { configPath })
   throw inputError(
     `This study ran "${run.modelName}" as ${describe(run.model)}, but that name now means ${describe(identity)}. ` +
-      'Give the old config with --config_path, or start a new study.',
+      `Give the old config with ${flag('config_path')}, or start a new study.`,
   )
 }
 

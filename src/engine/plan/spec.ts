@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { flag } from '../../base/terms.ts'
 import {
   wholeNumbers,
   listOf,
@@ -63,7 +64,7 @@ export function limitsOf({ spec }: { spec: Record<string, unknown> }, changes: L
   return check(limitsSchema, { ...spec, ...changes })
 }
 
-const NO_MODEL = 'is missing. Name one with --model, such as baseline, which needs no key.'
+const NO_MODEL = `is missing. Name one with ${flag('model')}, such as baseline, which needs no key.`
 
 /** The fields of every study, named as its flags are. Any other field belongs to its benchmark. */
 export const commonSpecSchema = z.object({

@@ -1,3 +1,4 @@
+import { field, term } from '../../base/terms.ts'
 import type { Study } from '../../store/studies.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import { progressOf } from '../results/progress.ts'
@@ -17,10 +18,14 @@ export function budgetFor(workspace: Workspace, plan: Plan, stored: Study | unde
   if (!stored || kept === undefined || kept === given) return { budget: given }
   const has = `"${stored.name}" has these runs, and keeps its budget of $${kept}.`
   if (progressOf(workspace, stored).status === 'done') return { budget: kept, notice: has }
-  const change = `To change it: rulelab resume ${stored.id} --budget ${given ?? (plan.namesBudget ? 'none' : 'USD')}`
+  const change = term('changeBudget', stored.id, String(given ?? (plan.namesBudget ? 'none' : 'USD')))
   return plan.namesBudget
-    ? { budget: kept, notice: `${has} To go on within it, give no budget. ${change}`, isRefused: true }
-    : { budget: kept, notice: `${has} ${change}` }
+    ? {
+        budget: kept,
+        notice: `${has} To go on within it, give no budget.${term('secondStudy')}${change}`,
+        isRefused: true,
+      }
+    : { budget: kept, notice: `${has}${change}` }
 }
 
 /** A second study of the same runs would pay for the very calls that the first one's budget holds back. */
@@ -30,7 +35,7 @@ export function budgetBeside(workspace: Workspace, plan: Plan, first: Study): Se
     return { budget: plan.spec.budget }
   return {
     budget: kept,
-    notice: `budget is missing. "${first.name}" has these runs, under a budget of $${kept}. Give this second study one of its own, or "none".`,
+    notice: `${field('budget')} is missing. "${first.name}" has these runs, under a budget of $${kept}. Give this second study one of its own, or "none".`,
     isRefused: true,
   }
 }

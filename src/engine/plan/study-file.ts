@@ -1,6 +1,7 @@
 import { dirname, resolve } from 'node:path'
 import { isMap, isScalar, LineCounter, parseDocument, stringify } from 'yaml'
 import { inputError, messageOf, RulelabError } from '../../base/errors.ts'
+import { isOption, termsIn } from '../../base/terms.ts'
 import { designOf } from '../../figures/design.ts'
 import { withAbsolutePaths } from '../../files/options.ts'
 import { columnName } from '../../files/table.ts'
@@ -49,8 +50,8 @@ export function readStudyFile(path: string): StudyFile {
     spec: withAbsolutePaths(spec, dirname(resolve(path)), designOf(spec.benchmark).method),
     locate(error) {
       if (!(error instanceof RulelabError) || error.code !== 'input') return error
-      const field = /^\w+/.exec(error.message)?.[0] ?? ''
-      return inputError(`${places.get(field) ?? path}: ${error.message}`, error)
+      const [field = ''] = termsIn(messageOf(error)).find(isOption)?.values ?? []
+      return inputError(`${places.get(field) ?? path}: ${messageOf(error)}`, error)
     },
   }
 }

@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto'
+import { Fault } from '../../base/errors.ts'
 import { canonicalJson } from '../../base/hash.ts'
+import { term } from '../../base/terms.ts'
 import { ProviderError } from '../../models/faults.ts'
 import { inBatches } from '../../models/prices.ts'
 import { tokenLimit } from '../../models/token-limit.ts'
@@ -20,7 +22,7 @@ const TEMPLATE_TOKENS = 64
 const TOKENS_AROUND_A_MESSAGE = 16
 
 /** The next call might cost more than the budget has left. Its trial is not failed: it has not been tried. */
-export class BudgetSpent extends Error {
+export class BudgetSpent extends Fault {
   override readonly name = 'BudgetSpent'
 }
 
@@ -171,7 +173,7 @@ export class Budget {
       `$${(amount / NANO).toLocaleString('en-US', { minimumFractionDigits: 2, maximumFractionDigits: amount < NANO / 100 ? 6 : 3 })}`
     const held = reserved > 0 ? `, ${word(reserved)} is held for calls whose replies have not come,` : ','
     return new BudgetSpent(
-      `The budget of ${word(this.#dollars! * NANO)} is used up: ${word(paid)} is paid${held} and the next call could cost ${word(needed)} at its token limit. Resume with a higher budget (--budget).`,
+      `The budget of ${word(this.#dollars! * NANO)} is used up: ${word(paid)} is paid${held} and the next call could cost ${word(needed)} at its token limit. Resume with ${term('higherBudget')}.`,
     )
   }
 }

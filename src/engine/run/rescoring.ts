@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import { TrialFault } from '../../base/errors.ts'
+import { messageOf, TrialFault } from '../../base/errors.ts'
 import { loadMarking } from '../../store/markings.ts'
 import type { Marking } from '../../store/records.ts'
 import {
@@ -81,7 +81,7 @@ export class Rescoring {
       workspace.write(() => {
         if (!isOutdated(workspace, key, presentScorers())) return
         deleteVerdict(workspace, key)
-        this.faults.push(error.message)
+        this.faults.push(messageOf(error))
       })
     }
   }

@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import { TrialFault } from '../../base/errors.ts'
+import { messageOf, TrialFault } from '../../base/errors.ts'
+import { term } from '../../base/terms.ts'
 import { counted } from '../../figures/format.ts'
 import { earlyWarning } from '../../figures/warnings.ts'
 import { ModelStopped } from '../../models/faults.ts'
@@ -111,10 +112,12 @@ export class StudyRunner {
     if (this.#bug !== undefined) throw this.#bug
 
     const progress = progressOf(workspace, { ...this.study, lease: null })
-    if (this.#shortfall) this.#reasons.add(this.#shortfall.message)
+    if (this.#shortfall) this.#reasons.add(messageOf(this.#shortfall))
     if (this.#lastFailure) {
       const count = counted(Math.max(progress.failed, this.progress.failed), 'trial')
-      this.#reasons.add(`${count} failed, not counted as wrong. The last fault: ${this.#lastFailure}`)
+      this.#reasons.add(
+        `${count} failed, not counted as wrong.${term('failedTrials')} The last fault: ${this.#lastFailure}`,
+      )
     }
     const batched = countBatched(workspace, this.study.id)
     if (batched > 0)
@@ -226,9 +229,9 @@ export class StudyRunner {
   #survives(error: unknown): boolean {
     if (error instanceof ModelStopped) {
       this.progress.failed++
-      if (!this.#reasons.has(error.message) && this.#options.models.size > 1)
-        this.#options.notify(error.message)
-      this.#reasons.add(error.message)
+      const message = messageOf(error)
+      if (!this.#reasons.has(message) && this.#options.models.size > 1) this.#options.notify(message)
+      this.#reasons.add(message)
       return false
     }
     if (error instanceof BudgetSpent) {
@@ -237,12 +240,12 @@ export class StudyRunner {
     }
     if (error instanceof TrialFault) {
       this.progress.failed++
-      this.#lastFailure = error.message
+      this.#lastFailure = messageOf(error)
       return true
     }
     if (error === this.#stop.signal.reason || error === this.#abort.signal.reason) return false
     const fault = workspaceFault(error, this.#lab.path)
-    if (fault) for (const line of fault.message.split('\n')) this.#reasons.add(line)
+    if (fault) for (const line of messageOf(fault).split('\n')) this.#reasons.add(line)
     else this.#bug ??= error
     this.#stop.abort()
     return false

@@ -1,5 +1,6 @@
-import { inputError, RulelabError } from '../../base/errors.ts'
+import { inputError, messageOf, RulelabError } from '../../base/errors.ts'
 import { headOf, isCompanion, isDatabase, partOfOpenWorkspace } from '../../base/files.ts'
+import { term } from '../../base/terms.ts'
 import { WorkspaceCopy } from '../../store/copy.ts'
 import { APPLICATION_ID } from '../../store/migrations.ts'
 import { workspaceFault } from '../../store/workspace.ts'
@@ -39,7 +40,7 @@ export function openSource(path: string): WorkspaceCopy {
     copy?.close()
     const fault = workspaceFault(error, path)
     if (!fault) throw error
-    const message = fault.message.replace(/ Name (?:another|a) file .*--workspace\.$/, '')
+    const message = messageOf(fault).replace(term('otherWorkspace'), '')
     throw new RulelabError('input', `${message} Nothing was imported.`, { cause: error })
   }
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { basename, resolve } from 'node:path'
-import { RulelabError } from '../../base/errors.ts'
+import { messageOf, RulelabError } from '../../base/errors.ts'
 import { hashOf } from '../../base/hash.ts'
 import { Spool } from '../../files/spool.ts'
 import type { Scoring } from '../../sandbox/types.ts'
@@ -181,7 +181,7 @@ function saveDatasets({ formats }: Benchmark, merged: Merged[], notify: (notice:
       if (saved) notify(`The items of ${name} can be run here as the dataset ${saved}.`)
     } catch (error) {
       if (!(error instanceof RulelabError)) throw error
-      notify(`The results are imported, but their items could not be kept as a dataset: ${error.message}`)
+      notify(`The results are imported, but their items could not be kept as a dataset: ${messageOf(error)}`)
     }
   }
 }

@@ -1,4 +1,5 @@
 import { inputError } from '../../base/errors.ts'
+import { term } from '../../base/terms.ts'
 import type { WorkspaceCopy } from '../../store/copy.ts'
 import { refuseIfBusy } from '../../store/lease.ts'
 import { mergeItems, mergeRuns } from '../../store/merge/items.ts'
@@ -42,7 +43,7 @@ export function mergeWorkspaces(
 
   for (const study of all.studies.map((id) => findStudy(workspace, id))) {
     if (scoring && study.marking.scoring !== scoring)
-      notify(`"${study.name}" keeps its ${study.marking.scoring} scoring. "rulelab rescore" changes that.`)
+      notify(`"${study.name}" keeps its ${study.marking.scoring} scoring. ${term('rescore')} changes that.`)
     const { planned, scored } = progressOf(workspace, study)
     if (scored < planned)
       notify(
@@ -71,8 +72,8 @@ function mergeWorkspace(
     const what = `${source} has other replies than this workspace, or an earlier file, for ${conflicts} of its trials (run ${runs.slice(0, 3).join(', ')}${runs.length > 3 ? ' and more' : ''})`
     if (!keepMine) {
       throw inputError(
-        `${what}. They are two samples, so nothing was imported. To keep them apart, use another --workspace. ` +
-          'To keep the replies that came first and take in the rest, use "rulelab import --keep_mine".',
+        `${what}. They are two samples, so nothing was imported.${term('keepApart')} ` +
+          `To keep the replies that came first and take in the rest, ${term('keepMine')}.`,
       )
     }
     notify(`${what}. Those were left out.`)
@@ -84,7 +85,7 @@ function mergeWorkspace(
     notify(`${source}: "${name}" drew another sample of some runs than the study here, which keeps its own.`)
   for (const { id, name, ...budget } of otherBudgets)
     notify(
-      `${source} would give "${name}" a budget of $${budget.theirs}. Here it ${budget.ours === null ? 'still has none' : `keeps that of $${budget.ours}`}. To change it: rulelab resume ${id} --budget ${budget.theirs}`,
+      `${source} would give "${name}" a budget of $${budget.theirs}. Here it ${budget.ours === null ? 'still has none' : `keeps that of $${budget.ours}`}.${term('changeBudget', id, String(budget.theirs))}`,
     )
   if (ids.size === 0) notify(`${source} brought no study.`)
   return { studies: [...ids.values()], added: trials.added, conflicts }

@@ -1,4 +1,4 @@
-import { TrialFault } from '../../base/errors.ts'
+import { messageOf, TrialFault } from '../../base/errors.ts'
 import { hashOf } from '../../base/hash.ts'
 import { Random } from '../../base/random.ts'
 import { ModelStopped } from '../../models/faults.ts'
@@ -84,7 +84,7 @@ export async function runTrial(
           ...usage,
           steps: journal.steps,
           answer: null,
-          failure: error.message,
+          failure: messageOf(error),
         }),
       )
     }

@@ -1,4 +1,5 @@
 import { TrialFault } from '../../base/errors.ts'
+import { term } from '../../base/terms.ts'
 import { readReply } from '../../models/reply.ts'
 import { packageFor, sandboxVersion } from '../../sandbox/packages.ts'
 import type { Sandbox } from '../../sandbox/types.ts'
@@ -56,7 +57,7 @@ function lacking(name: string, sandbox: Sandbox): Sandbox {
       const outcomes = await sandbox.run(job)
       if (!outcomes.some((outcome) => outcome.status === 'error' && outcome.missingModule)) return outcomes
       throw new TrialFault(
-        `The answer was scored with ${name}, which this sandbox lacks. Add it with "rulelab packages add ${packageFor(name) ?? 'FILE.whl'}".`,
+        `The answer was scored with ${name}, which this sandbox lacks. Add it with ${term('addPackage', packageFor(name) ?? 'FILE.whl')}.`,
       )
     },
   }

@@ -1,3 +1,4 @@
+import { flag } from '../../base/terms.ts'
 import type { Target } from '../credential.ts'
 import { ProviderError } from '../faults.ts'
 import { samplingTaken } from '../ignored-settings.ts'
@@ -83,10 +84,9 @@ export class Adaptations {
   }
 
   /** The request to send instead of a refused one, if the refusal names something that may be changed. */
-  learn(request: Request, sent: Outgoing, { kind, message: whole }: ProviderError): Outgoing | undefined {
+  learn(request: Request, sent: Outgoing, { kind, said: message }: ProviderError): Outgoing | undefined {
     const { endpoint, entry } = this.#target
     const { quirks } = this
-    const message = whole.replace(endpoint.url, '')
     const isChat = endpoint.api === 'openai' && sent.protocol !== 'responses'
     if (
       isChat &&
@@ -129,7 +129,7 @@ export class Adaptations {
       quirks.refusesSystem = true
       return { ...sent, messages: withoutSystem(sent.messages) }
     }
-    const lowered = request.maxTokens === undefined && lowerLimit(sent, message.replace(/^ answered \d+/, ''))
+    const lowered = request.maxTokens === undefined && lowerLimit(sent, message)
     if (lowered) {
       // One long prompt must not shorten the replies to all others.
       if (lowered.loweredBy === 'model')
@@ -174,7 +174,7 @@ export class Adaptations {
       const limit = sent.loweredBy === 'context' ? 'what the context leaves' : sent.maxTokens
       changes.push({
         label: `token limit lowered to ${limit}`,
-        notice: `the server refuses the default token limit, so ${limit} is used. Set --max_tokens to choose.`,
+        notice: `the server refuses the default token limit, so ${limit} is used. Set ${flag('max_tokens')} to choose.`,
       })
     }
     const budget = sent.isThinkingFixed && thinkingBudget(sent.reasoningEffort, sent.maxTokens)

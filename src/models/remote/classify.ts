@@ -1,4 +1,5 @@
 import { messageOf, systemCodeOf } from '../../base/errors.ts'
+import { flag, term } from '../../base/terms.ts'
 import { isRecord } from '../config.ts'
 import type { Target } from '../credential.ts'
 import { ProviderError, type FaultKind } from '../faults.ts'
@@ -48,6 +49,7 @@ export function classify(error: unknown, context: FaultContext): ProviderError {
   const quote = excerpt(context.scrub(said.slice(0, 10_000)))
   return new ProviderError(kind, `${url} ${what}${quote && `: ${quote}`}`, {
     status,
+    said: quote,
     retryAfterMs: isHeaders(fields.headers) ? retryAfter(fields.headers) : undefined,
     cure:
       error instanceof NoFinishReason
@@ -90,18 +92,20 @@ function cureFor(
   if (status === 407) return 'Check the login in HTTPS_PROXY or HTTP_PROXY.'
   if (said.includes(WORKSPACE_HEADER))
     return 'Give the id of the workspace in ANTHROPIC_WORKSPACE_ID, as workspace_id in the config file, or under Models.'
-  if (kind === 'auth') return keyCure
+  if (kind === 'auth') return keyCure + term('editModel', target.name)
   if (kind === 'loading') return 'Try again once the model is loaded.'
-  if (kind === 'crowded') return "Raise the server's context length, or lower --concurrency or --max_tokens."
+  if (kind === 'crowded')
+    return `Raise the server's context length, or lower ${flag('concurrency')} or ${flag('max_tokens')}.`
   if (kind === 'rejected' && TOO_LONG.test(said))
     return "The prompt and its reply must fit the model's context. If the server is yours, raise its context length."
   if (target.entry.protocol === 'chat' && NOT_ON_CHAT.test(said))
     return 'Choose the Responses API for this model: "protocol": "responses".'
   if (kind !== 'not-found') return undefined
-  if (status !== undefined && status < 400) return 'The address redirects. Use the final one as the base URL.'
+  if (status !== undefined && status < 400)
+    return `The address redirects. Use the final one as the base URL.${term('editModel', target.name)}`
   const hint = target.endpoint.api === 'openai' ? ', which usually ends in /v1' : ''
   const protocol = target.entry.protocol === 'responses' ? ' Not every server has the Responses API.' : ''
-  return `Check the model's id, "${target.model}", and the base URL${hint}.${protocol}`
+  return `Check the model's id, "${target.model}", and the base URL${hint}.${protocol}${term('editModel', target.name)}`
 }
 
 /** Servers wrap their message in `error`, in `detail`, in a list, or in nothing. */
@@ -155,7 +159,9 @@ function networkFault(error: unknown, { target, scrub }: FaultContext): Provider
   const codes = chain.flatMap((link) => systemCodeOf(link) ?? [])
   const reason = excerpt(scrub(messageOf(chain.at(-1)))) || codes.at(-1)
   const unreachable = (cure: string): ProviderError =>
-    new ProviderError('unreachable', `${url} cannot be reached: ${reason}`, { cure })
+    new ProviderError('unreachable', `${url} cannot be reached: ${reason}`, {
+      cure: cure + term('editModel', target.name),
+    })
 
   if (codes.some((code) => BAD_TLS.test(code))) {
     return unreachable(

@@ -1,5 +1,6 @@
 import { CircleCheck } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { forApp } from '../../base/terms.ts'
 import { wordAnswer } from '../../figures/models.ts'
 import type { TestResult } from '../../models/test-call.ts'
 import { Notice } from '../../ui/notice.tsx'
@@ -12,7 +13,7 @@ export function TestOutcome({ result }: { result: TestResult }): ReactNode {
     <div className="notice test-answer" role="status">
       <CircleCheck />
       <div>
-        <p>{[wordAnswer(result), ...result.notices].join('\n')}</p>
+        <p>{forApp([wordAnswer(result), ...result.notices].join('\n'))}</p>
         <code>{result.reply || '(an empty reply)'}</code>
       </div>
     </div>

@@ -1,3 +1,4 @@
+import { messageOf } from '../../base/errors.ts'
 import './new-study.css'
 import { useQuery } from '@tanstack/react-query'
 import { Download, FolderOpen, Play, RotateCcw } from 'lucide-react'
@@ -9,7 +10,7 @@ import { change, namesIn, setDraft, textOf, useDraft, blankDraft } from '../../u
 import { DeclaredOptions, OptionControl } from '../../ui/form/option-control.tsx'
 import { api } from '../../ui/host/index.ts'
 import { Notice } from '../../ui/notice.tsx'
-import { declaredBenchmarks, messageOf, trpc, useSettled } from '../../ui/query.ts'
+import { declaredBenchmarks, trpc, useSettled } from '../../ui/query.ts'
 import { amend, go, useChoice, useRoute } from '../../ui/route.ts'
 import { Loaded, Screen } from '../../ui/screen.tsx'
 import { attempt } from '../../ui/toasts.tsx'

@@ -1,6 +1,7 @@
 /** The NumPy that comes with Rulelab. The build fetches its wheel, and may have been offline. */
 import { inputError, TrialFault } from '../../base/errors.ts'
 import { packagePath } from '../../base/paths.ts'
+import { term } from '../../base/terms.ts'
 import { download } from '../../files/download.ts'
 import type { Installed } from './installed.ts'
 
@@ -17,7 +18,7 @@ export const NUMPY_PATH = packagePath('out', 'numpy', NUMPY_FILE)
 
 export function numpyFault(): TrialFault {
   return new TrialFault(
-    'NumPy could not be fetched when Rulelab was built, so code that needs it gets no verdict yet. Once you are online, run "rulelab packages add numpy".',
+    `NumPy could not be fetched when Rulelab was built, so code that needs it gets no verdict yet. Once you are online, use ${term('addPackage', 'numpy')}.`,
   )
 }
 

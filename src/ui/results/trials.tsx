@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import { ListChecks } from 'lucide-react'
 import { useMemo, type ReactNode } from 'react'
+import { forApp } from '../../base/terms.ts'
 import type { ListedTrial } from '../../engine/results/trial-list.ts'
 import { count, counted } from '../../figures/format.ts'
 import { distinct, refOf } from '../../figures/series.ts'
@@ -74,7 +75,7 @@ function TrialList({
         cell: ({ repeat }) => String(repeat),
       },
       { label: 'Outcome', cell: (trial) => wordOutcome(trial.outcome) },
-      shown.some(({ failure }) => failure) && { label: 'Fault', cell: ({ failure = '' }) => failure },
+      shown.some(({ failure }) => failure) && { label: 'Fault', cell: ({ failure = '' }) => forApp(failure) },
     ],
     [`${counted(shown.length, 'trial')}. A scored one opens from its item.`],
   )

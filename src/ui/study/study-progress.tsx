@@ -1,20 +1,20 @@
 import { Pause, Play, Square } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { term } from '../../base/terms.ts'
 import { count, counted, duration } from '../../figures/format.ts'
 import type { StudyRow } from '../../workbench/studies.ts'
 import { Button } from '../button.tsx'
 import { api } from '../host/index.ts'
 import { amend } from '../route.ts'
 
-/** How the message starts of a study that the user paused. */
-const PAUSED = /^Paused\.\n?/
+const PAUSED = term('paused')
 
 /** Why a study stopped, beyond the user's own pause. */
-export const faultOf = ({ message }: StudyRow): string | undefined => message?.replace(PAUSED, '')
+export const faultOf = ({ message }: StudyRow): string | undefined => message?.replace(PAUSED, '').trim()
 
 function wordStatus({ status, here, message, batchedCalls }: StudyRow): string {
   if (status === 'done') return 'Done'
-  if (status === 'stopped') return PAUSED.test(message ?? '') ? 'Paused' : 'Stopped'
+  if (status === 'stopped') return message?.includes(PAUSED) ? 'Paused' : 'Stopped'
   if (batchedCalls > 0 && !here?.pausing) return `Waiting for ${counted(batchedCalls, 'batched call')}`
   return !here ? 'Running in a terminal' : here.pausing ? 'Pausing' : 'Running'
 }

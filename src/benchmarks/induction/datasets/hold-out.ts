@@ -1,4 +1,5 @@
 import { inputError } from '../../../base/errors.ts'
+import { field } from '../../../base/terms.ts'
 import { counted } from '../../../figures/format.ts'
 import type { Row } from '../../../files/rows.ts'
 import { equalityKey, repr, type Example, type Value } from '../../../python/value.ts'
@@ -89,7 +90,7 @@ function byOrder(rows: Rows, nTest: number | undefined, subject: string): Parts 
   if (kept.length <= heldOut) {
     throw inputError(
       `${subject} has ${counted(kept.length, leaks ? 'different row' : 'row')}, and with ${heldOut} held out for testing none is left to show. ` +
-        `Add rows${heldOut > 1 ? ', or lower n_test' : ", or check the task's spelling"}.`,
+        `Add rows${heldOut > 1 ? `, or lower ${field('n_test')}` : ", or check the task's spelling"}.`,
     )
   }
   const byInput = Map.groupBy(kept, inputOf)

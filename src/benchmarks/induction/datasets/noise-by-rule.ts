@@ -1,6 +1,7 @@
 import { inputError } from '../../../base/errors.ts'
 import { hashOf } from '../../../base/hash.ts'
 import { Random } from '../../../base/random.ts'
+import { field } from '../../../base/terms.ts'
 import { counted } from '../../../figures/format.ts'
 import { parseValue, valueToJson } from '../../../files/exact-json.ts'
 import { equal, type Example, type Value } from '../../../python/value.ts'
@@ -44,7 +45,7 @@ export class ExamplesByRule {
     const lacking = rules.indexOf(undefined)
     if (kind === 'input' && lacking !== -1) {
       throw inputError(
-        `${places[lacking]}: noise_kind input needs this row's rule, to be sure that a changed input is wrong. ` +
+        `${places[lacking]}: ${field('noise_kind')} input needs this row's rule, to be sure that a changed input is wrong. ` +
           'Give the row a "function" that fits its examples, or use near, random or swap.',
       )
     }

@@ -1,4 +1,5 @@
 import { inputError } from '../../../base/errors.ts'
+import { field } from '../../../base/terms.ts'
 import type { Sandbox } from '../../../sandbox/types.ts'
 import { toJsonLines } from '../dataset.ts'
 import { findScript, listScripts } from '../scripts.ts'
@@ -44,7 +45,7 @@ export function generatorFor(name: string, { seed, size, examples = 10 }: Draw):
     refuse(`cannot generate ${size} rows. Use a whole number from 1 to ${mostRows}.`)
   if (!isWithin(examples, fewestExamples, MOST_EXAMPLES))
     refuse(
-      `a row cannot have ${examples} examples. Use a whole number from ${fewestExamples} to ${MOST_EXAMPLES}. A study's n_train can show fewer.`,
+      `a row cannot have ${examples} examples. Use a whole number from ${fewestExamples} to ${MOST_EXAMPLES}. A study's ${field('n_train')} can show fewer.`,
     )
   return generator
 }

@@ -1,3 +1,4 @@
+import { messageOf } from '../../../base/errors.ts'
 import { Random } from '../../../base/random.ts'
 import type { SolveContext } from '../../../engine/contract/benchmark.ts'
 import { ScriptError } from '../../../sandbox/scripts.ts'
@@ -8,8 +9,8 @@ import { solveOwn } from './own.ts'
 
 const WRONG_REPLY = 'This reply stands in for a model.\n\n```python\ndef fn(x):\n    return None\n```'
 
-/** No reply makes a name appear, so these are the method's own faults whenever they are raised. */
-const SURE_FAULTS = ['NameError', 'ModuleNotFoundError', 'ImportError', 'FileNotFoundError']
+/** No reply makes a name appear or mends a misuse of `lab`, so these are the method's own faults whenever they are raised. */
+const SURE_FAULTS = ['Mistake', 'NameError', 'ModuleNotFoundError', 'ImportError', 'FileNotFoundError']
 
 export interface StandInTrial {
   /** The calls that it asks for first, and all that it made. */
@@ -43,13 +44,10 @@ export async function tryWithStandIn(
     return { calls }
   } catch (error) {
     if (!(error instanceof ScriptError) || !hasReplies) throw error
-    const mayDependOnReply = error.raised
-      ? !SURE_FAULTS.includes(error.raised)
-      : error.message.includes('MAX_CALLS')
-    if (!mayDependOnReply) throw error
+    if (!error.raised || SURE_FAULTS.includes(error.raised)) throw error
     return {
       calls,
-      warning: `Tried on a model that is always wrong, the method stopped, as it will stop the study if a real reply does the same. ${error.message}`,
+      warning: `Tried on a model that is always wrong, the method stopped, as it will stop the study if a real reply does the same. ${messageOf(error)}`,
     }
   }
 }

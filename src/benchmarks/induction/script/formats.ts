@@ -1,4 +1,5 @@
 import { basename } from 'node:path'
+import { term } from '../../../base/terms.ts'
 import type { Formats } from '../../../engine/contract/formats.ts'
 import { LONGEST_NAME, usableName } from '../../../files/dataset-files.ts'
 import { datasetHash } from '../../../store/datasets.ts'
@@ -16,7 +17,7 @@ const WITHOUT_REPLIES = /^(?:results|completed|consistency_score|.+_[01]\d_[0-3]
 
 /** The files of the "Patterns Over Principles" research script, and Rulelab's own file of replies. */
 export const formats: Formats<InductionShapes> = {
-  names: `${NAME_PATTERN} (replies from another program need --dataset or --data_path)`,
+  names: `${NAME_PATTERN} (replies from another program need ${term('dataset')})`,
   recognise(path, options) {
     if (parseFileName(basename(path)) || isRepliesFile(path, options)) return 'replies'
     return WITHOUT_REPLIES.test(basename(path)) ? 'summary' : undefined

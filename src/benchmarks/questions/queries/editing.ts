@@ -149,11 +149,7 @@ export function checkQuestion(workspace: Workspace, edit: QuestionEdit, reply: s
     question = applied(edit).question
   } catch (error) {
     if (!(error instanceof RulelabError)) throw error
-    return {
-      problem: error.message
-        .replace(', or remove the row', '')
-        .replace('Separate them with |', 'Put one on each line'),
-    }
+    return { problem: error.message }
   }
   const decisions = decisionsFor(workspace, question)
   const now = withDecisions(question, decisions)

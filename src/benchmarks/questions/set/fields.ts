@@ -107,18 +107,18 @@ export function questionFrom(
       `${written} could be a decimal or count thousands. Write thousands without a mark, or add a 0 to a decimal.`,
     )
 
-  const question = text('question') ?? refuse('the question is missing. Add it, or remove the row.')
+  const question = text('question') ?? refuse('the question is missing. Add it.')
   if (question.length > LONGEST_QUESTION)
     refuse(`the question is over the limit of ${LONGEST_QUESTION} characters.`)
   const choices = list('choices')
   const whole = typeof cell('answer') === 'string' ? (text('answer') ?? '') : ''
   const isWorked = choices.length === 0 && finalAnswer(whole) !== whole
   const written = isWorked ? [whole] : list('answer')
-  if (written.length === 0) refuse('the answer is missing. Add it, or remove the row.')
+  if (written.length === 0) refuse('the answer is missing. Add it.')
   if (written.some((answer) => finalAnswer(answer).length > LONGEST_ANSWER))
     refuse(`an answer is over the limit of ${LONGEST_ANSWER} characters.`)
   if (choices.length === 1 || choices.length > MOST_CHOICES)
-    refuse(`a question needs from 2 to ${MOST_CHOICES} choices, or none. Separate them with |.`)
+    refuse(`a question needs from 2 to ${MOST_CHOICES} choices, or none. In a file, separate them with |.`)
   if (new Set(choices).size < choices.length) refuse('two of the choices are the same. Remove one.')
   const answers =
     choices.length === 0

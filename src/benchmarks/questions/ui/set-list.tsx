@@ -1,3 +1,4 @@
+import { forApp } from '../../../base/terms.ts'
 import './editor.css'
 import { useQuery } from '@tanstack/react-query'
 import { Copy, Download, FolderOpen, Play, Plus, Share } from 'lucide-react'
@@ -110,7 +111,7 @@ function SetList(props: { stored: ListedSet[]; onSource(source: SetSource): void
                 {origin === 'bundled' && <span className="badge">Read-only</span>}
                 {edited.includes(name) && <span className="badge warn">Unsaved edits</span>}
               </td>
-              <td className={problem && 'bad'}>{problem ?? wordAuthors({ authors })}</td>
+              <td className={problem && 'bad'}>{problem ? forApp(problem) : wordAuthors({ authors })}</td>
               <td className="numeric">
                 {actions.map(({ verb, icon, act }) => (
                   <Button

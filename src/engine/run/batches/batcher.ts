@@ -1,3 +1,4 @@
+import { term } from '../../../base/terms.ts'
 import { counted } from '../../../figures/format.ts'
 import type { BatchResult } from '../../../models/batch-api.ts'
 import { CallFailed, ProviderError, type ModelStopped } from '../../../models/faults.ts'
@@ -84,7 +85,7 @@ export class Batcher {
     if (fault.kind === 'not-found' || fault.status === 501)
       this.#halt = stopped(name, {
         message: fault.message,
-        cure: 'If the server has no batch API, resume without batches (--no-batch).',
+        cure: `If the server has no batch API, resume ${term('noBatches')}.`,
       })
     else if (fault.status === 413 && batch.size > 1) this.#ceiling = Math.ceil(batch.size / 2)
     else if (!isPassing(fault) || ++this.#setbacks >= MOST_SETBACKS) this.#halt = stopped(name, fault)

@@ -63,8 +63,9 @@ export async function connectBatches(
 
   function classified(outcome: ReturnType<typeof outcomeOf>): BatchResult['outcome'] {
     if ('text' in outcome) return outcome
-    const { kind, message, status, cure, usage } = classify(outcome, context)
+    const { kind, message, said, status, cure, usage } = classify(outcome, context)
     return new ProviderError(kind, message, {
+      said,
       status,
       cure,
       usage,

@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs'
 import { relative } from 'node:path'
 import { inputError } from '../../../../base/errors.ts'
+import { term } from '../../../../base/terms.ts'
 import { datasetNamed, datasetStore } from '../../catalogue.ts'
 import type { DatasetFile } from '../../dataset.ts'
 import { filesByFolder } from '../folder.ts'
@@ -16,9 +17,7 @@ export function auditTargets(targets: string[]): DatasetFile[] {
     if (named.length > 0) return named
     if (existsSync(target)) return statSync(target).isDirectory() ? filesIn(target) : [fileAt(target, target)]
     if (target === 'published')
-      throw inputError(
-        'The published files have not been added yet. Fetch them with: rulelab datasets add published',
-      )
+      throw inputError(`The published files have not been added yet. Fetch them ${term('published')}`)
     return /^published\/|^[^./\\]*$/.test(target) ? [datasetNamed(target)] : [fileAt(target, target)]
   })
   return [...new Map(files.map((file) => [file.path, file])).values()]

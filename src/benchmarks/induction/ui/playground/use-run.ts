@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react'
-import { messageOf } from '../../../../ui/query.ts'
+import { messageOf } from '../../../../base/errors.ts'
 import type { StoredSource } from '../../routes/playground.ts'
 import type { Attempt, TryOut } from '../../try-out.ts'
 import { api } from '../api.ts'
