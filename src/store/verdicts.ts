@@ -118,7 +118,7 @@ export function verdictsOnItem(workspace: Workspace, item: number): VerdictKey[]
   )
 }
 
-/** Those that none of these scorers gave, and that they have the packages to give again. */
+/** Those that none of these scorers gave, and that they have the benchmark and the packages to give again. */
 export function outdatedVerdicts(workspace: Workspace, scorers: string[]): VerdictKey[] {
   const outdated = workspace
     .all<{ scorer: string }>('SELECT DISTINCT scorer FROM verdicts')
@@ -126,8 +126,10 @@ export function outdatedVerdicts(workspace: Workspace, scorers: string[]): Verdi
     .filter((scorer) => givesWay(scorer, scorers))
   if (outdated.length === 0) return []
   return workspace.all(
-    'SELECT trial, scoring, revision FROM verdicts WHERE scorer IN (SELECT value FROM json_each(?))',
+    `SELECT trial, scoring, revision FROM verdicts JOIN trials ON trials.id = trial JOIN runs ON runs.id = run
+     WHERE scorer IN (SELECT value FROM json_each(?)) AND benchmark IN (SELECT value FROM json_each(?))`,
     JSON.stringify(outdated),
+    JSON.stringify(scorers.map((scorer) => scorer.split(' ')[0])),
   )
 }
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import { inputError } from '../../base/errors.ts'
 import type { Benchmark } from '../../engine/contract/benchmark.ts'
-import { benchmarks } from '../../engine/contract/registry.ts'
+import { benchmarks, isRegistered } from '../../engine/contract/registry.ts'
 import { promptsOption } from '../../engine/contract/templates.ts'
 import { estimateResume } from '../../engine/plan/estimate.ts'
 import { commonSpecSchema, optionsOf, limitsSchema } from '../../engine/plan/spec.ts'
@@ -67,7 +67,7 @@ export function resume(program: Command): void {
       const limits = check(limitsSchema, options)
       const workspace = terminal.lab.existingWorkspace
       const stopped = (wanted === undefined ? listStudies(workspace) : []).filter(
-        (study) => progressOf(workspace, study).status === 'stopped',
+        (study) => isRegistered(study.benchmark) && progressOf(workspace, study).status === 'stopped',
       )
       if ('budget' in limits && stopped.length > 1)
         throw inputError(

@@ -16,6 +16,9 @@ export function register(all: Benchmark[]): void {
 
 export const benchmarks = (): Benchmark[] => registered
 
+/** A workspace may hold studies of a benchmark that has since been removed. */
+export const isRegistered = (name: string): boolean => registered.some((one) => one.name === name)
+
 export function benchmarkNamed(name: string): Benchmark {
   const benchmark = registered.find((candidate) => candidate.name === name)
   if (benchmark) return benchmark

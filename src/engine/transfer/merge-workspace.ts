@@ -7,6 +7,7 @@ import { mergeBatches, mergeLedgers, mergeStudies } from '../../store/merge/stud
 import { mergeCalls, mergeTrials } from '../../store/merge/trials.ts'
 import { findStudy } from '../../store/studies.ts'
 import type { Workspace } from '../../store/workspace.ts'
+import { isRegistered } from '../contract/registry.ts'
 import { progressOf } from '../results/progress.ts'
 import { markAllAgain } from '../trial/decisions.ts'
 import { openSource } from './find-workspaces.ts'
@@ -42,6 +43,11 @@ export function mergeWorkspaces(
   if (paths.length > 0) markAllAgain(workspace)
 
   for (const study of all.studies.map((id) => findStudy(workspace, id))) {
+    if (!isRegistered(study.benchmark)) {
+      notify(`"${study.name}" is stored, but opens only where the benchmark "${study.benchmark}" is.`)
+      all.studies = all.studies.filter((id) => id !== study.id)
+      continue
+    }
     if (scoring && study.marking.scoring !== scoring)
       notify(`"${study.name}" keeps its ${study.marking.scoring} scoring. ${term('rescore')} changes that.`)
     const { planned, scored } = progressOf(workspace, study)

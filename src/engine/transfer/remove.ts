@@ -7,7 +7,7 @@ import { runsOfStudy, type Run } from '../../store/runs.ts'
 import { deleteStudy, findStudy } from '../../store/studies.ts'
 import { dropUnusedTexts } from '../../store/texts.ts'
 import type { Workspace } from '../../store/workspace.ts'
-import { benchmarkNamed } from '../contract/registry.ts'
+import { benchmarkNamed, isRegistered } from '../contract/registry.ts'
 import { distinctRuns } from '../results/progress.ts'
 
 export interface Removed {
@@ -40,8 +40,9 @@ export function removeStudy(workspace: Workspace, id: string, purge: boolean): R
 
 function possibleSharers(workspace: Workspace, run: Run): string[] {
   if (run.source !== null) return []
+  // Without its benchmark, any related run may share its calls.
   const conditionOf = ({ settings }: { settings: unknown }): string =>
-    canonicalJson(benchmarkNamed(run.benchmark).condition(settings))
+    isRegistered(run.benchmark) ? canonicalJson(benchmarkNamed(run.benchmark).condition(settings)) : ''
   // Another file may have put the same items under another condition.
   const elsewhere = new Set(runsOnOtherFiles(workspace, run.dataset).map(({ id }) => id))
   return relatedRuns(workspace, run)

@@ -3,6 +3,7 @@ import { decidedItems, saveDecision, setUndone } from '../../store/decisions.ts'
 import { loadMarking } from '../../store/markings.ts'
 import { saveVerdict, verdictsOnItem, verdictSource } from '../../store/verdicts.ts'
 import type { Workspace } from '../../store/workspace.ts'
+import { isRegistered } from '../contract/registry.ts'
 import { markAnswer } from './verdict.ts'
 
 /** Stores a person's decision on an item's marking. Every verdict on the item follows, in the same commit. */
@@ -33,7 +34,10 @@ function markAgain(workspace: Workspace, item: number): void {
   )
   for (const keys of byMarking.values()) {
     const marking = loadMarking(workspace, keys[0]!)
-    for (const { trial } of keys)
-      saveVerdict(workspace, trial, marking, markAnswer(workspace, verdictSource(workspace, trial), marking))
+    for (const { trial } of keys) {
+      const source = verdictSource(workspace, trial)
+      if (isRegistered(source.benchmark))
+        saveVerdict(workspace, trial, marking, markAnswer(workspace, source, marking))
+    }
   }
 }
