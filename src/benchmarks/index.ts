@@ -15,7 +15,7 @@ interface Extension {
   screens?: Record<string, ScreenPlace>
 }
 
-/** The first is the default. Those with screens of their own are also listed in ui.ts. */
+/** The first is the default. The window finds a benchmark's own screens in `ui/index.ts` of its folder. */
 export const BENCHMARKS: (Benchmark & Extension)[] = [induction, wilt, questions]
 
 register(BENCHMARKS)

@@ -1,9 +1,6 @@
-import { registerUi, type BenchmarkUi } from '../ui/benchmarks.ts'
-import induction from './induction/ui/index.ts'
-import questions from './questions/ui/index.ts'
-import wilt from './wilt/ui/index.ts'
+import type { BenchmarkUi } from '../ui/benchmarks.ts'
 
-/** The window's side of index.ts, which it cannot import. The first is the default. */
-export const BENCHMARK_UIS: BenchmarkUi[] = [induction, wilt, questions]
-
-registerUi(BENCHMARK_UIS)
+/** The window's side of each benchmark that has one. Only those that index.ts lists are used. */
+export const BENCHMARK_UIS = Object.values(
+  import.meta.glob<BenchmarkUi>('./*/ui/index.ts', { eager: true, import: 'default' }),
+)

@@ -1,4 +1,4 @@
-import { designOf, type WithFactors } from './design.ts'
+import { designOf, doseOf, kindOf, methodOf, placeOf, RANDOM_PLACE, type WithFactors } from './design.ts'
 import { distinct } from './series.ts'
 
 /** Words, for each of the runs shown, the factors in which they differ. `named` are those that the label has already. */
@@ -37,4 +37,28 @@ export function namesAmong<Run extends WithFactors & { model: string }>(
 ): (run: Run) => string {
   const differences = differencesAmong(runs, named)
   return (run) => [run.model, ...differences(run)].join(', ')
+}
+
+/** Such as "no noise", "30% noise at position 7" or "30% placebo in random slots". */
+export function wordDose(run: WithFactors): string | undefined {
+  const design = designOf(run.benchmark)
+  if (!design.dose) return undefined
+  const [dose, kind, place] = [doseOf(run), kindOf(run), placeOf(run)]
+  const amount =
+    kind === undefined || kind === design.factor(design.kind).usual
+      ? design.phrase(design.dose, dose)
+      : `${design.wordLevel(design.dose, dose)} ${design.phrase(design.kind, kind).replace(/^the /, '')}`
+  if (place === null) return amount
+  return `${amount} ${place === RANDOM_PLACE ? 'in' : 'at'} ${design.phrase(design.place, place)}`
+}
+
+/** What tells a run from the others of its model. */
+export function conditionsAmong<Run extends WithFactors & { dataset: string }>(
+  runs: Run[],
+): (run: Run) => string {
+  const differences = differencesAmong(runs, designOf(runs[0]?.benchmark).ofDose)
+  return (run) =>
+    [run.dataset, methodOf(run), wordDose(run), ...differences(run), run.source && 'imported']
+      .filter(Boolean)
+      .join(' · ')
 }

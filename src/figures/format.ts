@@ -48,6 +48,8 @@ export const oneLine = (text: string): string => text.replace(/\p{Cc}+/gu, ' ')
 export const modelName = ({ model, baseline }: Pick<RunResult, 'model' | 'baseline'>): string =>
   baseline ? `${model} (${NOT_A_MODEL})` : model
 
+export const itemName = (label: string): string => (/^\d+$/.test(label) ? `Item ${label}` : label)
+
 /** Such as "Cut off" for `cut-off`. */
 export const verdict = (diagnosis: string | null): string =>
   diagnosis === null

@@ -1,4 +1,5 @@
 import '@fontsource-variable/inter/wght.css'
+import { BENCHMARK_UIS } from '../benchmarks/ui.ts'
 import { declare } from '../figures/design.ts'
 import { api } from '../ui/host/index.ts'
 import './styles/base.css'
@@ -9,6 +10,7 @@ import './styles/layout.css'
 import { QueryClientProvider } from '@tanstack/react-query'
 import { StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
+import { registerUi } from '../ui/benchmarks.ts'
 import { restoreKept } from '../ui/kept.ts'
 import { followPlaces } from '../ui/places.ts'
 import { declaredBenchmarks, queryClient, watchWorkspaceVersion, workspaceVersion } from '../ui/query.ts'
@@ -19,7 +21,10 @@ api.prepare.mutate().catch(() => {})
 await Promise.all([
   queryClient.fetchQuery(workspaceVersion),
   restoreKept(),
-  queryClient.fetchQuery(declaredBenchmarks).then(declare),
+  queryClient.fetchQuery(declaredBenchmarks).then((listed) => {
+    declare(listed)
+    registerUi(BENCHMARK_UIS, listed)
+  }),
 ]).then(
   ([{ workspace }]) => followPlaces(workspace),
   () => {},

@@ -1,10 +1,8 @@
 import type { LucideIcon } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { PromptPreview } from '../engine/plan/draft.ts'
-import type { ItemBehind } from '../engine/results/contrast.ts'
-import { plainPresentation, type Presentation } from '../figures/presentation.ts'
+import type { Transcript } from '../engine/results/transcript.ts'
 import type { ComparedRun, Comparison } from '../stats/results.ts'
-import type { ScreenPlace } from '../workbench/bridge.ts'
+import { MAX_RUNS, type ScreenPlace } from '../workbench/bridge.ts'
 import type { StudyRow } from '../workbench/studies.ts'
 import { linkTo } from './route.ts'
 
@@ -26,9 +24,7 @@ export interface BenchmarkForm {
   gridFields: string[]
   /** What the draft still lacks, as a request to the user. */
   missing?: (spec: Spec) => string | undefined
-  /** The factors in which conditions differ are added, unless `factorsInCondition` has them. */
-  wordCondition: (condition: PromptPreview['conditions'][number]) => string
-  factorsInCondition?: string[]
+  wordDataset?: (dataset: string) => string
 }
 
 export interface ViewProps {
@@ -48,13 +44,27 @@ export interface ResultsView {
   hasNotes?: boolean
 }
 
-/** An item's trial in each of some runs. */
-export type TrialsOfItem = Pick<ItemBehind, 'item' | 'dataset' | 'trials'> & { repeat?: number }
+export interface TranscriptProps<Own = unknown> {
+  transcript: Transcript<Own>
+  /** The first run's, where this one stands beside it. */
+  against?: Transcript<Own>
+}
+
+/** What a benchmark adds to the transcript, from the `own` that its `annotate` gave. */
+export interface TranscriptUi {
+  /** Each a `Part`. They follow the verdict. */
+  Parts?(props: TranscriptProps): ReactNode
+  /** Goes on a call's line. */
+  CallNote?(props: TranscriptProps & { step: string }): ReactNode
+  /** What stands above runs that are side by side. */
+  Controls?(): ReactNode
+  /** A screen of its own that takes the trial further. */
+  link?(transcript: Transcript): { label: string; href: string }
+}
 
 /** What a benchmark brings to the window. One that brings nothing gets a plain form and plain results. */
 export interface BenchmarkUi {
   name: string
-  presentation: Presentation
   screens: ScreenEntry[]
   /** Its own tabs of the Results screen. The findings stand above the first. */
   views?: ResultsView[]
@@ -65,24 +75,31 @@ export interface BenchmarkUi {
   form?: BenchmarkForm
   /** The screen of its datasets, which takes `?add=PATH`, and how to tell that a dropped file is one. */
   datasets?: { screen: string; holds(path: string): Promise<boolean> }
-  itemLink?(item: TrialsOfItem): string
-  /** Where all the trials of one run are shown, if there is a better place than their list. */
-  runLink?(run: ComparedRun, runs: ComparedRun[]): string
+  transcript?: TranscriptUi
+  /** Runs of other studies that the matrix of items shows with these, such as a person's games. */
+  runsBeside?(studies: string[]): Promise<Omit<ComparedRun, 'panel'>[]>
   wordBundled?(dataset: string): string
 }
 
 let registered: BenchmarkUi[] = []
 
-export function registerUi(all: BenchmarkUi[]): void {
-  registered = all
+/** Takes, of the windows' sides that were `found`, those of the benchmarks that the core lists. */
+export function registerUi(found: BenchmarkUi[], listed: { name: string }[]): void {
+  registered = listed.map(({ name }) => found.find((ui) => ui.name === name) ?? { name, screens: [] })
 }
+
+export const benchmarkScreens = (): ScreenEntry[] => registered.flatMap(({ screens }) => screens)
 
 /** Without a name, the default benchmark's. */
 export function uiOf(name = registered[0]?.name ?? ''): BenchmarkUi {
-  return registered.find((ui) => ui.name === name) ?? { name, presentation: plainPresentation, screens: [] }
+  return registered.find((ui) => ui.name === name) ?? { name, screens: [] }
 }
 
 export const datasetScreens = (): NonNullable<BenchmarkUi['datasets']>[] =>
   registered.flatMap((ui) => ui.datasets ?? [])
 
 export const studyLink = (study: string): string => linkTo('results', { study })
+
+/** Some runs side by side. `item` is a place in the dataset of the first. */
+export const linkToSide = (refs: string[], item?: number, repeat?: number): string =>
+  linkTo('side', { run: refs.slice(0, MAX_RUNS), item, repeat })

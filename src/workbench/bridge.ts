@@ -15,8 +15,12 @@ export interface ScreenPlace {
 export const SHARED_SCREENS = {
   studies: { label: 'Studies', place: 1 },
   results: { label: 'Results', place: 2 },
+  side: { label: 'Side by side', place: 3, group: 'Tools' },
   models: { label: 'Models', place: 9, group: 'Library' },
 } as const
+
+/** That stand side by side. */
+export const MAX_RUNS = 4
 
 export interface PickOptions {
   /** With or without the dot. */

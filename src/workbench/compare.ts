@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { benchmarkNamed } from '../engine/contract/registry.ts'
 import { threadTasks } from '../engine/lab/threads.ts'
 import { breakDown, compareStudies } from '../engine/results/comparison.ts'
 import { explainContrast } from '../engine/results/contrast.ts'
@@ -6,11 +7,10 @@ import { disagreementsOf } from '../engine/results/disagreements.ts'
 import { studyFindings } from '../engine/results/findings.ts'
 import { itemMatrix } from '../engine/results/matrix.ts'
 import { pivotOf } from '../engine/results/pivot.ts'
-import { reportData } from '../engine/results/report-data.ts'
 import { listTrials } from '../engine/results/trial-list.ts'
 import { zipStudy } from '../engine/transfer/archive.ts'
 import { bundleOf } from '../engine/transfer/bundle.ts'
-import { analysisOf, pictureOf, REPORT_FORMATS, writeReport } from '../engine/transfer/report.ts'
+import { pictureOf, REPORT_FORMATS, writeReport } from '../engine/transfer/report.ts'
 import { SCORINGS } from '../sandbox/types.ts'
 import { MEASURES } from '../stats/contrast.ts'
 import { findStudy } from '../store/studies.ts'
@@ -21,7 +21,6 @@ threadTasks({
   breakDown,
   itemMatrix,
   disagreementsOf,
-  reportData,
   zipStudy,
   bundleOf,
   studyFindings,
@@ -87,22 +86,22 @@ export const compare = createRouter({
   ),
   breakdown: ofStudies.query(({ ctx, input }) => ctx.measured(breakDown, input.studies)),
   matrix: procedure
-    .input(z.object({ runs: z.array(z.string()) }))
-    .query(({ ctx, input }) => ctx.screenThreads.query(itemMatrix, ctx.lab.path, input.runs)),
-  disagreements: ofStudy.query(({ ctx, input }) =>
-    ctx.screenThreads.query(disagreementsOf, ctx.lab.path, input.study),
-  ),
+    .input(z.object({ runs: z.array(z.string()), beside: z.array(z.string()) }))
+    .query(({ ctx, input }) => ctx.screenThreads.query(itemMatrix, ctx.lab.path, input.runs, input.beside)),
+  disagreements: ofStudy.query(async ({ ctx: { screenThreads, lab }, input }) => {
+    const { wordOutcome } = benchmarkNamed(findStudy(lab.workspace, input.study).benchmark).presentation
+    const { compared, disagreements } = await screenThreads.query(disagreementsOf, lab.path, input.study)
+    const worded = disagreements.map((one) => ({
+      ...one,
+      standard: wordOutcome(one.standard.diagnosis),
+      reference: wordOutcome(one.reference.diagnosis),
+    }))
+    return { compared, disagreements: worded }
+  }),
   /** Scores the answers that lack a verdict under this scoring. With `adopt`, the study then reports it. */
   score: ofStudy
     .input(z.object({ scoring: z.enum(SCORINGS), adopt: z.boolean() }))
     .mutation(({ ctx, input }) => ctx.scoreUnder(input.study, input.scoring, input.adopt)),
-  report: ofStudies.query(async ({ ctx: { screenThreads, lab }, input }) => ({
-    ...(await screenThreads.query(reportData, lab.path, input.studies)),
-    analysis: await analysisOf(
-      lab,
-      input.studies.map((id) => findStudy(lab.workspace, id)),
-    ),
-  })),
   archive: ofStudy.mutation(({ ctx: { downloads, lab }, input }) =>
     downloads.prepare((path) => lab.threads.query(zipStudy, lab.path, input.study, path)),
   ),

@@ -6,7 +6,9 @@ import { compare } from './compare.ts'
 import { kept } from './kept.ts'
 import { models } from './models.ts'
 import { newStudy } from './new-study.ts'
+import { overview } from './overview.ts'
 import { packages } from './packages.ts'
+import { side } from './side.ts'
 import { studies } from './studies.ts'
 import { createRouter, procedure } from './trpc.ts'
 
@@ -44,4 +46,6 @@ export const routes = createRouter({
   packages,
 
   compare,
+  overview,
+  side,
 })

@@ -85,8 +85,7 @@ it('shows nothing in the place of what the address names and is not there', asyn
     [`results?study=${study}&position=3`]: 'No such position',
     [`results?study=${study}&view=items&dataset=0`]: 'No such dataset',
     [`results?study=${study}&view=trials&runs=a:b`]: 'No such run',
-    [`results?study=${games}&view=replay&item=7`]: 'No such game',
-    [`results?study=${games}&view=rules&split=full`]: 'No such split',
+    [`results?study=${games}&view=items&dataset=full`]: 'No such dataset',
     [`results?study=${asked}&view=tuner&item=99999`]: 'No such question',
     [`results?study=${asked}&of=mine`]: 'No such set',
     nowhere: 'No such screen',
@@ -240,6 +239,8 @@ it("shows a rule's share of repeats, and each model's own colour, in WILT", asyn
   await expect
     .poll(() => dots.evaluateAll((all) => new Set(all.map(({ style }) => style.background)).size))
     .toBe(2)
-  await view(page, 'Replay')
-  await textOf(page.getByRole('combobox', { name: 'Rule' })).toMatch(/^[012]\/2 2\. x < y < z$/)
+  await view(page, 'Items')
+  await textOf(page.getByRole('table', { name: 'Items against runs' }).locator('tbody :is(th, td)')).toMatch(
+    /^2\. x < y < z\|[012]\/2\|[012]\/2$/,
+  )
 })

@@ -107,7 +107,7 @@ it('shows one study in every view, and takes each to a file or the clipboard', a
   await expect
     .poll(() => cellsOf(page, 'Items against runs'))
     .toEqual([0, 1, 2, 3, 4, 5].map((row) => `r${row}|✓|×|×`))
-  await page.getByRole('link', { name: 'r0, gpt, base, clean: correct' }).focus()
+  await page.getByRole('link', { name: 'r0, gpt, base, no noise: correct' }).focus()
   await page.keyboard.press('ArrowDown')
   await page.keyboard.press('ArrowRight')
   expect(await page.locator(':focus').getAttribute('href')).toMatch(/run=.*&run=.*&item=1$/)
@@ -117,7 +117,7 @@ it('shows one study in every view, and takes each to a file or the clipboard', a
   await page.getByRole('button', { name: 'Compare the two' }).click()
   await page.getByText('The two disagree on 6 of 48 trials.').waitFor()
   expect((await cellsOf(page, 'Where the scorings disagree'))[0]).toBe(
-    'r7|gpt|reverse · base · clean|Correct|Wrong rule',
+    'r7|gpt|reverse · base · no noise|Correct|Wrong rule',
   )
   findings.push(...(await seriousFindings(page)))
   expect(findings).toEqual([])

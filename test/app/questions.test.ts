@@ -49,8 +49,12 @@ it('tunes and overrides without a call, across a restart, with undo and an expor
   )
   expect(await seriousFindings(page)).toEqual([])
 
-  await view(page, 'Pass rates')
+  await view(page, 'Items')
   await page.getByRole('link', { name: '1. Capital of France?, claude: 0/2 correct' }).click()
+  await textOf(page.getByRole('group', { name: 'Verdict' })).toMatch(
+    /^Format failure.*The reply was read as “paris, fr”\. The set has “Paris”/,
+  )
+  await page.getByRole('link', { name: 'Open in Tuner' }).click()
   await textOf(rowsOf(page, 'Replies')).toMatch(/^0\.71paris, fr×2Format failure[^|]*$/)
   await button(page, 'paris, fr').click()
   await textOf(page.getByRole('dialog')).toContain(`2 times${REPLIES.second.France}`)

@@ -80,8 +80,9 @@ it('goes from a heat map cell to mended code by keyboard alone, and shows markup
     /Fitted the noise[^]*reproduces the wrong output of a noisy example/,
   )
 
+  await pressOn(noisy.locator('.call > summary'))
   for (const title of ['Prompt', 'Reasoning']) await pressOn(noisy.getByText(title, { exact: true }))
-  const shown = await noisy.getByRole('group', { name: 'Answer' }).innerText()
+  const shown = await noisy.getByRole('group', { name: 'Calls' }).innerText()
   for (const text of ['Input: [101, 2, 0]', `So: ${MARKUP}`, `${MARKUP}\n\`\`\`python`])
     expect(shown).toContain(text)
   expect(await page.locator('main').locator('img, script').count()).toBe(0)

@@ -25,27 +25,32 @@ it('replays a game from the matrix, and sets up its swap', async () => {
   ).toMatch(/^gpt\|lite\|0%\|1\/2\|50\.0\|\[9\.5, 90\.5\]\|1\|0\|0\|3\.0\|0\|1,025\|0\|/)
   expect(await seriousFindings(page)).toEqual([])
 
-  await view(page, 'Rules')
-  await page.getByRole('link', { name: '2. x < y < z, gpt, lie rate 100%: approximately correct' }).click()
-  await textOf(page.getByRole('region', { name: 'Verdict' })).toMatch(
-    /lambda x, y, z: x < y < z.*On \(0, 0, 0\) the rule gives False, and the guess gives True.*contradicts 2 results/,
+  await view(page, 'Items')
+  await page.getByRole('link', { name: '2. x < y < z, gpt, 100% lies: approximately correct' }).click()
+  const lying = page.getByRole('region', { name: 'Run B' })
+  await textOf(lying).toMatch(
+    /Approximately correctOn \(0, 0, 0\) the rule gives False, and the guess gives True.*lambda x, y, z: x < y < z.*contradicts 2 results/,
   )
-  await textOf(page.getByRole('listbox').getByRole('option')).toMatch(
-    /^1\(1, 2, 3\)FalseLieContradicted[\d,]+\|2Unusable.*\|3\(3, 2, 1\)TrueLieContradicted[\d,]+\|4Final guess$/,
+  const turns = lying.locator('.call > summary')
+  await textOf(turns).toMatch(
+    /^Turn 1\(1, 2, 3\)FalseLieContradicted[^|]* hypotheses left\|Turn 2Unusable.*novelty.*\|Turn 3\(3, 2, 1\)TrueLieContradicted.* left\|Turn 4Final guess/,
   )
-  const left = (await marksOf(page, 'Hypothesis space')).map((mark) =>
+  const left = (await marksOf(lying, 'Hypothesis space')).map((mark) =>
     Number(/: ([\d,]+) of/.exec(mark)[1].replace(',', '')),
   )
   expect(left).toHaveLength(3)
   expect(left[0] > left[1] && left[1] > left[2]).toBe(true)
-  const reply = page.getByRole('region', { name: 'Reply' })
-  await textOf(reply).toContain(`Rising numbers first.Reply${MARKUP}`)
+  const opened = lying.locator('.call[open]')
+  await turns.first().click()
+  await textOf(opened).toContain(`ReasoningRising numbers first.Reply${MARKUP}`)
+  expect(await opened.getByText('Rising numbers first.').isVisible()).toBe(false)
   await page.keyboard.press('ArrowDown')
-  await textOf(reply).toContain('Hmm.')
+  await textOf(opened).toMatch(/^Turn 2.*ReplyHmm\.Referee/s)
   await page.keyboard.press('End')
-  await textOf(reply).toContain(guess('x <= y <= z'))
+  await textOf(opened).toContain(guess('x <= y <= z'))
   expect(await seriousFindings(page)).toEqual([])
 
+  await page.goBack()
   await view(page, 'Swap')
   await page.getByRole('button', { name: 'Set up a swap' }).click()
   await textOf(page.getByRole('region', { name: 'First prompt' })).toContain('Input (3, 2, 1) gives True.')
@@ -78,14 +83,14 @@ it("lets a person play to a verdict without seeing the rule, and lists the game 
   expect((await Promise.all(answers)).join()).not.toMatch(/x \+ y ==? z/)
 
   await send('Your one guess', 'z - y == x')
-  const verdict = page.getByRole('region', { name: 'Verdict' })
-  await textOf(verdict).toMatch(/^CorrectRule 8: x \+ y = z2 of 30 tests · 1,093 points/)
+  const verdict = page.getByRole('main')
+  await textOf(verdict).toMatch(/8\. x \+ y = z.*Correct.*2 of 30 tests · 1,093 points/s)
 
   await open(page, 'Play WILT')
   await page.getByRole('button', { name: 'Start the game' }).click()
   await page.getByRole('button', { name: 'Give up' }).click()
   await page.getByRole('dialog').getByRole('button', { name: 'Give up' }).click()
-  await textOf(verdict).toMatch(/^No guessRule (?!8:).*0 of 30 tests · 0 points/)
+  await textOf(verdict).toMatch(/No guess.*0 of 30 tests · 0 points/s)
 
   await rulelab(['wilt', '--model', 'baseline', '--split', 'lite', '--single', 8])
   await page.getByRole('link', { name: 'Studies' }).click()
@@ -93,4 +98,6 @@ it("lets a person play to a verdict without seeing the rule, and lists the game 
   await textOf(page.getByRole('table', { name: 'Leaderboard' }).locator('td')).toMatch(
     /^baseline\|lite\|1\/1\|.*\|A person\|lite\|1\/2\|.*\|1,093\|0\|Free$/,
   )
+  await view(page, 'Items')
+  await page.getByRole('link', { name: /^8\. x \+ y = z, A person.*: correct/ }).waitFor()
 })

@@ -2,32 +2,34 @@ import { spawnSync } from 'node:child_process'
 import { cpSync, globSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
+import { seriousFindings } from '../support/accessibility.ts'
 import { openWorkbench } from '../support/browser.ts'
 import { rulelab } from '../support/cli.ts'
 import { root, scratch, write } from '../support/files.ts'
+import { cellsOf, open, textOf, view, visit } from '../support/page.ts'
 import { startModelServer } from '../support/model-server.ts'
 
 const NAMES = ['induction', 'wilt', 'questions']
-const LISTS = ['src/benchmarks/index.ts', 'src/benchmarks/ui.ts']
+const LIST = 'src/benchmarks/index.ts'
 
-/** A copy of the source, whose lists of benchmarks `edit` has changed. */
-function project(edit, lists = LISTS) {
+/** A copy of the source, whose list of benchmarks `edit` has changed. */
+function project(edit) {
   const folder = scratch()
   for (const name of ['src', 'package.json', 'electron.vite.config.ts'])
     cpSync(join(root, name), join(folder, name), { recursive: true })
   for (const name of ['node_modules', 'resources', 'datasets', 'out'])
     symlinkSync(join(root, name), join(folder, name), 'junction')
-  for (const list of lists) writeFileSync(join(folder, list), edit(readFileSync(join(root, list), 'utf8')))
+  writeFileSync(join(folder, LIST), edit(readFileSync(join(root, LIST), 'utf8')))
   return folder
 }
 
-it.each(NAMES)('names %s only in its folder and in the lists, the default aside', (name) => {
+it.each(NAMES)('names %s only in its folder and in the list, the default aside', (name) => {
   const naming = globSync('src/**/*.{ts,tsx,css}', { cwd: root })
     .map((path) => path.replaceAll('\\', '/'))
     .filter((path) => !path.startsWith(`src/benchmarks/${name}/`))
     .filter((path) => new RegExp(`\\b${name}\\b`, 'i').test(readFileSync(join(root, path), 'utf8')))
   const byDefault = name === 'induction' ? ['src/engine/plan/study-file.ts'] : []
-  expect(naming.toSorted()).toEqual([...LISTS, ...byDefault])
+  expect(naming.toSorted()).toEqual([LIST, ...byDefault])
 })
 
 it.each(NAMES)('compiles and starts without %s', async (name) => {
@@ -50,7 +52,6 @@ it('gives a benchmark of one file its command, study files, budgets, resume, sha
   const folder = project(
     (text) =>
       `import sums from '../../test/benchmarks/sums.ts'\n${text.replace('questions]', 'questions, sums]')}`,
-    [LISTS[0]],
   )
   cpSync(join(import.meta.dirname, 'sums.ts'), join(folder, 'test/benchmarks/sums.ts'))
   const launcher = join(folder, 'src/cli/index.ts')
@@ -58,7 +59,11 @@ it('gives a benchmark of one file its command, study files, budgets, resume, sha
   // It adds rightly with +, and cannot read "plus". Each call costs a cent.
   const server = await startModelServer(({ prompt }) => {
     const [, a, b] = /(\d+) \+ (\d+)/.exec(prompt) ?? []
-    return { text: String(Number(a) + Number(b)), usage: { input: 0, output: 1000 } }
+    return {
+      text: String(Number(a) + Number(b)),
+      reasoning: 'Carry the one.',
+      usage: { input: 0, output: 1000 },
+    }
   })
   const entry = server.entry('openai', { price: { input: 0, output: 10 }, max_tokens: 1000 })
   const config = write(folder, 'models.json', JSON.stringify({ m: entry }))
@@ -113,5 +118,44 @@ it('gives a benchmark of one file its command, study files, budgets, resume, sha
     .getByRole('table', { name: 'Runs' })
     .getByRole('row', { name: /plus 0\/20/ })
     .waitFor()
-  await page.getByRole('region', { name: 'Accuracy' }).waitFor()
+  await page.getByRole('region', { name: 'Accuracy' }).getByRole('link').first().click()
+  await page.getByRole('heading', { name: 'Item 1', exact: true }).waitFor()
+
+  await visit(page, `#/results?study=${(await run('run', file, '--json')).json.study}`)
+  await view(page, 'Items')
+  await cellsOf(page, 'Items against runs').toBe(Array(5).fill('✓|×').join('|'))
+  await page.getByRole('link', { name: '2, m, operator = plus: wrong' }).click()
+  const column = (letter) => page.getByRole('region', { name: `Run ${letter}` })
+  await textOf(column('A')).toMatch(
+    /AnswerPromptWhat is \d+ plus \d+\?.*ReasoningCarry the one\.ReplyNaN.*Wrong answerThe reply does not give/,
+  )
+  expect(await column('A').getByText('Carry the one.').isVisible()).toBe(false)
+  await page.getByRole('button', { name: 'Add a run' }).click()
+  await page.getByRole('button', { name: /operator = \+/ }).click()
+  await page.getByText('Flip 2 of 5').waitFor()
+  await textOf(column('B').getByRole('group', { name: 'Verdict' })).toBe('Correct')
+  expect(await seriousFindings(page)).toEqual([])
+})
+
+it('presents a benchmark in the app as it says, though it has no screen of its own', async () => {
+  const folder = project(
+    (text) => `import sums from '../../test/benchmarks/sums.ts'
+const presentation = {
+  ...sums.presentation,
+  tables: (runs) => sums.presentation.tables(runs).map((table) => ({ ...table, title: 'Sums done' })),
+  figures: async (data) => (await sums.presentation.figures(data)).map((one) => ({ ...one, title: 'Sums drawn' })),
+  wordOutcome: () => 'Miscounted',
+}
+${text.replace('questions]', 'questions, { ...sums, presentation }]').replace('induction, wilt,', 'induction,')}`,
+  )
+  cpSync(join(import.meta.dirname, 'sums.ts'), join(folder, 'test/benchmarks/sums.ts'))
+  const launcher = join(folder, 'src/cli/index.ts')
+  await rulelab(['sums', '--model', 'baseline', '--limit', 2], { launcher })
+  const { page } = await openWorkbench({ launcher })
+  await open(page, 'Results')
+  await page.getByRole('table', { name: 'Sums done' }).waitFor()
+  await page.getByRole('region', { name: 'Sums drawn' }).locator('.chart svg').first().waitFor()
+  await view(page, 'Trials')
+  await cellsOf(page, 'Trials').toContain('Miscounted')
+  expect(await page.getByRole('navigation').innerText()).not.toContain('Play WILT')
 })

@@ -7,7 +7,7 @@ import { schemas as induction } from '../../src/benchmarks/induction/types.ts'
 import { decisionSchema, questionOf, schemas as questions } from '../../src/benchmarks/questions/types.ts'
 import { ruleOf } from '../../src/benchmarks/wilt/queries/stored-game.ts'
 import { schemas as wilt } from '../../src/benchmarks/wilt/types.ts'
-import { readStored, storedTrial } from '../../src/engine/contract/stored.ts'
+import { readStored, readTrial, storedTrial } from '../../src/engine/contract/stored.ts'
 import { runsOfStudy } from '../../src/store/runs.ts'
 import { listStudies } from '../../src/store/studies.ts'
 import { trialsOfRun } from '../../src/store/trials.ts'
@@ -31,7 +31,7 @@ it.each(['format-1', 'format-2'])('reads every trial and decision of a workspace
     expect(schemas.settings.parse(run.settings)).toEqual(run.settings)
     expect(schemas.rules.parse(run.marking.rules)).toEqual(run.marking.rules)
     for (const slot of trialsOfRun(workspace, run)) {
-      const trial = storedTrial(workspace, schemas, run, slot)!
+      const trial = readTrial(schemas, storedTrial(workspace, run, slot)!)
       for (const part of ['drawn', 'answer', 'detail'].filter((one) => trial[one]))
         expect(schemas[part].parse(trial[part])).toEqual(trial[part])
       if (run.benchmark === 'questions') questionOf(trial.entry)

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
-import { lineUp } from '../../src/benchmarks/induction/queries/line-up.ts'
+import { lineUp } from '../../src/engine/results/line-up.ts'
 import { compareStudies } from '../../src/engine/results/comparison.ts'
 import { itemMatrix } from '../../src/engine/results/matrix.ts'
 import { listTrials } from '../../src/engine/results/trial-list.ts'
@@ -56,7 +56,7 @@ it('leads from a run that two studies share to the trials of both', async () => 
   const { runs } = compareStudies(lab.workspace, studies)
   const refs = runs.map(refOf)
   expect(runs).toMatchObject([{ trials: 6 }])
-  expect(lineUp(lab.workspace, refs).runs).toMatchObject([{ ref: refs[0], scored: 6 }])
+  expect(lineUp(lab.workspace, refs).runs).toMatchObject([{ ref: refs[0], trials: 6 }])
   expect(itemMatrix(lab.workspace, refs)).toHaveLength(6)
   expect(listTrials(lab.workspace, { runs: refs })).toHaveLength(6)
 })

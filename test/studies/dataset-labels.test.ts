@@ -48,8 +48,8 @@ it('tells apart the sets of a study that stored them under one name', async () =
   lab.workspace.run("UPDATE study_runs SET dataset_name = 'q'")
   const labels = runs.map(({ datasetHash }) => `q (${datasetHash.slice(0, 6)})`)
   expect(questionsOverview(lab.workspace, study)).toMatchObject([
-    { set: labels[0], questions: [{ question: 'Grass?', cells: [{ correct: 1 }] }] },
-    { set: labels[1], questions: [{ question: 'Snow?', cells: [{ correct: 0 }] }] },
+    { set: labels[0], questions: [{ question: 'Grass?', correct: 1 }] },
+    { set: labels[1], questions: [{ question: 'Snow?', correct: 0 }] },
   ])
   expect(
     Array.from(tidyTrials(lab.workspace, findStudy(lab.workspace, study)), ({ dataset }) => dataset),
@@ -62,10 +62,8 @@ it("puts a person's games beside the rules that they were on, whatever else is c
   const data_path = write(folder, 'lite.txt', 'lambda x, y, z: x == 7')
   const players = async (options) => {
     const { study } = await runSpec(lab, { ...spec, limit: 1, ...options })
-    return wiltOverview(lab.workspace, study).matrices.map(({ split, runs }) => [
-      split,
-      ...runs.map(({ model }) => model),
-    ])
+    const bySplit = Map.groupBy(wiltOverview(lab.workspace, study).runs, ({ dataset }) => dataset)
+    return [...bySplit].map(([split, runs]) => [split, ...runs.map(({ model }) => model)])
   }
   expect(await players({ data_path })).toEqual([['lite', 'gpt']])
   expect(await players({ data_path, split: 'lite' })).toEqual([

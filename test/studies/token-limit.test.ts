@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest'
 import { estimateResume } from '../../src/engine/plan/estimate.ts'
+import { transcriptAt } from '../../src/engine/results/transcript.ts'
 import { findStudy } from '../../src/store/studies.ts'
 import { isolate } from '../models/setup.ts'
 import { failure, limitOf } from '../support/model-server.ts'
@@ -41,6 +42,20 @@ it.each([
     expect(await run({ batch })).toMatchObject({ ...ALL_RIGHT, newCalls: 0 })
   },
 )
+
+it('shows each try of a step in its transcript, and that only the last counts', async () => {
+  const { lab, run } = await sevens(thinker(6000, () => true))
+  const { study, runs } = await run()
+  const transcript = transcriptAt(lab.workspace, { run: `${study}:${runs[0].id}`, ordinal: 0, repeat: 0 })
+  expect(transcript).toMatchObject({
+    standing: 'right',
+    calls: [
+      { step: 'answer', isReplaced: true, reply: { finish: 'cut-off', reasoning: 'Hm' } },
+      { step: 'answer', isReplaced: false, reply: { text: '7' } },
+    ],
+  })
+  expect(transcript.calls[1].prompt).toEqual(transcript.calls[0].prompt)
+})
 
 it('scores a reply as cut off that uses up the room too', async () => {
   const { server, run } = await sevens(thinker(Infinity))

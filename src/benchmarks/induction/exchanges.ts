@@ -1,22 +1,5 @@
-import type { Message, Reply } from '../../models/types.ts'
+import type { StepNote } from '../../engine/contract/stored.ts'
 import type { Answer } from './types.ts'
-
-/** One call of a trial, as people read it. */
-export interface Exchange {
-  step: string
-  round: number
-  title: string
-  /** Imported files hold no prompts. */
-  prompt?: Message[]
-  /** Left out for a call that got no answer. */
-  reply?: Reply
-  /** How its rule did on the seen examples, in the methods that run it. */
-  fit?: { right: number; of: number }
-  /** Whether it is one of the replies that were scored. */
-  counts: boolean
-}
-
-type CallOf = (step: string) => { request: { messages: Message[] }; reply: Reply } | undefined
 
 const FIRST_GUESSES = ['Guess from the first half', 'Guess from the second half', 'Guess from all examples']
 const TITLES: Record<string, string> = {
@@ -41,32 +24,18 @@ function readStep(step: string, place: number): { round: number; title: string }
   return { round: numbers.at(-2) ?? 0, title: `${title} ${numbers.at(-1)! + 1}` }
 }
 
-/** A trial's calls in order. One that failed has no answer, and shows the steps that it asked for. */
-export function exchangesOf(
-  { answer, steps, evalRound }: { answer: Answer | null; steps: string[]; evalRound?: number },
-  callOf: CallOf,
-): Exchange[] {
-  const exchange = (step: string, stored?: Reply): Exchange => {
-    const call = callOf(step)
-    return {
-      step,
-      ...readStep(step, steps.indexOf(step)),
-      prompt: call?.request.messages,
-      reply: call?.reply ?? stored,
-      counts: false,
-    }
-  }
-  if (!answer) return steps.map((step) => exchange(step))
+/** A trial's steps in order. One that failed has no answer, and shows the steps that it asked for. */
+export function notesOn(steps: string[], answer: Answer | null, evalRound = Infinity): StepNote[] {
+  const named = (step: string): StepNote => ({ step, ...readStep(step, steps.indexOf(step)) })
+  if (!answer) return steps.map(named)
 
-  const scored = answer.selected.slice(0, (evalRound ?? Infinity) + 1).at(-1)!
-  return answer.candidates.flatMap(({ step, round, reply, finish, seen }, i) => {
+  const scored = answer.selected.slice(0, evalRound + 1).at(-1)!
+  return answer.candidates.flatMap(({ step, round, reply: text, finish, seen = [] }, i): StepNote[] => {
     const critique = answer.critiques?.[i]
-    const fit = seen?.length
-      ? { right: seen.filter(({ passed }) => passed).length, of: seen.length }
-      : undefined
-    return [
-      { ...exchange(step, { text: reply, finish }), round, fit, counts: scored.includes(i) },
-      ...(critique === undefined ? [] : [exchange(`critique-${i + 1}`, { text: critique, finish: 'stop' })]),
-    ]
+    const right = seen.filter(({ passed }) => passed).length
+    const note = seen.length > 0 ? `fits ${right} of ${seen.length} examples` : undefined
+    const candidate = { ...named(step), round, reply: { text, finish }, note, isScored: scored.includes(i) }
+    if (critique === undefined) return [candidate]
+    return [candidate, { ...named(`critique-${i + 1}`), reply: { text: critique, finish: 'stop' } }]
   })
 }

@@ -4,13 +4,13 @@ import { induction } from './benchmark.ts'
 import { addDatasetCommands } from './commands/datasets.ts'
 import { addScriptSteps } from './commands/script-steps.ts'
 import { verify } from './commands/verify.ts'
+import { annotate } from './queries/trial.ts'
 import { datasets } from './routes/datasets.ts'
 import { playground } from './routes/playground.ts'
 import { scripts } from './routes/scripts.ts'
-import { side } from './routes/side.ts'
 import { screens } from './screens.ts'
 
-export const routes = createRouter({ datasets, side, playground, scripts })
+export const routes = createRouter({ datasets, playground, scripts })
 
 function commands(program: Command, own: Command): void {
   addScriptSteps(own)
@@ -18,4 +18,4 @@ function commands(program: Command, own: Command): void {
   addDatasetCommands(program.commands.find((command) => command.name() === 'datasets')!)
 }
 
-export default { ...induction, commands, routes, screens }
+export default { ...induction, annotate, commands, routes, screens }

@@ -1,5 +1,6 @@
 import { questions } from './benchmark.ts'
+import { annotate, describe } from './transcript.ts'
 import { routes } from './routes.ts'
 import { screens } from './screens.ts'
 
-export default { ...questions, routes, screens }
+export default { ...questions, describe, annotate, routes, screens }

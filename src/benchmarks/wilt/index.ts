@@ -1,6 +1,7 @@
 import { wilt } from './benchmark.ts'
 import { judge } from './judge-command.ts'
+import { annotate, describe } from './transcript.ts'
 import { routes } from './routes.ts'
 import { screens } from './screens.ts'
 
-export default { ...wilt, commands: judge, routes, screens }
+export default { ...wilt, describe, annotate, commands: judge, routes, screens }

@@ -7,7 +7,6 @@ import { createRouter, procedure, trialAddress } from '../../workbench/trpc.ts'
 import { analyseRuns, analysisOf } from './queries/analyses.ts'
 import { runsShown, wiltOverview } from './queries/overview.ts'
 import { PersonGame } from './queries/person-game.ts'
-import { replayOf } from './queries/replay.ts'
 import { storedGame } from './queries/stored-game.ts'
 
 threadTasks({ wiltOverview })
@@ -47,7 +46,6 @@ const wilt = createRouter({
   analyses: ofStudy.query(({ ctx: { lab }, input }) =>
     analyseRuns(lab, Object.values(runsShown(lab.workspace, input.study)).flat()),
   ),
-  replay: procedure.input(trialAddress).query(({ ctx, input }) => replayOf(ctx.lab.workspace, input)),
   analysis: procedure.input(trialAddress).query(({ ctx, input: { run, ordinal, repeat } }) => {
     const { workspace } = ctx.lab
     return analysisOf(storedGame(workspace, runAt(workspace, run), ordinal, repeat), {

@@ -13,6 +13,7 @@ import type { StudyRun } from '../../store/runs.ts'
 import type { Lab } from '../lab/lab.ts'
 import type { DatasetStore } from './dataset-store.ts'
 import type { Formats } from './formats.ts'
+import type { Annotations, StoredTrial } from './stored.ts'
 
 /** A spec's own part, expanded: what to run for each model. */
 export interface Grid<Settings = unknown, Item = unknown, Rules = unknown> {
@@ -118,6 +119,10 @@ export interface Benchmark<S extends Shapes = Shapes> {
   presentation: Presentation
   /** What its reports show beyond the runs' numbers. It is handed to the presentation. */
   analyse?(lab: Lab, runs: StudyRun[]): Promise<unknown>
+  /** An item in a few words, for the lists that name it. */
+  describe?(entry: Entry): string
+  /** What it adds to a trial's transcript. */
+  annotate?(trial: StoredTrial, run: StudyRun): Annotations
   /** A built-in program search's reply, if it can read the prompt. */
   baseline?(messages: Message[], name: string): string | undefined
   /** What it varies. Labels, pairing, filters, findings, charts and columns follow from these. */

@@ -1,6 +1,7 @@
 import { z, type ZodType } from 'zod'
 import { RulelabError } from '../../base/errors.ts'
-import { loadEntry } from '../../store/datasets.ts'
+import type { Message, Reply } from '../../models/types.ts'
+import { loadMarkedEntry } from '../../store/datasets.ts'
 import { findTrial } from '../../store/find-trial.ts'
 import type { Entry } from '../../store/records.ts'
 import type { StudyRun } from '../../store/runs.ts'
@@ -35,8 +36,10 @@ export function readStored<S extends ZodType>(schema: S, value: unknown): z.infe
   return value
 }
 
-type StoredTrial<S extends Schemas> = Omit<NonNullable<ReturnType<typeof findTrial>>, 'drawn' | 'answer'> & {
-  entry: Entry<z.infer<S['item']>>
+type Found = Omit<NonNullable<ReturnType<typeof findTrial>>, 'drawn' | 'answer'>
+
+export interface StoredTrial<S extends Schemas = Schemas> extends Found {
+  entry: Entry<z.infer<S['item']>> & { id: number }
   drawn: z.infer<S['drawn']>
   /** Null where it failed. */
   answer: z.infer<S['answer']> | null
@@ -45,21 +48,47 @@ type StoredTrial<S extends Schemas> = Omit<NonNullable<ReturnType<typeof findTri
 }
 
 /** One trial in full. It is found by index, so the cost does not grow with the run or the workspace. */
-export function storedTrial<S extends Schemas>(
+export function storedTrial(
   workspace: Workspace,
-  schemas: S,
   run: StudyRun,
   { ordinal, repeat }: { ordinal: number; repeat: number },
-): StoredTrial<S> | undefined {
+): StoredTrial | undefined {
   const trial = findTrial(workspace, run, ordinal, repeat)
   if (!trial) return undefined
-  const entry = loadEntry(workspace, run.dataset, ordinal)
-  const detail = findDetail(workspace, trial.id, run.marking)
+  const entry = loadMarkedEntry(workspace, run, ordinal)
+  return { ...trial, entry, detail: findDetail(workspace, trial.id, run.marking) }
+}
+
+export function readTrial<S extends Schemas>(schemas: S, trial: StoredTrial): StoredTrial<S> {
+  const { entry, drawn, answer, detail } = trial
   return {
     ...trial,
     entry: { ...entry, item: readStored<S['item']>(schemas.item, entry.item) },
-    drawn: readStored<S['drawn']>(schemas.drawn, trial.drawn),
-    answer: trial.answer === null ? null : readStored<S['answer']>(schemas.answer, trial.answer),
+    drawn: readStored<S['drawn']>(schemas.drawn, drawn),
+    answer: answer === null ? null : readStored<S['answer']>(schemas.answer, answer),
     detail: detail === undefined ? undefined : readStored<S['detail']>(schemas.detail, detail),
   }
+}
+
+/** What a benchmark says of one step of a trial. Its prompt and reply stand in where the journal has none. */
+export interface StepNote {
+  step: string
+  title?: string
+  round?: number
+  prompt?: Message[]
+  reply?: Reply
+  /** What was said to the reply. */
+  response?: { by: string; text: string }
+  note?: string
+  /** Whether it is one of the replies that were scored. */
+  isScored?: boolean
+}
+
+/** What a benchmark adds to a trial's transcript. */
+export interface Annotations<Own = unknown> {
+  steps?: StepNote[]
+  /** Why the trial got its verdict. */
+  reason?: string
+  /** For its own parts of the view. */
+  own?: Own
 }

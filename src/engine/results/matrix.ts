@@ -1,14 +1,15 @@
-import { labelsOf } from '../../store/datasets.ts'
+import { labelsOf, loadMarkedEntry } from '../../store/datasets.ts'
 import { runAt, type StudyRun } from '../../store/runs.ts'
 import { trialsOfRun } from '../../store/trials.ts'
 import type { Workspace } from '../../store/workspace.ts'
+import { benchmarkNamed } from '../contract/registry.ts'
 
 export interface MatrixCell {
   correct: number
   /** Scored ones. With none, the item's trials have failed. */
   trials: number
   /** Trials that were nearly correct, where a benchmark tells those apart. */
-  approximate?: number
+  approximate: number
   /** The item's place in this run's dataset. */
   ordinal: number
 }
@@ -19,31 +20,36 @@ export interface MatrixRow {
   cells: (MatrixCell | null)[]
 }
 
-/** Items against runs. Items are matched by identity, so runs on different files line up. */
-export function itemMatrix(workspace: Workspace, refs: string[]): MatrixRow[] {
+/** The items of a run's dataset, in order, each with what its benchmark says of it. */
+export function namedItems(workspace: Workspace, run: StudyRun): { id: number; label: string }[] {
+  const { describe } = benchmarkNamed(run.benchmark)
+  return labelsOf(workspace, run.dataset).map(({ id, label }, ordinal) => {
+    const entry = describe && loadMarkedEntry(workspace, run, ordinal)
+    return { id, label: entry ? `${entry.label}. ${describe(entry)}` : label }
+  })
+}
+
+/**
+ * Items against runs. Items are matched by identity, so runs on different files line up.
+ * Of the runs `beside`, only an item's first trial counts.
+ */
+export function itemMatrix(workspace: Workspace, refs: string[], beside: string[] = []): MatrixRow[] {
   const rows = new Map<number, MatrixRow>()
-  const labels = new Map<string, { label: string }[]>()
+  const listed = new Set<string>()
   workspace.read(() =>
     refs.forEach((ref, column) => {
-      const run = runAt(workspace, ref)
-      if (!labels.has(run.dataset)) labels.set(run.dataset, labelsOf(workspace, run.dataset))
-      for (const { item, ordinal, correct, failure } of trialsOfRun(workspace, run)) {
+      const run = { ...runAt(workspace, ref), ...(beside.includes(ref) && { repeats: 1 }) }
+      for (const { id, label } of listed.has(run.dataset) ? [] : namedItems(workspace, run))
+        if (!rows.has(id)) rows.set(id, { label, cells: refs.map(() => null) })
+      listed.add(run.dataset)
+      for (const { item, ordinal, correct, failure, diagnosis } of trialsOfRun(workspace, run)) {
         if (correct === null && failure === null) continue
-        if (!rows.has(item))
-          rows.set(item, { label: labels.get(run.dataset)![ordinal]!.label, cells: refs.map(() => null) })
-        const cell = (rows.get(item)!.cells[column] ??= { correct: 0, trials: 0, ordinal })
+        const cell = (rows.get(item)!.cells[column] ??= { correct: 0, trials: 0, approximate: 0, ordinal })
         cell.correct += correct ?? 0
         cell.trials += Number(correct !== null)
+        cell.approximate += Number(diagnosis === 'approximate')
       }
     }),
   )
-  return [...rows.values()]
+  return [...rows.values()].filter(({ cells }) => cells.some(Boolean))
 }
-
-/** The items of a run that have a failed trial, by their place in its dataset. */
-export const failedByOrdinal = (workspace: Workspace, run: StudyRun): Map<number, number> =>
-  new Map(
-    trialsOfRun(workspace, run).flatMap(({ failure, ordinal, item }) =>
-      failure === null ? [] : [[ordinal, item]],
-    ),
-  )

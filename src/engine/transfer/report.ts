@@ -61,7 +61,7 @@ const nameOf = ({ title }: Table): string =>
     .replace(/[^\p{L}\p{N}]+/gu, '-')
     .replace(/^-|-$/g, '')
 
-async function newDocument(): Promise<Document> {
+export async function newDocument(): Promise<Document> {
   return (await import('linkedom')).parseHTML('<!doctype html><html></html>').document
 }
 

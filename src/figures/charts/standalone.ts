@@ -48,7 +48,7 @@ export function standalone(figure: Figure, canvas: Omit<Canvas, 'width'>, notes:
 }
 
 /** Outside a browser there is only a writer of HTML, which leaves `&` and `<` bare in an attribute. */
-function asXml(node: Element, isRoot = true): string {
+export function asXml(node: Element, isRoot = true): string {
   const attributes = Array.from(node.attributes, ({ name, value }) =>
     name === 'xmlns' ? '' : ` ${name}="${escapeHtml(value)}"`,
   )

@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query'
 import { ChevronLeft, ChevronRight } from 'lucide-react'
 import { useEffect, useRef, useState, type ReactNode } from 'react'
 import type { PromptPreview } from '../../engine/plan/draft.ts'
-import { differencesAmong } from '../../figures/factors.ts'
+import { conditionsAmong } from '../../figures/factors.ts'
 import { count } from '../../figures/format.ts'
 import { uiOf, type Spec, type BenchmarkForm } from '../../ui/benchmarks.ts'
 import { Button } from '../../ui/button.tsx'
@@ -15,8 +15,11 @@ import { Select } from '../../ui/select.tsx'
 const ROLES = { system: 'System', user: 'User', assistant: 'Assistant' }
 
 function conditionLabels(conditions: PromptPreview['conditions'], form?: BenchmarkForm): string[] {
-  const differences = differencesAmong(conditions, form?.factorsInCondition)
-  return conditions.map((one) => [form?.wordCondition(one) ?? one.dataset, ...differences(one)].join(' · '))
+  const named = conditions.map((one) => ({
+    ...one,
+    dataset: form?.wordDataset?.(one.dataset) ?? one.dataset,
+  }))
+  return named.map(conditionsAmong(named))
 }
 
 export function PromptCard({ spec }: { spec: Spec }): ReactNode {

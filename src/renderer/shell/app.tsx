@@ -1,8 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
-import { ChartLine, Cpu, FlaskConical, Plus, SearchX } from 'lucide-react'
+import { ChartLine, Columns2, Cpu, FlaskConical, Plus, SearchX } from 'lucide-react'
 import { useEffect, useEffectEvent, type ReactNode } from 'react'
-import { BENCHMARK_UIS } from '../../benchmarks/ui.ts'
-import type { ScreenEntry } from '../../ui/benchmarks.ts'
+import { benchmarkScreens, type ScreenEntry } from '../../ui/benchmarks.ts'
 import { host } from '../../ui/host/index.ts'
 import { usePlaceOf } from '../../ui/places.ts'
 import { useError, workspaceVersion } from '../../ui/query.ts'
@@ -14,6 +13,7 @@ import { SHARED_SCREENS, type MenuCommand } from '../../workbench/bridge.ts'
 import { ModelsScreen } from '../models/models-screen.tsx'
 import { NewStudyScreen } from '../new-study/new-study-screen.tsx'
 import { openStudyFile } from '../new-study/study-file.ts'
+import { SideScreen } from '../side/side-screen.tsx'
 import { FileDrop } from '../studies/file-drop.tsx'
 import { importPicked } from '../studies/import-dialogs.tsx'
 import { ResultsScreen } from '../studies/results-screen.tsx'
@@ -28,9 +28,9 @@ const SCREENS: ScreenEntry[] = [
   { name: 'studies', ...SHARED_SCREENS.studies, icon: FlaskConical, Screen: StudiesScreen },
   { name: 'new-study', label: 'New study', place: 1, icon: Plus, Screen: NewStudyScreen },
   { name: 'results', ...SHARED_SCREENS.results, icon: ChartLine, Screen: ResultsScreen },
-  ...BENCHMARK_UIS.flatMap(({ screens }) => screens),
+  { name: 'side', ...SHARED_SCREENS.side, icon: Columns2, Screen: SideScreen },
   { name: 'models', ...SHARED_SCREENS.models, icon: Cpu, Screen: ModelsScreen },
-].toSorted((a, b) => a.place - b.place)
+]
 
 /** The menu's commands that do not name a screen. */
 const ACTIONS: Partial<Record<MenuCommand, () => unknown>> = {
@@ -44,7 +44,8 @@ export function App(): ReactNode {
   const version = useQuery(workspaceVersion)
   const fault = useError(version)
   const { workspace = '', rescoring, packing, upgradeNotice, fileNotices } = version.data ?? {}
-  const current = SCREENS.find((screen) => screen.name === (name || 'studies'))
+  const screens = [...SCREENS, ...benchmarkScreens()].toSorted((a, b) => a.place - b.place)
+  const current = screens.find((screen) => screen.name === (name || 'studies'))
   const placeOf = usePlaceOf(workspace)
   // From inside a dataset or a set, its own entry leads to the list.
   const linkOf = (screen: string): string =>
@@ -57,7 +58,7 @@ export function App(): ReactNode {
 
   return (
     <div className="app">
-      <Sidebar screens={SCREENS} current={current} workspace={workspace} linkOf={linkOf} />
+      <Sidebar screens={screens} current={current} workspace={workspace} linkOf={linkOf} />
       <main>
         {fault && <Notice tone="error">{fault}</Notice>}
         <Upgrade packing={packing} notice={upgradeNotice} />

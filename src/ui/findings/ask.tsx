@@ -9,12 +9,12 @@ import { numberColumn, tabulate } from '../../figures/table.ts'
 import type { Level } from '../../stats/cells.ts'
 import { isShare, type Choice, type Contrast, type Question } from '../../stats/contrast.ts'
 import type { StudyRow } from '../../workbench/studies.ts'
-import { uiOf } from '../benchmarks.ts'
 import { Button } from '../button.tsx'
 import { Card } from '../card.tsx'
 import { Chart, FigureNotes } from '../chart.tsx'
 import { Choices, Field, TextField } from '../fields.tsx'
 import { trpc } from '../query.ts'
+import { linkToSide } from '../benchmarks.ts'
 import { amend, useChoice } from '../route.ts'
 import { Loaded } from '../screen.tsx'
 import { SelectField } from '../select.tsx'
@@ -204,7 +204,11 @@ function Answer({ contrast, items, benchmark, ids, detect }: AnswerProps): React
   const figure = useMemo(() => forestPlot([contrast]), [contrast])
   const sentence = wordContrast(contrast)
   const command = `rulelab contrast ${ids.join(' ')} ${flagsOf(contrast)}${detect ? ` --detect ${Number(detect.toPrecision(12))}` : ''}`
-  const { itemLink } = uiOf(benchmark)
+  const linkOf = ({ trials }: ItemBehind): string =>
+    linkToSide(
+      trials.map(({ ref }) => ref),
+      trials[0]!.ordinal,
+    )
   const table = tabulate(
     'The items behind it',
     items,
@@ -245,7 +249,7 @@ function Answer({ contrast, items, benchmark, ids, detect }: AnswerProps): React
       <TableCard
         table={table}
         dress={(text, row, column) => (
-          <RunCell text={text} href={column === 'Item' ? itemLink?.(items[row]!) : undefined} />
+          <RunCell text={text} href={column === 'Item' ? linkOf(items[row]!) : undefined} />
         )}
       />
     </>

@@ -1,7 +1,7 @@
 import type { Canvas, Marked } from '../../figures/charts/figure.ts'
 import { refOf } from '../../figures/series.ts'
 import type { ComparedRun } from '../../stats/results.ts'
-import { uiOf } from '../benchmarks.ts'
+import { linkToSide } from '../benchmarks.ts'
 import { linkToQuestion, questionOf } from '../findings/asked.ts'
 import { linkWith } from '../route.ts'
 
@@ -10,6 +10,16 @@ export const NO_MARK = { runs: undefined, outcome: undefined, difficulty: undefi
 
 export const linkToTrials = (runs: string[], narrowed: Omit<Marked, 'runs'> = {}): string =>
   linkWith({ ...NO_MARK, ...narrowed, view: 'trials', runs })
+
+/** A run's trials, beside those of the clean run that it was tested against. */
+export function linkToRun(run: ComparedRun, all: ComparedRun[], item?: number, repeat?: number): string {
+  const clean = all.find(
+    ({ id, model, scoring }) => id === run.versusClean?.run && model === run.model && scoring === run.scoring,
+  )
+  // In another dataset, the same place may hold another item.
+  const isPair = clean && (item === undefined || clean.datasetHash === run.datasetHash)
+  return linkToSide((isPair ? [clean, run] : [run]).map(refOf), item, repeat)
+}
 
 /** Where the marks of these runs' charts lead. */
 export const linksAmong =
@@ -25,8 +35,5 @@ export const linksAmong =
     )
     if (runs.length === 0) return undefined
     const isWhole = runs.length === 1 && Object.values(narrowed).every((part) => part === undefined)
-    return (
-      (isWhole && uiOf(runs[0]!.benchmark).runLink?.(runs[0]!, all)) ||
-      linkToTrials(runs.map(refOf), narrowed)
-    )
+    return isWhole ? linkToRun(runs[0]!, all) : linkToTrials(runs.map(refOf), narrowed)
   }

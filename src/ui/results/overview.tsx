@@ -1,25 +1,24 @@
 import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
-import { uiOf, type ViewProps } from '../benchmarks.ts'
+import type { Figure } from '../../figures/charts/figure.ts'
+import type { DrawnFigure } from '../../workbench/overview.ts'
+import type { ViewProps } from '../benchmarks.ts'
 import { Charts } from '../chart.tsx'
-import { api } from '../host/index.ts'
+import { trpc } from '../query.ts'
 import { Loaded } from '../screen.tsx'
+import { useColours } from '../study/use-studies.ts'
 import { TableCard } from '../table-card.tsx'
 
-/** The tables and charts of a benchmark that has no views of its own. */
+/** What the sidebar and the margins take of the window. */
+const BESIDE_A_CHART = 300
+
+/** The tables and charts of a benchmark that has no views of its own. Only the core has its code, and draws them. */
 export function Overview({ studies: [first] }: ViewProps): ReactNode {
-  const { study, benchmark } = first!
-  const { presentation } = uiOf(benchmark)
-  const results = useQuery({
-    queryKey: ['results', study],
-    async queryFn() {
-      const { analysis, ...data } = await api.compare.report.query({ studies: [study] })
-      return {
-        tables: presentation.tables(data.comparison.runs, analysis),
-        figures: await presentation.figures(data, analysis),
-      }
-    },
-  })
+  const { study, models } = first!
+  const colourOf = useColours()
+  const colours = Object.fromEntries(models.map(({ name }) => [name, colourOf(name)]))
+  const width = Math.max(innerWidth, 2 * BESIDE_A_CHART) - BESIDE_A_CHART
+  const results = useQuery(trpc.overview.queryOptions({ study, colours, width }))
   return (
     <Loaded query={results}>
       {({ tables, figures }) => (
@@ -27,9 +26,23 @@ export function Overview({ studies: [first] }: ViewProps): ReactNode {
           {tables.map((table) => (
             <TableCard key={table.title} table={table} />
           ))}
-          <Charts figures={figures} />
+          <Charts figures={figures.map(asFigure)} />
         </>
       )}
     </Loaded>
   )
 }
+
+const asFigure = ({ svg, rows, ...words }: DrawnFigure): Figure => ({
+  ...words,
+  rows: () => rows,
+  draw({ linkTo }) {
+    const chart = new DOMParser().parseFromString(svg, 'image/svg+xml').documentElement
+    for (const link of chart.querySelectorAll('a')) {
+      const href = linkTo?.(JSON.parse(link.getAttribute('href') ?? link.getAttribute('xlink:href')!))
+      if (href) link.setAttribute('href', href)
+      else link.replaceWith(...link.childNodes)
+    }
+    return chart
+  },
+})

@@ -1,11 +1,12 @@
 import { useQuery } from '@tanstack/react-query'
 import { Scale } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { conditionsAmong } from '../../figures/factors.ts'
 import * as word from '../../figures/format.ts'
 import { refOf } from '../../figures/series.ts'
 import { tabulate } from '../../figures/table.ts'
 import type { ComparedRun } from '../../stats/results.ts'
-import { uiOf, type ViewProps } from '../benchmarks.ts'
+import { linkToSide, type ViewProps } from '../benchmarks.ts'
 import { Button } from '../button.tsx'
 import { Card } from '../card.tsx'
 import { api } from '../host/index.ts'
@@ -13,14 +14,13 @@ import { trpc } from '../query.ts'
 import { Loaded } from '../screen.tsx'
 import { RunCell, TableCard } from '../table-card.tsx'
 import type { StudyRow } from '../../workbench/studies.ts'
-import { runNames } from './run-names.ts'
 
 export function Scorings({ studies, comparison }: ViewProps): ReactNode {
   return studies.map((study) => <StudyScoring key={study.study} row={study} runs={comparison.runs} />)
 }
 
 function StudyScoring({
-  row: { study, name, scoring, scored, status, benchmark },
+  row: { study, name, scoring, scored, status },
   runs,
 }: {
   row: StudyRow
@@ -29,9 +29,8 @@ function StudyScoring({
   const loaded = useQuery(trpc.compare.disagreements.queryOptions({ study }))
   const other = scoring === 'standard' ? 'reference' : 'standard'
   const score = (adopt: boolean) => () => api.compare.score.mutate({ study, scoring: other, adopt })
-  const { presentation, itemLink } = uiOf(benchmark)
   const runOf = (id: string): ComparedRun => runs.find((run) => run.id === id)!
-  const nameOf = runNames(runs)
+  const nameOf = conditionsAmong(runs)
   const isBusy = status === 'running'
   return (
     <Loaded query={loaded}>
@@ -69,25 +68,16 @@ function StudyScoring({
                   numeric: true,
                   cell: ({ repeat }) => String(repeat),
                 },
-                { label: 'Standard', cell: ({ standard }) => presentation.wordOutcome(standard.diagnosis) },
+                { label: 'Standard', cell: ({ standard }) => standard },
                 {
                   label: 'Reference',
-                  cell: ({ reference }) => presentation.wordOutcome(reference.diagnosis),
+                  cell: ({ reference }) => reference,
                 },
               ])}
               dress={(text, i, column) => {
-                const { run, ordinal, repeat, itemId: item } = disagreements[i]!
-                const trials = [{ ref: refOf({ study, id: run }), ordinal }]
-                return (
-                  <RunCell
-                    text={text}
-                    href={
-                      column === 'Item'
-                        ? itemLink?.({ item, dataset: runOf(run).dataset, trials, repeat })
-                        : undefined
-                    }
-                  />
-                )
+                const { run, ordinal, repeat } = disagreements[i]!
+                const href = linkToSide([refOf({ study, id: run })], ordinal, repeat)
+                return column === 'Item' ? <RunCell text={text} href={href} /> : text
               }}
             />
           )}

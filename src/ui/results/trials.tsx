@@ -3,18 +3,18 @@ import { ListChecks } from 'lucide-react'
 import { useMemo, type ReactNode } from 'react'
 import { forApp } from '../../base/terms.ts'
 import type { ListedTrial } from '../../engine/results/trial-list.ts'
-import { count, counted } from '../../figures/format.ts'
+import { conditionsAmong } from '../../figures/factors.ts'
+import { count, counted, verdict } from '../../figures/format.ts'
 import { distinct, refOf } from '../../figures/series.ts'
 import { tabulate } from '../../figures/table.ts'
 import type { ComparedRun } from '../../stats/results.ts'
-import { uiOf, type ViewProps } from '../benchmarks.ts'
+import type { ViewProps } from '../benchmarks.ts'
 import { trpc } from '../query.ts'
 import { linkWith, useChoice, useRoute } from '../route.ts'
 import { Empty, Loaded, Missing } from '../screen.tsx'
 import { Select } from '../select.tsx'
 import { RunCell, TableCard } from '../table-card.tsx'
-import { NO_MARK } from './links.ts'
-import { runNames } from './run-names.ts'
+import { linkToRun, NO_MARK } from './links.ts'
 
 const OUTCOMES: Record<string, string> = {
   right: 'Correct',
@@ -57,11 +57,11 @@ function TrialList({
   scope: string
 }): ReactNode {
   const [outcome = '', setOutcome] = useChoice('outcome')
-  const { presentation, itemLink } = uiOf(runs[0]!.benchmark)
   const byOutcome = useMemo(() => Map.groupBy(trials, (trial) => trial.outcome), [trials])
   const shown = outcome ? (byOutcome.get(outcome) ?? []) : trials
-  const wordOutcome = (one: string): string => OUTCOMES[one] ?? presentation.wordOutcome(one)
-  const names = runs.map(runNames(all))
+  const wordOutcome = (one: string): string =>
+    OUTCOMES[one] ?? byOutcome.get(one)?.[0]!.worded ?? verdict(one)
+  const names = runs.map(conditionsAmong(all))
   const table = tabulate(
     'Trials',
     shown,
@@ -77,19 +77,11 @@ function TrialList({
       { label: 'Outcome', cell: (trial) => wordOutcome(trial.outcome) },
       shown.some(({ failure }) => failure) && { label: 'Fault', cell: ({ failure = '' }) => forApp(failure) },
     ],
-    [`${counted(shown.length, 'trial')}. A scored one opens from its item.`],
+    [`${counted(shown.length, 'trial')}. Each opens from its item.`],
   )
 
-  const linkOf = ({ run: place, item, ordinal, repeat, outcome: own }: ListedTrial): string | undefined => {
-    if (own === 'failed' || own === 'unscored') return undefined
-    const run = runs[place]!
-    const clean = all.filter(
-      ({ id, model, datasetHash }) =>
-        id === run.versusClean?.run && model === run.model && datasetHash === run.datasetHash,
-    )
-    const pair = [...clean.slice(0, 1), run].map((one) => ({ ref: refOf(one), ordinal }))
-    return itemLink?.({ item, dataset: run.dataset, trials: pair, repeat })
-  }
+  const linkOf = ({ run, ordinal, repeat }: ListedTrial): string =>
+    linkToRun(runs[run]!, all, ordinal, repeat)
   const options = [
     { value: '', label: `All outcomes (${count(trials.length)})` },
     ...distinct([...byOutcome.keys(), outcome])

@@ -13,6 +13,7 @@ import { Loaded, Missing } from '../screen.tsx'
 import { PackageOffers, ScoreWarnings } from '../study/score-warnings.tsx'
 import { StudyFault } from '../study/study-fault.tsx'
 import { Filters, NothingShown, useFiltered, useFilterNotes } from './filters.tsx'
+import { Items } from './items.tsx'
 import { linksAmong } from './links.ts'
 import { Overview } from './overview.tsx'
 import { Pivot } from './pivot.tsx'
@@ -22,6 +23,7 @@ import { Trials } from './trials.tsx'
 const PLAIN: ResultsView[] = [{ value: 'overview', label: 'Overview', View: Overview, hasNotes: true }]
 
 const SHARED: ResultsView[] = [
+  { value: 'items', label: 'Items', View: Items, isFiltered: true },
   { value: 'pivot', label: 'Pivot', View: Pivot, isFiltered: true, hasNotes: true },
   { value: 'trials', label: 'Trials', View: Trials, isFiltered: true, hasNotes: true },
   { value: 'scoring', label: 'Scoring', View: Scorings, hasNotes: true },

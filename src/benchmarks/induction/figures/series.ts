@@ -77,10 +77,3 @@ export function placementsOf(runs: InductionResult[]): Placement[] {
 export function isPlaced(run: InductionResult, placement: Placement | undefined): boolean {
   return placeOf(run) === null || (placement === 'last' ? isNoiseLast(run) : placeOf(run) === placement)
 }
-
-/** The clean run that a noisy one was tested against. */
-export function cleanRunOf<Run extends InductionResult>(run: Run, runs: Run[]): Run | undefined {
-  return runs.find(
-    ({ id, model, scoring }) => id === run.versusClean?.run && model === run.model && scoring === run.scoring,
-  )
-}

@@ -1,83 +1,101 @@
 import { inputError } from '../../../base/errors.ts'
-import { readStored, storedTrial } from '../../../engine/contract/stored.ts'
+import { factorsOf } from '../../../engine/contract/registry.ts'
+import {
+  readStored,
+  readTrial,
+  storedTrial,
+  type Annotations,
+  type StoredTrial,
+} from '../../../engine/contract/stored.ts'
+import { conditionsAmong } from '../../../figures/factors.ts'
+import { distinct } from '../../../figures/series.ts'
 import { equal, type Value } from '../../../python/value.ts'
 import type { Scoring } from '../../../sandbox/types.ts'
 import type { TrialAddress } from '../../../store/find-trial.ts'
-import { findCall } from '../../../store/journal.ts'
-import { runAt } from '../../../store/runs.ts'
+import { runAt, type StudyRun } from '../../../store/runs.ts'
 import type { Workspace } from '../../../store/workspace.ts'
 import { induction } from '../benchmark.ts'
 import { viewCases, type CaseView } from '../case-view.ts'
 import { asScored } from '../choose-again.ts'
-import { exchangesOf, type Exchange } from '../exchanges.ts'
+import type { Diagnosis } from '../diagnose.ts'
+import { notesOn } from '../exchanges.ts'
 import { taskOfItem } from '../of-item.ts'
 import type { Sheet } from '../try-out.ts'
 import { schemas } from '../types.ts'
-import { standingOf, type Standing } from './line-up.ts'
-import { nameRun, type NamedRun } from './run-choices.ts'
 
-export interface TrialView extends TrialAddress {
-  standing: Standing
-  failure: string | null
-  diagnosis: string | null
+export interface Cases {
   examples: CaseView[]
   tests: CaseView[]
   code: string | null
-  exchanges: Exchange[]
-  /** Whether it would have been right had it ended after each round. */
-  byRound: boolean[]
+}
+
+const REASONS: Record<string, string> = {
+  'no-code': 'No function was found in the reply.',
+  'missing-module': 'The code imports a package that the sandbox lacks.',
+  error: 'The code raised an error on a test.',
+  timeout: 'The code ran past the deadline on a test.',
+  memory: 'The code ran out of memory on a test.',
+  memorised: 'The code holds half or more of the seen inputs as literals.',
+  'fitted-noise': 'The code reproduces the wrong output of a noisy example.',
+  underdetermined: 'The code is right on every clean example that it saw, but not on the tests.',
+  'wrong-rule': 'The code misses a clean example that it saw, and follows no noisy one.',
+  'no-outputs': 'No list with one output for each test was found in the reply.',
+  'wrong-output': 'The answer gives a wrong output on a test.',
+} satisfies Record<Exclude<Diagnosis, 'cut-off' | 'refused'>, string>
+
+export function annotate(stored: StoredTrial, run: StudyRun): Annotations<Cases> {
+  const { entry, drawn, answer, detail, steps, correct, diagnosis } = readTrial(schemas, stored)
+  const { nTest, evalRound } = readStored(schemas.rules, run.marking.rules)
+  const rightFor = (input: Value): Value | undefined =>
+    entry.item.train.normal.find((example) => equal(example.input, input))?.output
+  return {
+    steps: notesOn(
+      distinct(steps.map(({ step }) => step)),
+      answer && asScored({ answer, detail }),
+      evalRound,
+    ),
+    reason: correct ? 'It passed every test.' : REASONS[diagnosis ?? ''],
+    own: {
+      examples: viewCases(
+        drawn.map((one) => (one.kind === 'noise' ? { ...one, right: rightFor(one.input) } : one)),
+      ),
+      tests: viewCases(entry.item.test.slice(0, nTest), detail?.tests),
+      code: detail?.code ?? null,
+    },
+  }
 }
 
 export interface TrialSheet extends Sheet {
-  origin: { run: NamedRun; scoring: Scoring; code: string | null; reply: string | null }
+  origin: {
+    run: { model: string; baseline: boolean; dataset: string; condition: string }
+    scoring: Scoring
+    code: string | null
+    reply: string | null
+  }
 }
 
-interface OpenTrial {
-  view: TrialView
-  sheet: TrialSheet
-}
+/** A trial, as the Playground takes it. */
+export function trialSheet(workspace: Workspace, address: TrialAddress): TrialSheet {
+  const run = runAt(workspace, address.run)
+  if (run.benchmark !== induction.name) throw inputError('Only trials of rule induction open here.')
+  const stored = workspace.read(() => storedTrial(workspace, run, address))
+  if (!stored) throw inputError('This run has no such trial yet. Pick another in Side by side.')
 
-export function openTrial(workspace: Workspace, address: TrialAddress): OpenTrial {
-  return workspace.read(() => {
-    const run = runAt(workspace, address.run)
-    if (run.benchmark !== induction.name) throw inputError('Only trials of rule induction open here.')
-    const trial = storedTrial(workspace, schemas, run, address)
-    if (!trial) throw inputError('This run has no such trial yet. Pick another in Side by side.')
-
-    const { entry, drawn: seen, detail } = trial
-    const answer = trial.answer && asScored({ answer: trial.answer, detail })
-    const { nTest, evalRound } = readStored(schemas.rules, run.marking.rules)
-    const tests = entry.item.test.slice(0, nTest)
-    const callKeys = new Map(trial.steps.map(({ step, key }) => [step, key]))
-    const rightFor = (input: Value): Value | undefined =>
-      entry.item.train.normal.find((example) => equal(example.input, input))?.output
-    const code = detail?.code ?? null
-    const reply = answer?.candidates[detail?.candidate ?? answer.selected.at(-1)![0]!]?.reply ?? null
-
-    return {
-      view: {
-        ...address,
-        standing: standingOf(trial),
-        failure: trial.failure,
-        diagnosis: trial.diagnosis,
-        examples: viewCases(
-          seen.map((one) => (one.kind === 'noise' ? { ...one, right: rightFor(one.input) } : one)),
-        ),
-        tests: viewCases(tests, detail?.tests),
-        code,
-        exchanges: exchangesOf({ answer, steps: [...callKeys.keys()], evalRound }, (step) =>
-          callKeys.has(step) ? findCall(workspace, callKeys.get(step)!) : undefined,
-        ),
-        byRound: Array.from(trial.byRound ?? '', (digit) => digit === '1'),
-      },
-      sheet: {
-        label: entry.label,
-        notes: entry.notes,
-        seen,
-        tests,
-        task: taskOfItem(readStored(schemas.settings, run.settings), entry.item),
-        origin: { run: nameRun(run), scoring: run.marking.scoring, code, reply },
-      },
-    }
-  })
+  const { entry, drawn, detail, answer: given } = readTrial(schemas, stored)
+  const answer = given && asScored({ answer: given, detail })
+  const { modelName: model, datasetName: dataset, settings, marking } = run
+  const named = { benchmark: run.benchmark, dataset, factors: factorsOf(run) }
+  return {
+    label: entry.label,
+    notes: entry.notes,
+    seen: drawn,
+    tests: entry.item.test.slice(0, readStored(schemas.rules, marking.rules).nTest),
+    task: taskOfItem(readStored(schemas.settings, settings), entry.item),
+    origin: {
+      run: { model, baseline: 'baseline' in run.model, dataset, condition: conditionsAmong([named])(named) },
+      scoring: marking.scoring,
+      code: detail?.code ?? null,
+      reply: answer?.candidates[detail?.candidate ?? answer.selected.at(-1)![0]!]?.reply ?? null,
+    },
+  }
 }

@@ -5,7 +5,7 @@ import { createRouter, procedure, trialAddress } from '../../../workbench/trpc.t
 import type { Workbench } from '../../../workbench/workbench.ts'
 import { datasetStore } from '../catalogue.ts'
 import { ownSheet } from '../own-cases.ts'
-import { openTrial, type TrialSheet } from '../queries/trial.ts'
+import { trialSheet, type TrialSheet } from '../queries/trial.ts'
 import { tryOut, viewSheet, datasetSheet, type Sheet, type SheetView } from '../try-out.ts'
 
 threadTasks({ datasetSheet })
@@ -19,7 +19,7 @@ async function storedSheet(
   ctx: Pick<Workbench, 'lab' | 'screenThreads'>,
   source: StoredSource,
 ): Promise<Sheet | TrialSheet> {
-  if ('run' in source) return openTrial(ctx.lab.workspace, source).sheet
+  if ('run' in source) return trialSheet(ctx.lab.workspace, source)
   return ctx.screenThreads.run(datasetSheet, source.dataset, source.row)
 }
 

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { inputError } from '../../../base/errors.ts'
+import { transcriptAt } from '../../../engine/results/transcript.ts'
 import { dryRun } from '../../../engine/trial/dry-run.ts'
 import { ItemSettings } from '../../../engine/trial/item-settings.ts'
 import { removeStudy } from '../../../engine/transfer/remove.ts'
@@ -13,7 +14,6 @@ import { findStudy, listStudies } from '../../../store/studies.ts'
 import { createRouter, procedure } from '../../../workbench/trpc.ts'
 import { induction } from '../benchmark.ts'
 import { viewCases } from '../case-view.ts'
-import { openTrial } from '../queries/trial.ts'
 import { listScripts, removeScript, saveScript, SCRIPT_KINDS, scriptOf } from '../scripts.ts'
 
 const named = z.object({ kind: z.enum(SCRIPT_KINDS), name: z.string() })
@@ -85,7 +85,7 @@ export const scripts = createRouter({
       .then((own) => dryRun(own, item, 0, listening, workspace))
       .catch(() => {})
     const trial =
-      findTrial(workspace, run, 0, 0) && openTrial(workspace, { run: input.run, ordinal: 0, repeat: 0 }).view
+      findTrial(workspace, run, 0, 0) && transcriptAt(workspace, { run: input.run, ordinal: 0, repeat: 0 })
     return { trial, printed }
   }),
 })

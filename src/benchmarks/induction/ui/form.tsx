@@ -8,10 +8,8 @@ import { OpenChoices, RatioChoices } from '../../../ui/form/open-choices.tsx'
 import { UNWATCHED } from '../../../ui/query.ts'
 import { linkTo } from '../../../ui/route.ts'
 import { fileName } from '../../../ui/study/picked-paths.ts'
-import { NOISE_FACTORS } from '../figures/series.ts'
 import { trpc } from './api.ts'
 import { DatasetPicker } from './dataset-picker.tsx'
-import { wordCondition } from './side/wording.ts'
 
 const METHODS = new Map([
   ['base', 'Direct'],
@@ -151,6 +149,4 @@ export const form: BenchmarkForm = {
   gridFields: ['dataset', 'data_path', 'mode', 'option', 'noise_ratio', 'noise_kind', 'position'],
   missing: (spec) =>
     (spec.dataset ?? spec.data_path ?? spec.task ?? spec.task_type) ? undefined : 'Choose a dataset.',
-  wordCondition,
-  factorsInCondition: NOISE_FACTORS,
 }

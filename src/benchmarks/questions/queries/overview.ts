@@ -1,4 +1,3 @@
-import { failedByOrdinal, type MatrixCell } from '../../../engine/results/matrix.ts'
 import { measureRuns, type Measured } from '../../../engine/results/run-result.ts'
 import { standingDecisions } from '../../../store/decisions.ts'
 import type { Workspace } from '../../../store/workspace.ts'
@@ -11,8 +10,9 @@ export interface QuestionRow {
   item: number
   id: string
   question: string
-  /** One for each run on the set. */
-  cells: (MatrixCell | null)[]
+  /** Over all the runs on the set. */
+  correct: number
+  trials: number
   changes: Change[]
 }
 
@@ -37,22 +37,23 @@ export function questionsOverview(workspace: Workspace, study: string): SetResul
 }
 
 function rowsOf(workspace: Workspace, members: Measured[]): QuestionRow[] {
-  const trialsByItem = members.map(({ scored }) => Map.groupBy(scored, ({ item }) => item))
-  const runs = members.map(({ run }) => run)
-  const failed = runs.map((run) => [...failedByOrdinal(workspace, run)])
-  return [...questionsOfRuns(workspace, runs)]
-    .filter(([item]) => trialsByItem.some((byItem) => byItem.has(item)))
+  const byItem = Map.groupBy(
+    members.flatMap(({ scored }) => scored),
+    ({ item }) => item,
+  )
+  return [
+    ...questionsOfRuns(
+      workspace,
+      members.map(({ run }) => run),
+    ),
+  ]
+    .filter(([item]) => byItem.has(item))
     .map(([item, question]) => ({
       item,
       id: question.id,
       question: question.question,
-      cells: trialsByItem.map((byItem, column) => {
-        const trials = byItem.get(item)
-        const [ordinal] = failed[column]!.find(([, one]) => one === item) ?? []
-        if (!trials) return ordinal === undefined ? null : { ordinal, trials: 0, correct: 0 }
-        const correct = trials.filter((trial) => trial.correct).length
-        return { ordinal: trials[0]!.ordinal, trials: trials.length, correct }
-      }),
+      correct: byItem.get(item)!.filter(({ correct }) => correct).length,
+      trials: byItem.get(item)!.length,
       changes: changesOn(workspace, item, question),
     }))
 }

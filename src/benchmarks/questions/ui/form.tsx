@@ -67,6 +67,6 @@ export const form: BenchmarkForm = {
   Grid,
   gridFields: ['dataset', 'data_path', 'repeats', 'temperature'],
   // A file of one's own may be called "starter" too.
-  wordCondition: ({ dataset }) =>
+  wordDataset: (dataset) =>
     setsIn(useDraft.getState().spec ?? {}).includes(dataset) ? labelOf(dataset) : dataset,
 }

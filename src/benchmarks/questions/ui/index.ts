@@ -1,7 +1,7 @@
 import { MessageCircleQuestion } from 'lucide-react'
+import type { Transcript } from '../../../engine/results/transcript.ts'
 import type { BenchmarkUi } from '../../../ui/benchmarks.ts'
 import { linkTo } from '../../../ui/route.ts'
-import { presentation } from '../figures/index.ts'
 import { setName } from '../figures/tables.ts'
 import { screens } from '../screens.ts'
 import { api } from './api.ts'
@@ -11,19 +11,14 @@ import { SetControls, views } from './views.tsx'
 
 export default {
   name: 'questions',
-  presentation,
   form,
   views,
   ViewControls: SetControls,
-  itemLink({ trials, dataset, item }) {
-    const [study, run] = trials[0]!.ref.split(':')
-    return linkTo('results', {
-      study,
-      view: 'tuner',
-      of: dataset,
-      item,
-      run: trials.length === 1 ? run : undefined,
-    })
+  transcript: {
+    link({ run: ref, own: item }: Transcript<number>) {
+      const [study, run] = ref.split(':')
+      return { label: 'Open in Tuner', href: linkTo('results', { study, view: 'tuner', item, run }) }
+    },
   },
   screens: [{ name: 'sets', ...screens.sets, icon: MessageCircleQuestion, Screen: SetsScreen }],
   datasets: { screen: 'sets', holds: (path) => api.questions.sets.holdsSet.query({ path }) },

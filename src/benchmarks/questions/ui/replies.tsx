@@ -41,7 +41,7 @@ export function Replies({
   const column = tuning.runs.findIndex(({ id }) => id === wanted)
   const run = tuning.runs[column]
   const rows = useRef<HTMLDivElement>(null)
-  // A square of the matrix leads to these, which a small window may have below its edge.
+  // A trial's transcript leads to these, which a small window may have below its edge.
   useEffect(() => {
     if (wanted) rows.current!.scrollIntoView({ block: 'nearest' })
   }, [wanted])

@@ -30,14 +30,12 @@ export function Tuner({ study, shown: { questions } }: ViewProps): ReactNode {
       </Empty>
     )
   if (!row) return <Missing what="question" clears={['item', 'run']} />
-  const entries = questions.map(({ item, id, question, cells, changes }) => {
-    const total = (field: 'correct' | 'trials'): number =>
-      cells.reduce((sum, cell) => sum + (cell?.[field] ?? 0), 0)
+  const entries = questions.map(({ item, id, question, correct, trials, changes }) => {
     const isTuned = changes.some(({ applies, undoneAt }) => applies && undoneAt === null)
     return {
       key: String(item),
       question,
-      note: `${id} · ${total('correct')}/${total('trials')}`,
+      note: `${id} · ${correct}/${trials}`,
       badge: isTuned ? 'Tuned' : undefined,
     }
   })

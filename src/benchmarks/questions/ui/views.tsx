@@ -11,13 +11,15 @@ import { Select } from '../../../ui/select.tsx'
 import { setName } from '../figures/tables.ts'
 import { api, trpc } from './api.ts'
 import { AllChanges } from './changes.tsx'
-import { Leaderboard, PassRates } from './results.tsx'
+import { Leaderboard } from './results.tsx'
 import { Tuner } from './tuner.tsx'
 import type { ViewProps } from './view.ts'
 
 function WithOverview({ study, View }: { study: string; View: (props: ViewProps) => ReactNode }): ReactNode {
   const overview = useQuery(trpc.questions.overview.queryOptions({ study }))
-  const shown = useNamed('of', overview.data ?? [], ({ set }) => set)
+  const [run] = useChoice('run')
+  const ofRun = overview.data?.find(({ runs }) => runs.some(({ id }) => id === run))
+  const shown = useNamed('of', overview.data ?? [], ({ set }) => set, ofRun)
   return (
     <Loaded query={overview}>
       {(all) =>
@@ -33,7 +35,6 @@ function WithOverview({ study, View }: { study: string; View: (props: ViewProps)
 
 export const views = [
   { value: 'leaderboard', label: 'Leaderboard', View: Leaderboard },
-  { value: 'rates', label: 'Pass rates', View: PassRates },
   { value: 'tuner', label: 'Tuner', View: Tuner },
   { value: 'changes', label: 'Changes', View: AllChanges },
 ].map(({ View, ...view }): ResultsView => ({
@@ -45,7 +46,8 @@ export const views = [
 /** Which of the study's sets the views show, and its export. */
 export function SetControls({ studies, comparison }: StudyProps): ReactNode {
   const sets = [...new Map(comparison.runs.map((run) => [run.dataset, setName(run)]))]
-  const [set = sets[0]![0]] = useChoice('of')
+  const [run] = useChoice('run')
+  const [set = comparison.runs.find(({ id }) => id === run)?.dataset ?? sets[0]![0]] = useChoice('of')
   const exportSet = async (): Promise<void> =>
     save(`${set}-tuned.csv`, await api.questions.tunedCsv.query({ study: studies[0]!.study, set }))
   return (

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { inputError } from '../../../base/errors.ts'
-import { readStored, storedTrial } from '../../../engine/contract/stored.ts'
+import { readStored, readTrial, storedTrial, type StoredTrial } from '../../../engine/contract/stored.ts'
 import type { Entry } from '../../../store/records.ts'
 import type { StudyRun } from '../../../store/runs.ts'
 import type { Transcript } from '../../../store/trials.ts'
@@ -45,9 +45,13 @@ export function ruleOf({ item, label, notes }: Entry): Rule {
 
 export function storedGame(workspace: Workspace, run: StudyRun, ordinal: number, repeat: number): StoredGame {
   if (run.benchmark !== wilt.name) throw inputError('Only games of WILT open here.')
-  const trial = storedTrial(workspace, schemas, run, { ordinal, repeat })
+  const trial = storedTrial(workspace, run, { ordinal, repeat })
   if (!trial) throw inputError('This game has not been played yet.')
-  const { entry, answer, detail } = trial
+  return gameOf(trial, run)
+}
+
+export function gameOf(trial: StoredTrial, run: StudyRun): StoredGame {
+  const { entry, answer, detail } = readTrial(schemas, trial)
   return {
     item: entry.item,
     rule: ruleOf(entry),

@@ -1,6 +1,5 @@
 import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
-import { doseOf } from '../../../figures/design.ts'
 import { counted } from '../../../figures/format.ts'
 import { distinct } from '../../../figures/series.ts'
 import type { Spec, BenchmarkForm } from '../../../ui/benchmarks.ts'
@@ -12,7 +11,6 @@ import { OptionControl } from '../../../ui/form/option-control.tsx'
 import { UNWATCHED } from '../../../ui/query.ts'
 import { Loaded } from '../../../ui/screen.tsx'
 import { useStudies } from '../../../ui/study/use-studies.ts'
-import { wordLies } from '../figures/wording.ts'
 import { trpc } from './api.ts'
 
 const LIE_RATES = [0, 0.1, 0.2, 0.3]
@@ -76,10 +74,5 @@ function Grid({ spec }: { spec: Spec }): ReactNode {
 
 export const form: BenchmarkForm = {
   Grid,
-  factorsInCondition: ['lie_rate', 'swap'],
   gridFields: ['split', 'data_path', 'max_tests', 'lie_rate', 'swap'],
-  wordCondition: (run) =>
-    [run.dataset, wordLies(doseOf(run)), ...(run.factors.swap ? [`tests of ${run.factors.swap}`] : [])].join(
-      ' · ',
-    ),
 }

@@ -14,10 +14,9 @@ import { go } from '../../../ui/route.ts'
 import { Loaded, Screen } from '../../../ui/screen.tsx'
 import { SelectField } from '../../../ui/select.tsx'
 import { SampleButton } from '../../../ui/study/sample-button.tsx'
-import { useStudies } from '../../../ui/study/use-studies.ts'
 import type { GameInPlay } from '../queries/person-game.ts'
 import { api, trpc } from './api.ts'
-import { TestResult } from './turns.tsx'
+import { TestResult } from './game.tsx'
 
 /** What is typed on this screen. The game itself is the core's. */
 const useTyped = kept('play', { split: 'lite', number: '', seed: '', numbers: '', guess: '' })
@@ -97,9 +96,6 @@ function Setup(): ReactNode {
 function Board({ game }: { game: GameInPlay }): ReactNode {
   const { split, number, board, parameters, budget, tests } = game
   const { numbers, guess } = useTyped()
-  const beside = useStudies().data?.find(
-    ({ benchmark, imported, datasets }) => benchmark === 'wilt' && !imported && datasets.includes(split),
-  )
 
   const left = budget - tests.length
   const isSingle = board === 'hundred-single'
@@ -110,14 +106,9 @@ function Board({ game }: { game: GameInPlay }): ReactNode {
     void refresh(trpc.wilt.play.current.queryFilter())
   }
   const end = async (text: string | null): Promise<void> => {
-    const { ordinal, isPractice, ...address } = await api.wilt.play.guess.mutate({ text })
+    const { run, ordinal, repeat } = await api.wilt.play.guess.mutate({ text })
     useTyped.setState({ number: '', numbers: '', guess: '' })
-    go('results', {
-      ...address,
-      study: isPractice || !beside ? address.study : beside.study,
-      view: 'replay',
-      item: ordinal,
-    })
+    go('side', { run, item: ordinal, repeat })
     await checkWorkspaceVersion()
   }
   return (

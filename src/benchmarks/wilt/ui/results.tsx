@@ -1,14 +1,11 @@
 import { useQuery } from '@tanstack/react-query'
-import { ArrowLeftRight } from 'lucide-react'
+import { ArrowLeftRight, Dices } from 'lucide-react'
 import { useMemo, type ReactNode } from 'react'
-import { counted, modelName } from '../../../figures/format.ts'
 import { Button } from '../../../ui/button.tsx'
 import { Chart, Charts } from '../../../ui/chart.tsx'
 import { openDraft } from '../../../ui/form/draft.ts'
-import { MatrixCard } from '../../../ui/matrix.tsx'
-import { amend, useNamed } from '../../../ui/route.ts'
-import { Empty, Loaded, Missing } from '../../../ui/screen.tsx'
-import { Select } from '../../../ui/select.tsx'
+import { linkToSide } from '../../../ui/benchmarks.ts'
+import { Empty, Loaded } from '../../../ui/screen.tsx'
 import { RunCell, TableCard } from '../../../ui/table-card.tsx'
 import { analysisFigures, scoreBars } from '../figures/charts.ts'
 import {
@@ -20,19 +17,21 @@ import {
   swapTable,
   type RunTable,
 } from '../figures/tables.ts'
-import { playerName, variantOf } from '../figures/wording.ts'
 import type { RunAnalysis } from '../queries/analyses.ts'
-import type { WiltRun } from '../queries/overview.ts'
+import type { WiltOverview, WiltRun } from '../queries/overview.ts'
 import { api, trpc } from './api.ts'
-import { NoGame, replayLink, type ViewProps } from './replay.tsx'
+
+export interface ViewProps {
+  study: string
+  overview: WiltOverview
+}
 
 /** A model's name leads to its games or, in the swap matrix, each cell does. */
-function RunTableCard(props: ViewProps & { table: RunTable<WiltRun>; byCell?: boolean }): ReactNode {
-  const { table, study, byCell } = props
+function RunTableCard({ table, byCell }: { table: RunTable<WiltRun>; byCell?: boolean }): ReactNode {
   const dress = (text: string, row: number, column: string): ReactNode => {
     const run = table.runAt(row, column)
     const model = column === 'Model' ? table.modelAt(row) : undefined
-    const href = run && run.trials > 0 && (byCell || model) ? replayLink(study, run) : undefined
+    const href = run && run.trials > 0 && (byCell || model) ? linkToSide([run.ref]) : undefined
     return <RunCell text={text} model={model} href={href} />
   }
   return <TableCard table={table} dress={dress} />
@@ -47,48 +46,12 @@ export function Leaderboard(props: ViewProps): ReactNode {
   const bars = useMemo(() => scoreBars(runs), [runs])
   return (
     <>
-      <RunTableCard {...props} table={{ ...board, notes: [...board.notes, ...personNotes] }} />
+      <RunTableCard table={{ ...board, notes: [...board.notes, ...personNotes] }} />
       {runs.some(({ trials }) => trials > 0) && <Chart figure={bars} />}
       {filled([difficultyTable(runs, byDifficulty), lieTable(runs)]).map((table) => (
-        <RunTableCard key={table.title} {...props} table={table} />
+        <RunTableCard key={table.title} table={table} />
       ))}
     </>
-  )
-}
-
-export function Rules({ study, overview: { matrices } }: ViewProps): ReactNode {
-  const shown = useNamed('split', matrices, (matrix) => matrix.split)
-  if (!shown) return <Missing what="split" clears={['split']} />
-  const { split, runs, rules } = shown
-  const hasVariants = runs.some((run) => variantOf(run, runs).length > 0)
-
-  return (
-    <MatrixCard
-      title="Rules against players"
-      className="rule-matrix"
-      caption={(rows) =>
-        `${counted(rows, 'rule')} of ${split}. ✓ correct, ≈ approximately correct, × wrong. A square opens its game; the arrow keys move between them.`
-      }
-      controls={
-        matrices.length > 1 && (
-          <Select
-            label="Split"
-            value={split}
-            options={matrices.map((matrix) => ({ value: matrix.split, label: matrix.split }))}
-            onChange={(chosen) => amend({ split: chosen })}
-          />
-        )
-      }
-      levels={hasVariants ? ['Player', 'Game'] : ['Player']}
-      columns={runs.map((run) => ({
-        ref: run.ref,
-        heads: [modelName(run), variantOf(run, runs).join(', ') || 'plain'],
-        model: run.model,
-        description: playerName(run, runs),
-      }))}
-      rows={rules.map(({ label, description, cells }) => ({ label: `${label}. ${description}`, cells }))}
-      link={({ cells }, column) => replayLink(study, runs[column]!, cells[column]!.ordinal)}
-    />
   )
 }
 
@@ -100,19 +63,23 @@ export function Analyses(props: ViewProps): ReactNode {
 function Analysed({ analyses, ...props }: ViewProps & { analyses: RunAnalysis[] }): ReactNode {
   const { runs } = props.overview
   const figures = useMemo(() => analysisFigures(runs, analyses), [runs, analyses])
-  if (analyses.length === 0) return <NoGame />
+  if (analyses.length === 0)
+    return (
+      <Empty icon={Dices} title="No game has ended yet">
+        <p>Games appear here as they are judged.</p>
+      </Empty>
+    )
   return (
     <>
-      <RunTableCard {...props} table={analysesTable(runs, analyses)} />
+      <RunTableCard table={analysesTable(runs, analyses)} />
       <Charts figures={figures} />
     </>
   )
 }
 
-export function Swaps(props: ViewProps): ReactNode {
-  const { study, overview } = props
+export function Swaps({ study, overview }: ViewProps): ReactNode {
   const table = swapTable(overview.runs)
-  if (table.rows.length > 0) return <RunTableCard {...props} table={table} byCell />
+  if (table.rows.length > 0) return <RunTableCard table={table} byCell />
   const own = overview.runs.filter(({ ref, source }) => ref.startsWith(`${study}:`) && !source)
   return (
     <Empty icon={ArrowLeftRight} title="This study swaps no tests">

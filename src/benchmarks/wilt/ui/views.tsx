@@ -4,8 +4,7 @@ import type { ReactNode } from 'react'
 import type { ResultsView } from '../../../ui/benchmarks.ts'
 import { Loaded } from '../../../ui/screen.tsx'
 import { trpc } from './api.ts'
-import { ReplayView, type ViewProps } from './replay.tsx'
-import { Analyses, Leaderboard, Rules, Swaps } from './results.tsx'
+import { Analyses, Leaderboard, Swaps, type ViewProps } from './results.tsx'
 
 function WithOverview({ study, View }: { study: string; View: (props: ViewProps) => ReactNode }): ReactNode {
   const overview = useQuery(trpc.wilt.overview.queryOptions({ study }))
@@ -14,8 +13,6 @@ function WithOverview({ study, View }: { study: string; View: (props: ViewProps)
 
 export const views = [
   { value: 'leaderboard', label: 'Leaderboard', View: Leaderboard },
-  { value: 'rules', label: 'Rules', View: Rules },
-  { value: 'replay', label: 'Replay', View: ReplayView },
   { value: 'analyses', label: 'Analyses', View: Analyses },
   { value: 'swap', label: 'Swap', View: Swaps },
 ].map(({ View, ...view }): ResultsView => ({

@@ -9,7 +9,7 @@ import { RunCell, TableCard } from '../../../../ui/table-card.tsx'
 import { flipBars } from '../../figures/flips.ts'
 import { seriesOf } from '../../figures/series.ts'
 import { consistencyTable, runRows, studyTables } from '../../figures/tables.ts'
-import { trialsLink } from './trials-link.ts'
+import { linkToRun } from '../../../../ui/results/links.ts'
 
 export function Flips({ comparison: { runs } }: ViewProps): ReactNode {
   const table = useMemo(() => consistencyTable(runs), [runs])
@@ -31,7 +31,7 @@ export function Flips({ comparison: { runs } }: ViewProps): ReactNode {
   const dress = (text: string, row: number, column: string): ReactNode => {
     const run = noisy[row]!
     const { pairs, onlyFirst, onlySecond, adjustedPValue } = run.versusClean!
-    if (column === 'Model') return <RunCell text={text} model={run.model} href={trialsLink(run, runs)} />
+    if (column === 'Model') return <RunCell text={text} model={run.model} href={linkToRun(run, runs)} />
 
     if (column === 'Broke' || column === 'Mended') {
       const share = (column === 'Broke' ? onlyFirst : onlySecond) / pairs
@@ -57,7 +57,7 @@ export function Tables({ comparison: { runs } }: ViewProps): ReactNode {
   const dress = (text: string, row: number, column: string): ReactNode => {
     const run = column === 'Run' && rows[row]!.run
     return run ? (
-      <a href={trialsLink(run, runs)}>
+      <a href={linkToRun(run, runs)}>
         <code>{text}</code>
       </a>
     ) : (

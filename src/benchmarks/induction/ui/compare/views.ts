@@ -1,7 +1,6 @@
 import './compare.css'
 import type { ResultsView } from '../../../../ui/benchmarks.ts'
 import { Breakdowns, Diagnoses, Noise } from './charts.tsx'
-import { Items } from './items.tsx'
 import { Flips, Tables } from './tables.tsx'
 
 export const views: ResultsView[] = [
@@ -9,6 +8,5 @@ export const views: ResultsView[] = [
   { value: 'flips', label: 'Flips', View: Flips, hasNotes: true },
   { value: 'diagnoses', label: 'Diagnoses', View: Diagnoses },
   { value: 'breakdowns', label: 'Breakdowns', View: Breakdowns },
-  { value: 'items', label: 'Items', View: Items },
   { value: 'tables', label: 'Tables', View: Tables, hasNotes: true },
 ].map((view) => ({ ...view, isFiltered: true }))

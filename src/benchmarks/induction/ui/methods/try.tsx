@@ -10,9 +10,10 @@ import { Notice, Warnings } from '../../../../ui/notice.tsx'
 import { checkWorkspaceVersion, UNWATCHED } from '../../../../ui/query.ts'
 import { SelectField } from '../../../../ui/select.tsx'
 import { useStudies } from '../../../../ui/study/use-studies.ts'
+import { Fold } from '../../../../ui/transcript/fold.tsx'
+import { TranscriptView } from '../../../../ui/transcript/transcript.tsx'
 import { api, trpc } from '../api.ts'
-import { CaseTable, Fold } from '../side/case-table.tsx'
-import { TrialParts } from '../side/trial-parts.tsx'
+import { CaseTable } from '../case-table.tsx'
 import { useEditing } from './draft.ts'
 
 const LAB = {
@@ -112,7 +113,7 @@ export function TryMethod({ name, save }: { name: string; save: () => Promise<vo
         {study && study.spent.paid > 0 && <p className="muted">This try has paid {wordPaid(study.spent)}.</p>}
         <Fold title="Printed" text={tried.data?.printed || undefined} isOpen />
         {tried.data?.trial && !study?.message ? (
-          <TrialParts trial={tried.data.trial} />
+          <TranscriptView benchmark="induction" transcript={tried.data.trial} />
         ) : (
           <>
             <p>

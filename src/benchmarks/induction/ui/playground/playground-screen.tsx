@@ -1,4 +1,4 @@
-import { wordLabel } from '../side/wording.ts'
+import { itemName } from '../../../../figures/format.ts'
 import './playground.css'
 import { useQuery, skipToken } from '@tanstack/react-query'
 import { ChevronDown, Package, Play, Square } from 'lucide-react'
@@ -36,7 +36,7 @@ export function PlaygroundScreen(): ReactNode {
   const sheet = source && loaded.data
   useEffect(() => {
     if (source && 'run' in source && sheet?.origin && !loaded.isPlaceholderData)
-      adoptTrial(source, `${wordLabel(sheet.label)}, ${sheet.origin.run.model}`, sheet.origin)
+      adoptTrial(source, `${itemName(sheet.label)}, ${sheet.origin.run.model}`, sheet.origin)
   }, [source, sheet, loaded.isPlaceholderData])
 
   const request = { text, readAs, scoring, source: source ?? { cases } }

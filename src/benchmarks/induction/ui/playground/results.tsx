@@ -4,7 +4,8 @@ import { counted } from '../../../../figures/format.ts'
 import { Notice } from '../../../../ui/notice.tsx'
 import type { CaseView } from '../../case-view.ts'
 import type { TryOut } from '../../try-out.ts'
-import { CaseTable, Fold, wordPassed } from '../side/case-table.tsx'
+import { Fold } from '../../../../ui/transcript/fold.tsx'
+import { CaseTable, wordPassed } from '../case-table.tsx'
 
 const RUN_KEYS = navigator.userAgent.includes('Mac') ? '⌘ Enter' : 'Ctrl+Enter'
 

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import { ChevronLeft, ChevronRight } from 'lucide-react'
 import { useId, type ReactNode } from 'react'
-import { count, modelName } from '../../../../figures/format.ts'
+import { count, itemName, modelName } from '../../../../figures/format.ts'
 import type { TrialAddress } from '../../../../store/find-trial.ts'
 import { Button } from '../../../../ui/button.tsx'
 import { Segments } from '../../../../ui/fields.tsx'
@@ -10,7 +10,6 @@ import { amend, go, linkTo } from '../../../../ui/route.ts'
 import { Select } from '../../../../ui/select.tsx'
 import type { PlaygroundSheet, StoredSource } from '../../routes/playground.ts'
 import { trpc } from '../api.ts'
-import { wordCondition, wordLabel } from '../side/wording.ts'
 import { useDraft } from './draft.ts'
 
 /** The way back from a trial: to the runs that it was last seen beside, or else to its own. */
@@ -57,10 +56,10 @@ export function SourceBar({ source, sheet }: { source?: StoredSource; sheet?: Pl
       {source && 'dataset' in source && <RowPicker {...source} datasets={datasets} rows={sheet?.rows} />}
       {source && 'run' in source && sheet?.origin && (
         <p className="source-detail">
-          <strong>{wordLabel(sheet.label)}</strong>
+          <strong>{itemName(sheet.label)}</strong>
           <a href={linkToSide(source)}>Back to Side by side</a>
           <span className="muted">
-            {modelName(sheet.origin.run)} · {wordCondition(sheet.origin.run)}
+            {modelName(sheet.origin.run)} · {sheet.origin.run.condition}
           </span>
         </p>
       )}

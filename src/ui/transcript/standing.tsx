@@ -1,6 +1,6 @@
 import { Check, CircleDashed, Minus, TriangleAlert, X } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { Standing } from '../../queries/line-up.ts'
+import type { Standing } from '../../engine/results/transcript.ts'
 
 const LOOKS = {
   right: { Icon: Check, word: 'Right', tone: 'good' },
@@ -11,8 +11,9 @@ const LOOKS = {
 }
 
 /** A trial's verdict. With `of`, only its icon shows, and names that run. */
-export function StandingBadge({ standing, of }: { standing?: Standing; of?: string }): ReactNode {
-  const { Icon, word, tone } = LOOKS[standing ?? 'absent']
+export function StandingBadge(props: { standing?: Standing; word?: string; of?: string }): ReactNode {
+  const { Icon, tone, word: plain } = LOOKS[props.standing ?? 'absent']
+  const { of, word = plain } = props
   const name = `${of}: ${word}`
   return of ? (
     <span className={`badge standing bare ${tone}`} role="img" aria-label={name} title={name}>

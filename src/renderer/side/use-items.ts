@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent, useMemo } from 'react'
-import { amend, useChoice, useRoute } from '../../../../ui/route.ts'
-import type { LinedItem, LineUp } from '../../queries/line-up.ts'
+import { amend, useChoice, useRoute } from '../../ui/route.ts'
+import type { LinedItem, LineUp } from '../../engine/results/line-up.ts'
 
 export type Filter = 'flips' | 'all'
 
@@ -39,7 +39,7 @@ export function useItems({ items }: LineUp): Items {
 
   const pick = (item: LinedItem | undefined): void => {
     if (!item) return
-    amend({ item: item.ordinal, repeat: item.repeat, list: filter })
+    amend({ item: item.ordinal, repeat: item.repeat, list: filter, call: undefined })
   }
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
     const { key, target, altKey, ctrlKey, metaKey, shiftKey } = event

@@ -1,11 +1,12 @@
 import './run-column.css'
 import { ArrowLeftRight, ArrowLeftToLine, Ellipsis, X } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { count, NOT_A_MODEL, percent } from '../../../../figures/format.ts'
-import { Button } from '../../../../ui/button.tsx'
-import { Menu } from '../../../../ui/menu.tsx'
-import type { LinedRun } from '../../queries/line-up.ts'
-import { conditionsAmong, letterOf } from './wording.ts'
+import { conditionsAmong } from '../../figures/factors.ts'
+import { count, NOT_A_MODEL, percent } from '../../figures/format.ts'
+import { Button } from '../../ui/button.tsx'
+import { Menu } from '../../ui/menu.tsx'
+import type { LinedRun } from '../../engine/results/line-up.ts'
+import { letterOf } from './wording.ts'
 
 interface RunColumnProps {
   runs: LinedRun[]
@@ -21,7 +22,7 @@ export function RunColumn({ runs, index, onRuns, onSwap, children }: RunColumnPr
   const others = runs.toSpliced(index, 1).map(({ ref }) => ref)
   const varies = (facet: 'study' | 'scoring'): boolean => runs.some((other) => other[facet] !== run[facet])
   const facts = [
-    run.scored > 0 ? `${percent(run.correct / run.scored)}% right of ${count(run.scored)}` : 'Nothing scored',
+    run.trials > 0 ? `${percent(run.accuracy)}% right of ${count(run.trials)}` : 'Nothing scored',
     varies('scoring') && `${run.scoring} scoring`,
     varies('study') && run.studyName,
   ]

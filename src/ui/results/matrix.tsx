@@ -1,29 +1,25 @@
 import './matrix.css'
 import { useRef, useState, type KeyboardEvent, type ReactNode } from 'react'
-import type { MatrixRow } from '../engine/results/matrix.ts'
-import { Card } from './card.tsx'
-import { Checkbox } from './fields.tsx'
-import { ModelDot } from './model-dot.tsx'
-import { linkToTrials } from './results/links.ts'
-import { useChoice } from './route.ts'
-import { useRowsInView } from './virtual-list.tsx'
+import type { MatrixRow } from '../../engine/results/matrix.ts'
+import { refOf } from '../../figures/series.ts'
+import type { ComparedRun } from '../../stats/results.ts'
+import { ModelDot } from '../model-dot.tsx'
+import { useRowsInView } from '../virtual-list.tsx'
+import { linkToTrials } from './links.ts'
 
 export interface MatrixColumn {
-  /** Its run. */
-  ref: string
+  run: ComparedRun
   /** One for each level of the head. Neighbours that agree so far share a cell. */
   heads: string[]
-  /** Its dot stands in the top level. */
-  model: string
   description: string
 }
 
-interface MatrixProps<Row> {
+interface MatrixProps {
   title: string
   levels: string[]
   columns: MatrixColumn[]
-  rows: Row[]
-  link(row: Row, column: number): string
+  rows: MatrixRow[]
+  link(run: ComparedRun, item: number): string
 }
 
 const ROW_HEIGHT = 24
@@ -34,59 +30,7 @@ const STEPS: Record<string, [number, number]> = {
   ArrowRight: [0, 1],
 }
 
-/** Whether an item was right in some trial and wrong in another. */
-function isSplit({ cells }: MatrixRow): boolean {
-  return (
-    cells.some((cell) => cell && cell.correct > 0) && cells.some((cell) => cell && cell.correct < cell.trials)
-  )
-}
-
-interface MatrixCardProps<Row> extends MatrixProps<Row> {
-  className?: string
-  caption(shownRows: number): string
-  controls?: ReactNode
-  /** Whether to start with only the disagreements, where there are any. */
-  prefersSplit?: boolean
-  /** Stands in for a matrix with no rows. */
-  empty?: ReactNode
-}
-
-export function MatrixCard<Row extends MatrixRow>(props: MatrixCardProps<Row>): ReactNode {
-  const { title, className = '', caption, controls, prefersSplit = false, empty } = props
-  const [only, setOnly] = useChoice('only')
-  const split = props.rows.filter(isSplit)
-  const onlySplit = only
-    ? only === 'disagreements'
-    : prefersSplit && (props.rows.length === 0 || split.length > 0)
-  const rows = onlySplit ? split : props.rows
-  return (
-    <Card
-      title={title}
-      className={`matrix-card ${className}`}
-      caption={caption(rows.length)}
-      controls={
-        <>
-          <Checkbox checked={onlySplit} onChange={(isOn) => setOnly(isOn ? 'disagreements' : 'all')}>
-            Only disagreements
-          </Checkbox>
-          {controls}
-        </>
-      }
-    >
-      {rows.length > 0 ? (
-        <Matrix {...props} rows={rows} />
-      ) : (
-        (empty ?? (
-          <p className="muted">
-            {props.rows.length > 0 ? 'The runs agree on every item.' : 'No trial has been scored yet.'}
-          </p>
-        ))
-      )}
-    </Card>
-  )
-}
-
-export function lookOf(cell: MatrixRow['cells'][number]): { tone: string; sign?: string; result: string } {
+function lookOf(cell: MatrixRow['cells'][number]): { tone: string; sign?: string; result: string } {
   if (!cell) return { tone: 'none', result: 'no trial' }
   const { correct, trials, approximate } = cell
   if (trials === 0) return { tone: 'failed', sign: '!', result: 'failed' }
@@ -99,7 +43,7 @@ export function lookOf(cell: MatrixRow['cells'][number]): { tone: string; sign?:
 }
 
 /** Items against runs, as squares. It is one stop for the Tab key, and the arrow keys move within it. */
-function Matrix<Row extends MatrixRow>({ title, levels, columns, rows, link }: MatrixProps<Row>): ReactNode {
+export function Matrix({ title, levels, columns, rows, link }: MatrixProps): ReactNode {
   const scroller = useRef<HTMLDivElement>(null)
   const { indices, above, below } = useRowsInView(scroller, rows.length, ROW_HEIGHT)
   const [[atRow, atColumn], setAt] = useState([0, 0])
@@ -120,7 +64,7 @@ function Matrix<Row extends MatrixRow>({ title, levels, columns, rows, link }: M
               <th scope="row">{name}</th>
               {spansOf(columns, level).map(({ start, length }) => (
                 <th key={start} colSpan={length} scope="colgroup">
-                  {level === 0 && <ModelDot model={columns[start]!.model} />}
+                  {level === 0 && <ModelDot model={columns[start]!.run.model} />}
                   {columns[start]!.heads[level]}
                 </th>
               ))}
@@ -136,17 +80,15 @@ function Matrix<Row extends MatrixRow>({ title, levels, columns, rows, link }: M
               </th>
               {rows[row]!.cells.map((cell, column) => {
                 const { tone, sign, result } = lookOf(cell)
-                const text = `${rows[row]!.label}, ${columns[column]!.description}: ${result}`
+                const { run, description } = columns[column]!
+                const text = `${rows[row]!.label}, ${description}: ${result}`
+                const href = cell?.trials
+                  ? link(run, cell.ordinal)
+                  : linkToTrials([refOf(run)], { outcome: 'failed' })
                 return (
                   <td key={column}>
                     <a
-                      href={
-                        cell
-                          ? cell.trials > 0
-                            ? link(rows[row]!, column)
-                            : linkToTrials([columns[column]!.ref], { outcome: 'failed' })
-                          : undefined
-                      }
+                      href={cell ? href : undefined}
                       role={cell ? undefined : 'img'}
                       className={tone}
                       aria-label={text}

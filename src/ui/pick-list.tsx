@@ -1,5 +1,5 @@
 import { useRef, type ComponentProps, type KeyboardEvent, type ReactNode } from 'react'
-import { VirtualList } from '../../../ui/virtual-list.tsx'
+import { VirtualList } from './virtual-list.tsx'
 
 interface PickListProps<T> {
   label: string

@@ -1,23 +1,39 @@
 import { diffLines } from 'diff'
 import { useMemo, type ReactNode } from 'react'
-import { Notice } from '../../../../ui/notice.tsx'
-import { linkTo } from '../../../../ui/route.ts'
-import { diagnosisLabel } from '../../figures/wording.ts'
-import type { TrialView } from '../../queries/trial.ts'
+import type { TranscriptProps, TranscriptUi } from '../../../ui/benchmarks.ts'
+import { Checkbox } from '../../../ui/fields.tsx'
+import { linkTo, useChoice } from '../../../ui/route.ts'
+import { Part } from '../../../ui/transcript/transcript.tsx'
+import type { Cases } from '../queries/trial.ts'
 import { CaseTable, wordPassed } from './case-table.tsx'
-import { Rounds } from './rounds.tsx'
-import { StandingBadge } from './standing.tsx'
-import { explain } from './wording.ts'
 
-/** A rule-induction trial, as the rows of its run's column. `against` is the code to show it as a diff from. */
-export function TrialParts({ trial, against }: { trial: TrialView; against?: string }): ReactNode {
-  const { code, examples, tests } = trial
+export const transcript: TranscriptUi = {
+  Parts: TrialParts,
+  Controls: DiffSwitch,
+  link: ({ run, ordinal, repeat }) => ({
+    label: 'Open in Playground',
+    href: linkTo('playground', { run, item: ordinal, repeat }),
+  }),
+}
+
+function DiffSwitch(): ReactNode {
+  const [look, setLook] = useChoice('code')
+  return (
+    <Checkbox checked={look !== 'plain'} onChange={(isOn) => setLook(isOn ? undefined : 'plain')}>
+      Code as a diff
+    </Checkbox>
+  )
+}
+
+function TrialParts({ transcript: { own, calls }, against: first }: TranscriptProps<Cases>): ReactNode {
+  const { code, examples, tests } = own!
+  const [look] = useChoice('code')
+  const against = (look !== 'plain' && first?.own!.code) || undefined
   const noisy = examples.filter(({ kind }) => kind === 'noise').length
-  const voters = trial.exchanges.filter(({ counts }) => counts).length
+  const voters = calls.filter(({ isScored }) => isScored).length
   const difference = against === code ? 'the same as A' : 'changes from A'
   return (
     <>
-      <Verdict trial={trial} />
       <Part
         title="Examples"
         note={
@@ -43,48 +59,7 @@ export function TrialParts({ trial, against }: { trial: TrialView; against?: str
       <Part title="Tests" note={wordPassed(tests) ?? 'not run'}>
         <CaseTable label="Tests" cases={tests} />
       </Part>
-      <Part title="Prompts and replies">
-        <Rounds trial={trial} />
-      </Part>
     </>
-  )
-}
-
-function Verdict({ trial }: { trial: TrialView }): ReactNode {
-  const { run, ordinal, repeat, standing, diagnosis, failure } = trial
-  return (
-    <div className="part">
-      <div className="verdict">
-        <StandingBadge standing={standing} />
-        <a className="button" href={linkTo('playground', { run, item: ordinal, repeat })}>
-          Open in Playground
-        </a>
-      </div>
-      {diagnosis && (
-        <p>
-          <strong>{diagnosisLabel(diagnosis)}.</strong> <span className="muted">{explain(diagnosis)}</span>
-        </p>
-      )}
-      {standing === 'right' && <p className="muted">It passed every test.</p>}
-      {standing === 'unscored' && <p className="muted">Resume its study to score it. That calls no model.</p>}
-      {failure !== null && (
-        <>
-          <Notice tone="warning">{failure}</Notice>
-          <p className="muted">A provider's fault is left out of accuracy. Resume the study to try again.</p>
-        </>
-      )}
-    </div>
-  )
-}
-
-function Part({ title, note, children }: { title: string; note?: string; children: ReactNode }): ReactNode {
-  return (
-    <div className="part">
-      <h3 className="part-title">
-        {title} {note && <span>{note}</span>}
-      </h3>
-      {children}
-    </div>
   )
 }
 

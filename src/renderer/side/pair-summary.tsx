@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react'
-import { count, counted, decimal, pValue } from '../../../../figures/format.ts'
-import { Segments } from '../../../../ui/fields.tsx'
-import { useChoice } from '../../../../ui/route.ts'
-import type { LinedRun } from '../../queries/line-up.ts'
+import { count, counted, decimal, pValue } from '../../figures/format.ts'
+import { Segments } from '../../ui/fields.tsx'
+import { useChoice } from '../../ui/route.ts'
+import type { LinedRun } from '../../engine/results/line-up.ts'
 import { letterOf } from './wording.ts'
 
 const TESTS = { mcnemar: 'Exact McNemar test', 'sign-flip': 'Exact sign-flip test over items' }

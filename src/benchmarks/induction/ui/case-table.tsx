@@ -1,9 +1,10 @@
 import './case-table.css'
 import { Check, X } from 'lucide-react'
 import { Fragment, type ReactNode } from 'react'
-import { NONE } from '../../../../figures/format.ts'
-import type { CaseView } from '../../case-view.ts'
-import { ValueView } from '../value-view.tsx'
+import { NONE } from '../../../figures/format.ts'
+import type { CaseView } from '../case-view.ts'
+import { Fold } from '../../../ui/transcript/fold.tsx'
+import { ValueView } from './value-view.tsx'
 
 const LIMITS: Record<string, string> = { timeout: 'Timed out', memory: 'Out of memory' }
 
@@ -105,15 +106,5 @@ function Mark({ position, ...one }: CaseView & { position: number }): ReactNode 
     <span role="img" aria-label={name} title={name} className={isFitted ? 'bad' : ''}>
       {isFitted ? '=' : '≠'}
     </span>
-  )
-}
-
-export function Fold({ title, text, isOpen }: { title: string; text?: string; isOpen?: boolean }): ReactNode {
-  if (text === undefined) return null
-  return (
-    <details className="fold" open={isOpen}>
-      <summary>{title}</summary>
-      {text === '' ? <p className="muted">It is empty.</p> : <pre className="verbatim">{text}</pre>}
-    </details>
   )
 }

@@ -1,27 +1,27 @@
 import { useQuery } from '@tanstack/react-query'
 import { ArrowLeft, ArrowRight } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { count, counted } from '../../../../figures/format.ts'
-import { Button } from '../../../../ui/button.tsx'
-import { Checkbox, Segments } from '../../../../ui/fields.tsx'
-import { Notice } from '../../../../ui/notice.tsx'
-import { useError } from '../../../../ui/query.ts'
-import { go, useChoice } from '../../../../ui/route.ts'
-import type { LineUp, LinedItem } from '../../queries/line-up.ts'
-import { api } from '../api.ts'
-import { PickList } from '../pick-list.tsx'
+import { count, counted, itemName } from '../../figures/format.ts'
+import { Button } from '../../ui/button.tsx'
+import { Segments } from '../../ui/fields.tsx'
+import { Notice } from '../../ui/notice.tsx'
+import { useError } from '../../ui/query.ts'
+import { linkWith } from '../../ui/route.ts'
+import type { LineUp, LinedItem } from '../../engine/results/line-up.ts'
+import { uiOf } from '../../ui/benchmarks.ts'
+import { api } from '../../ui/host/index.ts'
+import { PickList } from '../../ui/pick-list.tsx'
 import { PairSummary } from './pair-summary.tsx'
 import { RunColumn } from './run-column.tsx'
-import { StandingBadge } from './standing.tsx'
-import { TrialParts } from './trial-parts.tsx'
+import { StandingBadge } from '../../ui/transcript/standing.tsx'
+import { TranscriptView } from '../../ui/transcript/transcript.tsx'
 import { useItems } from './use-items.ts'
-import { letterOf, wordItem, wordLabel } from './wording.ts'
+import { letterOf, wordItem } from './wording.ts'
 
 export function LinedUp({ lineUp, onSwap }: { lineUp: LineUp; onSwap(index: number): void }): ReactNode {
   const { runs, items, hasRepeats } = lineUp
   const { flips, filter, setFilter, current, previousFlip, nextFlip, pick } = useItems(lineUp)
-  const [code, setCode] = useChoice('code')
-  const showsDiff = code !== 'plain'
+  const { Controls } = uiOf(runs[0]!.benchmark).transcript ?? {}
   const addresses = runs.map(({ ref }, i) => {
     const trial = current?.trials[i]
     return trial ? { run: ref, ordinal: trial.ordinal, repeat: current.repeat } : null
@@ -37,14 +37,20 @@ export function LinedUp({ lineUp, onSwap }: { lineUp: LineUp; onSwap(index: numb
 
   const onRuns = (refs: string[]): void => {
     const kept = addresses.find((address) => address?.run === refs[0])
-    go('side', { run: refs, item: kept?.ordinal, repeat: kept?.repeat, code })
+    location.assign(
+      linkWith({ run: refs, item: kept?.ordinal, repeat: kept?.repeat, against: undefined, list: undefined }),
+    )
   }
   const partsOf = (index: number): ReactNode => {
     if (!trials.data || error) return null
     const { views } = trials.data
     const trial = views[index]
     if (!trial) return <p className="part muted">This run has no trial for this item.</p>
-    return <TrialParts trial={trial} against={(showsDiff && index > 0 && views[0]?.code) || undefined} />
+    const against = (index > 0 && views[0]) || undefined
+    const key = `${trial.ordinal} ${trial.repeat}`
+    return (
+      <TranscriptView key={key} benchmark={runs[index]!.benchmark} transcript={trial} against={against} />
+    )
   }
 
   return (
@@ -90,9 +96,7 @@ export function LinedUp({ lineUp, onSwap }: { lineUp: LineUp; onSwap(index: numb
             </div>
             {isPair && (
               <>
-                <Checkbox checked={showsDiff} onChange={(isOn) => setCode(isOn ? undefined : 'plain')}>
-                  Code as a diff
-                </Checkbox>
+                {Controls && <Controls />}
                 <Button
                   icon={ArrowLeft}
                   aria-label="Previous flip"
@@ -162,7 +166,7 @@ function ItemList({ lineUp: { runs, hasRepeats }, items, current, onPick }: Item
       >
         {(item) => (
           <>
-            <span className="one-line grows">{wordLabel(item.label)}</span>
+            <span className="one-line grows">{itemName(item.label)}</span>
             {hasRepeats && <span className="muted">{item.repeat}</span>}
             {item.trials.map((trial, run) => (
               <StandingBadge key={run} standing={trial?.standing} of={letterOf(run)} />

@@ -1,30 +1,38 @@
 import './side.css'
-import { useQuery } from '@tanstack/react-query'
+import { skipToken, useQuery } from '@tanstack/react-query'
 import { Columns2, Plus } from 'lucide-react'
 import { useEffect, useState, type ReactNode } from 'react'
-import { distinct } from '../../../../figures/series.ts'
-import { Button } from '../../../../ui/button.tsx'
-import { useError } from '../../../../ui/query.ts'
-import { amend, go, linkTo, useRoute } from '../../../../ui/route.ts'
-import { Empty, Loaded, Screen } from '../../../../ui/screen.tsx'
-import { SampleButton } from '../../../../ui/study/sample-button.tsx'
-import { trpc } from '../api.ts'
+import { distinct, refOf } from '../../figures/series.ts'
+import { Button } from '../../ui/button.tsx'
+import { amend, go, linkTo, useRoute } from '../../ui/route.ts'
+import { Empty, Loaded, Screen } from '../../ui/screen.tsx'
+import { SampleButton } from '../../ui/study/sample-button.tsx'
+import { trpc, useError } from '../../ui/query.ts'
 import { LinedUp } from './lined-up.tsx'
 import { RunPicker } from './run-picker.tsx'
-import { MAX_RUNS } from '../../screens.ts'
+import type { ComparedRun } from '../../stats/results.ts'
+import { MAX_RUNS } from '../../workbench/bridge.ts'
 import { letterOf } from './wording.ts'
 
 export function SideScreen(): ReactNode {
   const query = useRoute((route) => route.query)
   const refs = distinct(query.getAll('run')).slice(0, MAX_RUNS)
+  const lineUp = useQuery(
+    trpc.side.lineUp.queryOptions(refs.length > 0 ? { runs: refs } : skipToken, {
+      placeholderData: undefined,
+    }),
+  )
+  const error = useError(lineUp)
   /** The column that a run is being picked for. */
   const [slot, setSlot] = useState<number>()
 
-  const place = (ref: string): void => {
-    // The item is named by its place in the first run's dataset, so it goes when that run does.
+  const place = (run: ComparedRun): void => {
+    // The item is named by its place in the first run's dataset, so it goes when that dataset does.
     const kept = (name: string): string | undefined =>
-      slot === 0 ? undefined : (query.get(name) ?? undefined)
-    go('side', { run: refs.toSpliced(slot!, 1, ref), item: kept('item'), repeat: kept('repeat') })
+      slot === 0 && run.datasetHash !== lineUp.data?.runs[0]!.datasetHash
+        ? undefined
+        : (query.get(name) ?? undefined)
+    go('side', { run: refs.toSpliced(slot!, 1, refOf(run)), item: kept('item'), repeat: kept('repeat') })
     setSlot(undefined)
   }
   const controls = refs.length > 0 && (
@@ -34,7 +42,14 @@ export function SideScreen(): ReactNode {
   )
   return (
     <Screen title="Side by side" controls={controls}>
-      {refs.length === 0 ? <Suggestion /> : <Runs key={refs.join()} refs={refs} onSwap={setSlot} />}
+      {refs.length === 0 ? (
+        <Suggestion />
+      ) : (
+        <Loaded query={lineUp}>
+          {(data) => <LinedUp key={refs.join()} lineUp={data} onSwap={setSlot} />}
+        </Loaded>
+      )}
+      {error && <a href={linkTo('side')}>Show the latest study instead</a>}
       {slot !== undefined && refs.length > 0 && (
         <RunPicker
           title={slot < refs.length ? `Swap run ${letterOf(slot)}` : 'Add a run'}
@@ -44,16 +59,6 @@ export function SideScreen(): ReactNode {
         />
       )}
     </Screen>
-  )
-}
-
-function Runs({ refs, onSwap }: { refs: string[]; onSwap(index: number): void }): ReactNode {
-  const lineUp = useQuery(trpc.side.lineUp.queryOptions({ runs: refs }))
-  return (
-    <>
-      <Loaded query={lineUp}>{(data) => <LinedUp lineUp={data} onSwap={onSwap} />}</Loaded>
-      {useError(lineUp) && <a href={linkTo('side')}>Show the latest study instead</a>}
-    </>
   )
 }
 
@@ -67,10 +72,7 @@ function Suggestion(): ReactNode {
       {(refs) =>
         refs.length === 0 && (
           <Empty icon={Columns2} title="No trials to show yet">
-            <p>
-              See one item in up to four runs: the examples that each saw, the code that it wrote, and the
-              tests that it missed.
-            </p>
+            <p>See one item in up to four runs: what each was asked, its reply, and the verdict.</p>
             <SampleButton look="primary" />
           </Empty>
         )

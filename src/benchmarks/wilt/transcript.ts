@@ -1,0 +1,73 @@
+import {
+  readStored,
+  type Annotations,
+  type StepNote,
+  type StoredTrial,
+} from '../../engine/contract/stored.ts'
+import type { Entry } from '../../store/records.ts'
+import type { StudyRun } from '../../store/runs.ts'
+import { explainJudgement } from './figures/wording.ts'
+import { measuresOf } from './score.ts'
+import { schemas, type Turn } from './types.ts'
+import { gameOf, ruleOf, type Rule } from './queries/stored-game.ts'
+
+/** A turn or, under a swap, one of the other model's tests. */
+export interface Move extends Pick<Turn, 'action' | 'result' | 'lied'> {
+  step: string
+  /** Its place among the player's own turns. */
+  turn?: number
+  /** How many results the player has seen once it is made. */
+  seen: number
+}
+
+export interface Replay {
+  model: string
+  rule: Rule
+  moves: Move[]
+  guess: string | null
+  testsUsed: number
+  budget: number
+  points: number
+}
+
+export const describe = (entry: Entry): string => ruleOf(entry).description
+
+/** A game that failed has nothing to add to its calls. */
+export function annotate(trial: StoredTrial, run: StudyRun): Annotations<Replay> {
+  const { answer, rule, judgement } = gameOf(trial, run)
+  if (!answer) return {}
+  const settings = readStored(schemas.settings, run.settings)
+  const given = (answer.given ?? []).map(({ input, result }, i): Move => ({
+    step: `handed-over-${i + 1}`,
+    action: { kind: 'test', input },
+    result,
+    seen: i + 1,
+  }))
+  let seen = given.length
+  const turns = answer.turns.map(({ action, result, lied }, turn): Move => {
+    if (action.kind === 'test' && result !== undefined) seen++
+    return { step: `turn-${turn + 1}`, turn, action, result, lied, seen }
+  })
+  const handed = { by: 'Handed over', text: `${settings.swap?.model ?? 'Another player'} ran this test.` }
+  return {
+    steps: [
+      ...given.map(({ step }) => ({ step, response: handed })),
+      ...answer.turns.map(({ reply: text, finish, response, lied }, i): StepNote => ({
+        step: turns[i]!.step,
+        prompt: i === 0 ? [{ role: 'user', content: answer.prompt }] : undefined,
+        reply: { text, finish },
+        response: response ? { by: lied ? 'Referee, lying' : 'Referee', text: response } : undefined,
+      })),
+    ],
+    reason: judgement ? explainJudgement(judgement) : undefined,
+    own: {
+      model: run.modelName,
+      rule,
+      moves: [...given, ...turns],
+      guess: answer.guess,
+      testsUsed: answer.testsUsed,
+      budget: settings.budget,
+      points: measuresOf(answer, settings, judgement?.verdict === 'correct').points,
+    },
+  }
+}

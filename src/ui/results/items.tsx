@@ -1,0 +1,147 @@
+import { skipToken, useQuery } from '@tanstack/react-query'
+import type { ReactNode } from 'react'
+import type { MatrixRow } from '../../engine/results/matrix.ts'
+import { designOf, doseOf, kindOf, methodOf, placeOf } from '../../figures/design.ts'
+import { differencesAmong, wordDose } from '../../figures/factors.ts'
+import { count, counted, modelName } from '../../figures/format.ts'
+import { ranked } from '../../figures/leaderboard.ts'
+import { distinct, refOf } from '../../figures/series.ts'
+import type { ComparedRun } from '../../stats/results.ts'
+import { uiOf, type ViewProps } from '../benchmarks.ts'
+import { Card } from '../card.tsx'
+import { Checkbox } from '../fields.tsx'
+import { trpc } from '../query.ts'
+import { amend, useChoice } from '../route.ts'
+import { Loaded, Missing } from '../screen.tsx'
+import { Select } from '../select.tsx'
+import { linkToRun } from './links.ts'
+import { Matrix, type MatrixColumn } from './matrix.tsx'
+
+/** With more items than this, those on which the runs agree are hidden at first. */
+const FITS_THE_WINDOW = 20
+
+/** Items against runs. Datasets that share items are shown together. */
+export function Items({ studies, comparison: { runs: own } }: ViewProps): ReactNode {
+  const ids = studies.map(({ study }) => study)
+  const { runsBeside } = uiOf(own[0]!.benchmark)
+  const others = useQuery({
+    queryKey: ['beside', ids],
+    queryFn: runsBeside ? () => runsBeside(ids) : skipToken,
+  })
+  const beside = (others.data ?? []).flatMap((run) => {
+    const peer = own.find(({ dataset }) => dataset === run.dataset)
+    return peer ? { ...run, panel: peer.panel } : []
+  })
+  const panels = [...Map.groupBy([...own, ...beside], ({ panel }) => panel).values()]
+  const [wanted] = useChoice('dataset')
+  const shown =
+    wanted === undefined
+      ? panels.toSorted((a, b) => b.length - a.length)[0]
+      : panels.find((runs) => runs.some(({ dataset }) => dataset === wanted))
+  if (!shown) return <Missing what="dataset" clears={['dataset']} />
+  const options = panels.map((runs) => ({
+    value: runs[0]!.dataset,
+    label: distinct(runs.map(({ dataset }) => dataset)).join(' and '),
+  }))
+  return (
+    <Panel runs={shown} beside={beside.map(refOf)}>
+      {panels.length > 1 && (
+        <Select
+          label="Dataset"
+          value={shown[0]!.dataset}
+          options={options}
+          onChange={(dataset) => amend({ dataset })}
+        />
+      )}
+    </Panel>
+  )
+}
+
+/** Whether an item was right in some trial and wrong in another. */
+const isSplit = ({ cells }: MatrixRow): boolean =>
+  cells.some((cell) => cell && cell.correct > 0) && cells.some((cell) => cell && cell.correct < cell.trials)
+
+function Panel({
+  runs,
+  beside,
+  children,
+}: {
+  runs: ComparedRun[]
+  beside: string[]
+  children: ReactNode
+}): ReactNode {
+  const { levels, columns } = layOut(runs)
+  const wanted = { runs: columns.map(({ run }) => refOf(run)), beside }
+  const loaded = useQuery(trpc.compare.matrix.queryOptions(wanted, { placeholderData: undefined }))
+  const [only, setOnly] = useChoice('only')
+  const all = loaded.data ?? []
+  const split = all.filter(isSplit)
+  const onlySplit = only ? only === 'disagreements' : split.length > 0 && all.length > FITS_THE_WINDOW
+  const rows = onlySplit ? split : all
+  const title = 'Items against runs'
+  return (
+    <Card
+      title={title}
+      className="matrix-card"
+      caption={`${count(rows.length)} of ${counted(all.length, 'item')}. ✓ correct, ≈ nearly, × wrong, ! failed. A square opens its trial; the arrow keys move between them.`}
+      controls={
+        <>
+          <Checkbox checked={onlySplit} onChange={(isOn) => setOnly(isOn ? 'disagreements' : 'all')}>
+            Only disagreements
+          </Checkbox>
+          {children}
+        </>
+      }
+    >
+      <Loaded query={loaded}>
+        {() =>
+          rows.length > 0 ? (
+            <Matrix {...{ title, levels, columns, rows }} link={(run, item) => linkToRun(run, runs, item)} />
+          ) : (
+            <p className="muted">
+              {all.length > 0 ? 'The runs agree on every item.' : 'No trial has been scored yet.'}
+            </p>
+          )
+        }
+      </Loaded>
+    </Card>
+  )
+}
+
+/** Each series of runs under its name, and within it by kind, dose and place. Without a dose, the best run first. */
+function layOut(runs: ComparedRun[]): { levels: string[]; columns: MatrixColumn[] } {
+  const design = designOf(runs[0]!.benchmark)
+  const varies = (of: (run: ComparedRun) => unknown): boolean =>
+    distinct(runs.flatMap((run) => of(run) ?? [])).length > 1
+  const factors = [design.kind, design.dose, design.place].flatMap((name) =>
+    name && varies((run) => run.factors[name]) ? name : [],
+  )
+  const differences = differencesAmong(runs, design.ofDose)
+  const nameOf = (run: ComparedRun): string =>
+    [
+      modelName(run),
+      varies(({ dataset }) => dataset) && run.dataset,
+      methodOf(run),
+      ...differences(run),
+      varies(({ scoring }) => scoring) && `${run.scoring} scoring`,
+      varies(({ source }) => !source) && run.source && 'imported',
+    ]
+      .filter(Boolean)
+      .join(', ')
+  const inOrder = [
+    ...Map.groupBy(factors.length > 0 ? runs : ranked(runs), ({ series }) => series).values(),
+  ].flatMap((series) =>
+    series.toSorted(
+      (a, b) =>
+        (kindOf(a) ?? '').localeCompare(kindOf(b) ?? '') ||
+        doseOf(a) - doseOf(b) ||
+        placeOf(a)! - placeOf(b)!,
+    ),
+  )
+  const columns = inOrder.map((run) => {
+    const heads = factors.map((name) => design.wordLevel(name, run.factors[name] ?? ''))
+    const description = [nameOf(run), wordDose(run)].filter(Boolean).join(', ')
+    return { run, heads: [nameOf(run), ...heads], description }
+  })
+  return { levels: ['Model', ...factors.map((name) => design.factor(name).label)], columns }
+}
