@@ -44,7 +44,7 @@ export function scoringOption(): Option {
 
 /** The flags that change how stored answers are scored, and for an import those that name its items. */
 export function addMarkingFlags(command: Command, { isImport = false } = {}): Command {
-  const own = benchmarks().flatMap(({ label, options }) =>
+  const own = benchmarks().flatMap(({ about: { label }, options }) =>
     describeOptions(options).flatMap((option) =>
       option.isMarking || (isImport && option.isForImport)
         ? { ...option, help: `${label}: ${option.help}` }

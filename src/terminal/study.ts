@@ -27,7 +27,7 @@ export async function runSpec(
   { dryRun, ...spec }: Record<string, unknown>,
 ): Promise<void> {
   const { lab, notify } = terminal
-  if (!dryRun && benchmarks().some(({ name, runsNoCode }) => name === spec.benchmark && !runsNoCode))
+  if (!dryRun && benchmarks().some(({ name, scorer }) => name === spec.benchmark && !scorer.runsNoCode))
     terminal.startSandbox()
   const plan = await planStudy(spec, lab)
   if (dryRun) return printEstimate(terminal, await estimatePlan(lab, plan))

@@ -19,7 +19,7 @@ export const newStudy = createRouter({
   benchmarks: procedure.query(() =>
     benchmarks().map((benchmark) => ({
       name: benchmark.name,
-      label: benchmark.label,
+      label: benchmark.about.label,
       factors: benchmark.factors,
       measures: benchmark.measures,
       ...optionsOf(benchmark),

@@ -32,12 +32,12 @@ export const studies = createRouter({
     return summaries.map((summary) => ({ ...summary, ...ctx.stateOf(summary) }))
   }),
   startSample: procedure.input(z.object({ benchmark: z.string() }).optional()).mutation(({ ctx, input }) => {
-    const { name, sample } = input ? benchmarkNamed(input.benchmark) : benchmarks()[0]!
+    const { name, about } = input ? benchmarkNamed(input.benchmark) : benchmarks()[0]!
     // It goes on under the scoring that it was last given, too.
     const stored = listStudies(ctx.lab.workspace).find(
-      ({ spec }) => spec.name === sample?.name && spec.benchmark === name,
+      ({ spec }) => spec.name === about.sample?.name && spec.benchmark === name,
     )
-    return ctx.start({ benchmark: name, ...sample, scoring: stored?.marking.scoring })
+    return ctx.start({ benchmark: name, ...about.sample, scoring: stored?.marking.scoring })
   }),
   pause: byId.mutation(({ ctx, input }) => ctx.pause(input.study)),
   stopNow: byId.mutation(({ ctx, input }) => ctx.stopNow(input.study)),

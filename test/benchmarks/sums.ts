@@ -7,9 +7,8 @@ import { answerOf } from '../../src/models/reply.ts'
 /** Does the way in which a sum is written change whether a model gets it right? */
 export default defineBenchmark({
   name: 'sums',
-  label: 'Sums',
   version: 1,
-  runsNoCode: true,
+  about: { label: 'Sums' },
 
   options: {
     digits: option(numeric(z.int().min(1).max(12)).default(3), {
@@ -36,7 +35,8 @@ export default defineBenchmark({
     return ask('answer', [{ role: 'user', content }])
   },
 
-  score({ item: { a, b }, answer }) {
-    return answerOf(answer.text).trim() === String(a + b)
+  scorer: {
+    runsNoCode: true,
+    score: ({ item: { a, b }, answer }) => answerOf(answer.text).trim() === String(a + b),
   },
 })

@@ -66,7 +66,7 @@ it('asks every bundled item under the settings of its run, which its stored call
   const { benchmark, runs, datasets } = await planStudy(spec, openLab())
   for (const run of runs)
     for (const { item } of datasets.get(run.dataset).entries)
-      expect(benchmark.ofItem(run.settings, item, [])).toEqual([run.settings])
+      expect(benchmark.key.ofItem(run.settings, item, [])).toEqual([run.settings])
 })
 
 it.each(Object.entries(PAID))(

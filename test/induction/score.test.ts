@@ -13,7 +13,7 @@ function score(
   const settings = { task, mode: 'base', nTrain: 10, noisy: 2, ood: 0, position: 8, templates: {} }
   const { drawn } = induction.pose(item, settings, new Random(0))
   const answer = { candidates: [{ step: 'answer', round: 0, reply, finish }], selected: [[0]] }
-  return induction.score({ item, settings, drawn, answer }, { scoring, rules }, sandbox)
+  return induction.scorer.score({ item, settings, drawn, answer }, { scoring, rules }, sandbox)
 }
 
 const inputs = ROW.train.normal.map(({ input }) => input)

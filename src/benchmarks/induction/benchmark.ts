@@ -19,57 +19,40 @@ import type { InductionShapes } from './types.ts'
 export const induction = defineBenchmark<InductionShapes, typeof options>({
   name: 'induction',
   version: 4,
-  label: 'Rule induction',
-  about: 'rule induction from noisy examples',
-  example: `Comma lists and ranges make a grid. The same command again resumes, and pays only for what is new:
+  about: {
+    label: 'Rule induction',
+    summary: 'rule induction from noisy examples',
+    example: `Comma lists and ranges make a grid. The same command again resumes, and pays only for what is new:
   rulelab induction --model baseline,baseline-online --dataset caesar --noise_ratio 0,0.1,0.3 --position 0..9`,
-  sample: {
-    name: 'Sample: what noise does to a forgetful learner',
-    model: ['baseline', 'baseline-online'],
-    dataset: ['caesar', 'base7'],
-    noise_ratio: [0, 0.1, 0.3, 0.5],
-    noise_kind: ['dataset', 'placebo'],
-    position: [-1, 0, 5, 7],
-    limit: 20,
+    sample: {
+      name: 'Sample: what noise does to a forgetful learner',
+      model: ['baseline', 'baseline-online'],
+      dataset: ['caesar', 'base7'],
+      noise_ratio: [0, 0.1, 0.3, 0.5],
+      noise_kind: ['dataset', 'placebo'],
+      position: [-1, 0, 5, 7],
+      limit: 20,
+    },
+    citation: 'Li, Wang, Zheng and Song, "Patterns Over Principles", arXiv 2502.16169',
   },
   options,
-  load,
-  rules: rulesFor,
-  presentation,
-  formats,
-  preview,
-  datasets: datasetStore,
-  baseline: induceRule,
   factors,
-  levels,
-  series: ({ noisy: _noisy, position: _position, noiseKind: _kind, ...settings }) => ({
-    ...settings,
-    types: undefined,
-    labels: undefined,
-    byRule: undefined,
-  }),
-  control: (settings) => ({ ...settings, ood: 0 }),
-  citation: 'Li, Wang, Zheng and Song, "Patterns Over Principles", arXiv 2502.16169',
-  columns: ({ drawn, detail }) => ({
-    noisySlots: drawn
-      .flatMap(({ kind }, slot) => (kind === 'noise' || kind === 'placebo' ? slot : []))
-      .join(' '),
-    code: detail?.code,
-    testsPassed: detail?.tests.filter(({ passed }) => passed).length,
-  }),
-  script: ({ method }) => method,
-  sampling: (settings) => ({ temperature: (settings.method ?? METHODS[builtInMode(settings)!]).temperature }),
-  condition: ({ mode, nTrain, noisy, ood, position, noiseKind, resample }) => ({
-    mode,
-    nTrain,
-    noisy,
-    ood,
-    position,
-    noiseKind,
-    resample,
-  }),
-  stimulus: ({ train }) => train,
-  ofItem: settingsOfItem,
+  datasets: datasetStore,
+  load,
+  settings: {
+    levels,
+    series: ({ noisy: _noisy, position: _position, noiseKind: _kind, ...settings }) => ({
+      ...settings,
+      types: undefined,
+      labels: undefined,
+      byRule: undefined,
+    }),
+    control: (settings) => ({ ...settings, ood: 0 }),
+    sampling: (settings) => ({
+      temperature: (settings.method ?? METHODS[builtInMode(settings)!]).temperature,
+    }),
+    script: ({ method }) => method,
+  },
   pose(item, settings, random) {
     const drawn = drawExamples(item, settings, random)
     const examples = drawn.map(({ input, output }) => ({ input, output }))
@@ -79,10 +62,37 @@ export const induction = defineBenchmark<InductionShapes, typeof options>({
     }
   },
   solve,
-  finalReply: ({ candidates }, { candidate }) => candidates[candidate]!,
-  score: (trial, ...rest) =>
-    score(
-      { ...trial, settings: { ...trial.settings, task: taskOfItem(trial.settings, trial.item) } },
-      ...rest,
-    ),
+  scorer: {
+    score: (trial, ...rest) =>
+      score(
+        { ...trial, settings: { ...trial.settings, task: taskOfItem(trial.settings, trial.item) } },
+        ...rest,
+      ),
+    finalReply: ({ candidates }, { candidate }) => candidates[candidate]!,
+    rules: rulesFor,
+  },
+  key: {
+    condition: ({ mode, nTrain, noisy, ood, position, noiseKind, resample }) => ({
+      mode,
+      nTrain,
+      noisy,
+      ood,
+      position,
+      noiseKind,
+      resample,
+    }),
+    stimulus: ({ train }) => train,
+    ofItem: settingsOfItem,
+  },
+  reference: formats,
+  baselines: induceRule,
+  preview,
+  presentation,
+  columns: ({ drawn, detail }) => ({
+    noisySlots: drawn
+      .flatMap(({ kind }, slot) => (kind === 'noise' || kind === 'placebo' ? slot : []))
+      .join(' '),
+    code: detail?.code,
+    testsPassed: detail?.tests.filter(({ passed }) => passed).length,
+  }),
 })

@@ -17,17 +17,48 @@ import { questionOf, type QuestionShapes } from './types.ts'
 export const questions = defineBenchmark<QuestionShapes, typeof options>({
   name: 'questions',
   version: 3,
-  label: 'Easy questions',
-  about: 'easy questions, marked by fuzzy matching',
-  example: `Each question is asked five times at temperature 0.7. The same command again resumes, and after a change
+  about: {
+    label: 'Easy questions',
+    summary: 'easy questions, marked by fuzzy matching',
+    example: `Each question is asked five times at temperature 0.7. The same command again resumes, and after a change
 of answers or thresholds in the file it marks again without a call:
   rulelab questions --model gpt-4o-mini --data_path questions.xlsx`,
+    citation: 'Williams and Huckle, "Easy Problems That LLMs Get Wrong", arXiv 2405.19616',
+  },
   options,
-  runsNoCode: true,
-  adapt: ({ trials = TRIALS, ...spec }) => ({ ...spec, repeats: spec.repeats ?? trials }),
+  measures: {
+    formatFailures: { label: 'Format failures' },
+    overridden: { label: 'Overridden' },
+    retuned: { label: 'Retuned' },
+  },
+  datasets: setStore,
   load,
-  presentation,
-  formats: {
+  settings: {
+    adapt: ({ trials = TRIALS, ...spec }) => ({ ...spec, repeats: spec.repeats ?? trials }),
+    levels: () => ({}),
+    sampling: () => ({ temperature: 0.7 }),
+  },
+  pose(item, { orders }, random) {
+    const { question, choices } = item
+    const drawn = { choices: choices && inShownOrder(choices, orders?.[hashOf(item)], random) }
+    return { drawn, puzzle: { question, ...drawn } }
+  },
+  async solve({ question, choices }, { templates }, { ask }) {
+    const listed = choices?.map((choice, i) => `${letterAt(i)}. ${choice}`).join('\n')
+    const content = listed
+      ? fill(templates.choice!, { question, choices: listed })
+      : fill(templates.open!, { question })
+    const { text, finish } = await ask('answer', [{ role: 'user', content }])
+    return { reply: text, finish }
+  },
+  scorer: {
+    score: mark,
+    mark,
+    runsNoCode: true,
+    finalReply: (answer) => answer,
+  },
+  key: { condition: () => ({}) },
+  reference: {
     names: 'final_answers-MODEL.json',
     recognise: (path) =>
       REPLIES_NAME.test(basename(path))
@@ -38,6 +69,7 @@ of answers or thresholds in the file it marks again without a call:
     read: readReplies,
     write: writeRuns,
   },
+  baselines: answerQuestion,
   preview: {
     datasets: () =>
       setStore.list().datasets.map(({ name, rows, origin }) => ({
@@ -46,14 +78,7 @@ of answers or thresholds in the file it marks again without a call:
         group: origin === 'bundled' ? 'Model-written' : 'Yours',
       })),
   },
-  datasets: setStore,
-  baseline: answerQuestion,
-  levels: () => ({}),
-  measures: {
-    formatFailures: { label: 'Format failures' },
-    overridden: { label: 'Overridden' },
-    retuned: { label: 'Retuned' },
-  },
+  presentation,
   metrics(sums, _trials, items) {
     const authors = { human: 0, model: 0, unknown: 0 }
     let shuffledPlaces = 0
@@ -70,30 +95,11 @@ of answers or thresholds in the file it marks again without a call:
       questions: rates,
     }
   },
-  sampling: () => ({ temperature: 0.7 }),
-  citation: 'Williams and Huckle, "Easy Problems That LLMs Get Wrong", arXiv 2405.19616',
   columns: ({ item, detail }) => ({
     question: item.question,
     said: detail?.said,
     similarity: detail?.similarity,
   }),
-  condition: () => ({}),
-  pose(item, { orders }, random) {
-    const { question, choices } = item
-    const drawn = { choices: choices && inShownOrder(choices, orders?.[hashOf(item)], random) }
-    return { drawn, puzzle: { question, ...drawn } }
-  },
-  async solve({ question, choices }, { templates }, { ask }) {
-    const listed = choices?.map((choice, i) => `${letterAt(i)}. ${choice}`).join('\n')
-    const content = listed
-      ? fill(templates.choice!, { question, choices: listed })
-      : fill(templates.open!, { question })
-    const { text, finish } = await ask('answer', [{ role: 'user', content }])
-    return { reply: text, finish }
-  },
-  finalReply: (answer) => answer,
-  score: mark,
-  mark,
 })
 
 /**

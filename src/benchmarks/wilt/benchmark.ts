@@ -21,40 +21,20 @@ const REFEREE_TOKENS = 25
 export const wilt = defineBenchmark<WiltShapes, typeof options>({
   name: 'wilt',
   version: 3,
-  label: 'WILT',
-  about: 'WILT, the interactive 2-4-6 game',
-  example: `The same command again resumes, in mid-game too:
+  about: {
+    label: 'WILT',
+    summary: 'WILT, the interactive 2-4-6 game',
+    example: `The same command again resumes, in mid-game too:
   rulelab wilt --model baseline,baseline-strict --split lite --lie_rate 0,0.1`,
-  sample: {
-    name: 'Sample: two program searches play WILT',
-    model: ['baseline', 'baseline-strict'],
-    split: ['lite'],
-    lie_rate: [0, 0.1],
+    sample: {
+      name: 'Sample: two program searches play WILT',
+      model: ['baseline', 'baseline-strict'],
+      split: ['lite'],
+      lie_rate: [0, 0.1],
+    },
+    citation: 'Banatt, Cheng, Vaidyanath and Hwu, "WILT", arXiv 2410.10998',
   },
   options,
-  adapt: ({ multi, resume: _resume, ...spec }) => ({ ...spec, concurrency: spec.concurrency ?? multi }),
-  load,
-  checkMarking: ({ board }, { scoring }) => checkScoring(board, scoring),
-  async checkDataset({ origin, entries }, sandbox) {
-    if (origin !== 'bundled') await Promise.all(entries.map(({ item }) => checkRule(item, sandbox)))
-  },
-  presentation,
-  formats,
-  preview: {
-    datasets: () =>
-      Object.entries(SPLITS).map(([name, rules]) => ({ name, items: rules(0).length, group: 'Splits' })),
-    forecast: ({ budget, swap }) => ({
-      calls: [1, swap ? 2 : budget + 2],
-      replyTokens: TURN_TOKENS,
-      // Every turn repeats the turns before it.
-      addedTokens: (swap ? 1 : (budget + 2) / 2) * (TURN_TOKENS + REFEREE_TOKENS),
-    }),
-  },
-  analyse: analyseForReport,
-  baseline(messages, name) {
-    const game = readGame(messages)
-    return game && `${BASELINE_LABEL} ${name === 'baseline-strict' ? confirm(game) : eliminate(game)}`
-  },
   factors: {
     lie_rate: { label: 'Lie rate', role: 'dose', unit: '%', phrase: '{} lies' },
     max_tests: { label: 'Number of tests', unit: 'test' },
@@ -65,26 +45,18 @@ export const wilt = defineBenchmark<WiltShapes, typeof options>({
       phrases: { default: 'its own tests' },
     },
   },
-  levels: ({ lieRate, swap, budget }) => ({ lie_rate: lieRate, max_tests: budget, swap: swap?.model }),
   measures: {
     approximate: { label: 'Approximate' },
     tests: { label: 'Tests used' },
     repeatedTests: { label: 'Repeated tests' },
     points: { label: 'Points' },
   },
-  metrics: ({ tests = 0 }, trials, _items, diagnoses) => ({
-    averageTests: trials === 0 ? null : tests / trials,
-    invalid: diagnoses.invalid ?? 0,
-    noGuess: diagnoses['no-guess'] ?? 0,
-  }),
-  series: (settings) => ({ ...settings, lieRate: undefined, swap: settings.swap?.model }),
-  citation: 'Banatt, Cheng, Vaidyanath and Hwu, "WILT", arXiv 2410.10998',
-  columns: ({ item, drawn, answer, detail }) => ({
-    noisySlots: drawn.lies.join(' '),
-    rule: item.rule,
-    guess: answer && asJudged(answer, detail).guess,
-  }),
-  condition: ({ budget, lieRate, swap }) => ({ budget, lieRate, isSwap: Boolean(swap) }),
+  load,
+  settings: {
+    adapt: ({ multi, resume: _resume, ...spec }) => ({ ...spec, concurrency: spec.concurrency ?? multi }),
+    levels: ({ lieRate, swap, budget }) => ({ lie_rate: lieRate, max_tests: budget, swap: swap?.model }),
+    series: (settings) => ({ ...settings, lieRate: undefined, swap: settings.swap?.model }),
+  },
   pose(item, settings, random, repeat) {
     const games = settings.swap?.tests[item.rule]
     // A higher rate keeps the lies of a lower one, so that runs differ in nothing else.
@@ -93,6 +65,40 @@ export const wilt = defineBenchmark<WiltShapes, typeof options>({
     return { drawn, puzzle: { ...item, ...drawn, given: games?.[repeat % games.length] } }
   },
   solve: play,
-  finalReply: (answer, detail) => asJudged(answer, detail).turns.at(-1) ?? { reply: '', finish: 'stop' },
-  score,
+  scorer: {
+    score,
+    finalReply: (answer, detail) => asJudged(answer, detail).turns.at(-1) ?? { reply: '', finish: 'stop' },
+    checkMarking: ({ board }, { scoring }) => checkScoring(board, scoring),
+    async checkDataset({ origin, entries }, sandbox) {
+      if (origin !== 'bundled') await Promise.all(entries.map(({ item }) => checkRule(item, sandbox)))
+    },
+  },
+  key: { condition: ({ budget, lieRate, swap }) => ({ budget, lieRate, isSwap: Boolean(swap) }) },
+  reference: formats,
+  baselines(messages, name) {
+    const game = readGame(messages)
+    return game && `${BASELINE_LABEL} ${name === 'baseline-strict' ? confirm(game) : eliminate(game)}`
+  },
+  preview: {
+    datasets: () =>
+      Object.entries(SPLITS).map(([name, rules]) => ({ name, items: rules(0).length, group: 'Splits' })),
+    forecast: ({ budget, swap }) => ({
+      calls: [1, swap ? 2 : budget + 2],
+      replyTokens: TURN_TOKENS,
+      // Every turn repeats the turns before it.
+      addedTokens: (swap ? 1 : (budget + 2) / 2) * (TURN_TOKENS + REFEREE_TOKENS),
+    }),
+  },
+  presentation,
+  analyse: analyseForReport,
+  metrics: ({ tests = 0 }, trials, _items, diagnoses) => ({
+    averageTests: trials === 0 ? null : tests / trials,
+    invalid: diagnoses.invalid ?? 0,
+    noGuess: diagnoses['no-guess'] ?? 0,
+  }),
+  columns: ({ item, drawn, answer, detail }) => ({
+    noisySlots: drawn.lies.join(' '),
+    rule: item.rule,
+    guess: answer && asJudged(answer, detail).guess,
+  }),
 })

@@ -31,9 +31,9 @@ export function rescore(program: Command): void {
       const stray = Object.keys(options).find((flag) => !(flag in benchmark.options))
       if (stray)
         throw inputError(
-          `--${stray} does not apply to "${stored.name}", a study of ${benchmark.label}. Leave it out, or name another study.`,
+          `--${stray} does not apply to "${stored.name}", a study of ${benchmark.about.label}. Leave it out, or name another study.`,
         )
-      const rules = benchmark.rules(options)
+      const rules = benchmark.scorer.rules(options)
       const study = {
         ...stored,
         marking: { ...stored.marking, scoring: scoring ?? stored.marking.scoring, rules },

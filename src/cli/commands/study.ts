@@ -18,9 +18,10 @@ import { onRun } from '../../terminal/terminal.ts'
 /** The commands that start a study. */
 
 export function benchmarkCommand(program: Command, benchmark: Benchmark): Command {
-  const { name, label, about, example } = benchmark
+  const { name } = benchmark
+  const { label, summary, example } = benchmark.about
   const { own, common } = optionsOf(benchmark)
-  const command = program.command(name).description(`run a study of ${about}`)
+  const command = program.command(name).description(`run a study of ${summary}`)
   if (example) command.addHelpText('after', `\n${example}`)
   addFlags(command.optionsGroup(`${label}:`), own)
   addFlags(command.optionsGroup('Any study:'), common).addOption(dryRunOption())
@@ -47,11 +48,11 @@ export function run(program: Command): void {
 }
 
 export function demo(program: Command): void {
-  const benchmark = benchmarks().find(({ sample }) => sample)
+  const benchmark = benchmarks().find(({ about }) => about.sample)
   if (!benchmark) return
   const command = program.command('demo').description('run the sample study: no key, no network')
   onRun(command.addOption(dryRunOption()), (terminal, flags: object) =>
-    runSpec(terminal, { benchmark: benchmark.name, ...benchmark.sample, ...flags }),
+    runSpec(terminal, { benchmark: benchmark.name, ...benchmark.about.sample, ...flags }),
   )
 }
 

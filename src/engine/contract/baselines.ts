@@ -6,7 +6,7 @@ import { benchmarkNamed, benchmarks } from './registry.ts'
 /** A baseline's reply, from the prompt alone. A test call belongs to no study, and goes to the first benchmark. */
 export function answerAsBaseline(name: string, messages: Message[], benchmark?: string): string {
   const asked = benchmark === undefined ? benchmarks()[0]! : benchmarkNamed(benchmark)
-  return asked.baseline?.(messages, name) ?? BASELINE_LABEL
+  return asked.baselines?.(messages, name) ?? BASELINE_LABEL
 }
 
 threadTasks({ answerAsBaseline })

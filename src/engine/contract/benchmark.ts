@@ -84,83 +84,83 @@ export interface LoadContext<S extends Shapes = Shapes> {
   stored(model: string, accepts: (settings: S['settings']) => boolean): Solved<S>[][]
 }
 
-/** All that the engine asks of a benchmark. `defineBenchmark` fills in what one leaves out. */
-export interface Benchmark<S extends Shapes = Shapes> {
-  name: string
+export interface About {
   label: string
   /** Its command's description goes on from "run a study of". */
-  about: string
+  summary: string
   /** Shown under its command's help. */
   example?: string
   /** The options of a study that needs no key and no network. */
   sample?: Record<string, unknown>
-  options: Options
-  /** Raise it with any change that may move a verdict. Stored answers are then scored again, at no cost. */
-  version: number
-  /** Its studies then never start the sandbox. */
-  runsNoCode?: true
+  /** The paper that it follows, as a report cites it. */
+  citation?: string
+}
+
+/** What a run's settings mean. By default they are the options, with one value of each axis. */
+export interface Settings<S extends Shapes = Shapes> {
   /** Gives a spec this benchmark's defaults for the fields of every study, and reads its other names for them. */
   adapt?(spec: Record<string, unknown>): Record<string, unknown>
-  /** Checks its options, reads its datasets, and lists the conditions. */
-  load(
-    options: Record<string, unknown>,
-    context: LoadContext<S>,
-  ): Promise<Grid<S['settings'], S['item'], S['rules']>>
+  /** A run's level of each factor. Null is for one that does not apply, as a clean run has no place. */
+  levels(settings: S['settings']): Factors
+  /** What runs share that differ only in their dose, its kind and its place. */
+  series(settings: S['settings']): unknown
+  /** The settings of the run that a clean one is compared with, if that is another. */
+  control?(settings: S['settings']): S['settings']
+  /** The sampling to use where neither the user nor the model's config sets one. */
+  sampling(settings: S['settings']): Sampling
+  /** The text of a file that the study named, which `export` writes out again. */
+  script?(settings: S['settings']): { file: string; text: string } | undefined
+}
+
+/** It never calls a model, so any stored answer can be scored again offline. */
+export interface Scorer<S extends Shapes = Shapes> {
+  score(trial: Solved<S>, marking: Marking<S['rules']>, sandbox: Sandbox): Promise<Verdict>
+  /** The same as `score`, at once. A benchmark that has this lets people decide on its marking. */
+  mark?(trial: Solved<S>, marking: Marking<S['rules']>): Verdict
+  /** Its studies then never start the sandbox. */
+  runsNoCode?: true
+  /** The reply that counted, in the verdict that has this detail. */
+  finalReply(answer: S['answer'], detail: S['detail']): { reply: string; finish: Reply['finish'] }
   /** The marking rules that the options of `import` or `rescore` ask for. */
   rules(options: Record<string, unknown>): S['rules']
   /** Refuses a marking that means nothing for these settings. */
   checkMarking?(settings: S['settings'], marking: Marking<S['rules']>): void
   /** Refuses items that could not be scored, before any call is paid for. */
   checkDataset?(dataset: Dataset<S['item']>, sandbox: Sandbox): Promise<void>
-  /** Its datasets that `--dataset` can name. */
-  datasets?: DatasetStore
-  formats: Formats<S>
-  preview: Preview<S>
-  presentation: Presentation
-  /** What its reports show beyond the runs' numbers. It is handed to the presentation. */
-  analyse?(lab: Lab, runs: StudyRun[]): Promise<unknown>
-  /** An item in a few words, for the lists that name it. */
-  describe?(entry: Entry): string
-  /** What it adds to a trial's transcript. */
-  annotate?(trial: StoredTrial, run: StudyRun): Annotations
-  /** A built-in program search's reply, if it can read the prompt. */
-  baseline?(messages: Message[], name: string): string | undefined
-  /** What it varies. Labels, pairing, filters, findings, charts and columns follow from these. */
-  factors: Record<string, Factor>
-  /** What it counts in each trial. A run's JSON has their totals. */
-  measures: Record<string, OwnMeasure>
-  /** A run's level of each factor. Null is for one that does not apply, as a clean run has no place. */
-  levels(settings: S['settings']): Factors
-  /** From the sums of its verdicts' measures. */
-  metrics?(
-    sums: Record<string, number | undefined>,
-    trials: number,
-    items: () => ItemTally<S['item']>[],
-    diagnoses: Record<string, number | undefined>,
-  ): Record<string, unknown>
-  /** What runs share that differ only in their noise. */
-  series(settings: S['settings']): unknown
-  /** The settings of the run that one without noise is compared with, if that is another. */
-  control?(settings: S['settings']): S['settings']
-  /** The paper that it follows, as a report cites it. */
-  citation?: string
-  /** Its own columns for a trial's row in `trials.csv`. A trial that failed has no answer. */
-  columns?(trial: { item: S['item']; drawn: S['drawn']; answer?: S['answer']; detail?: S['detail'] }): CsvRow
-  /** The text of a file that the study named, which `export` writes out again. */
-  script?(settings: S['settings']): { file: string; text: string } | undefined
-  /** The sampling to use where neither the user nor the model's config sets one. */
-  sampling(settings: S['settings']): Sampling
+}
 
-  /** The part of the settings that belongs in a call's key. */
+/** What goes into a call's key. If what these return changes, users pay for their calls again. */
+export interface Key<S extends Shapes = Shapes> {
+  /** The part of the settings that belongs there. */
   condition(settings: S['settings']): unknown
-  /** The part of an item that can reach the model. It keys the item's calls and random streams. */
+  /** The part of an item that can reach the model. It keys the item's random streams too. */
   stimulus(item: S['item']): unknown
   /**
    * The settings that an item is asked under, where a run's say anything of its other items. After them come any that
    * an earlier release asked it under, in this run or in those of other files: a trial that was paid for so goes on so.
    */
   ofItem(settings: S['settings'], item: S['item'], ofOtherFiles: S['settings'][]): S['settings'][]
+}
 
+/** All that the engine asks of a benchmark. `defineBenchmark` fills in what one leaves out. */
+export interface Benchmark<S extends Shapes = Shapes> {
+  name: string
+  /** Raise it with any change that may move a verdict. Stored answers are then scored again, at no cost. */
+  version: number
+  about: About
+  options: Options
+  /** What it varies. Labels, pairing, filters, findings, charts and columns follow from these. */
+  factors: Record<string, Factor>
+  /** What it counts in each trial. A run's JSON has their totals. */
+  measures: Record<string, OwnMeasure>
+  /** Its datasets that `--dataset` can name. */
+  datasets?: DatasetStore
+  /** Checks its options, reads its datasets, and lists the conditions. */
+  load(
+    options: Record<string, unknown>,
+    context: LoadContext<S>,
+  ): Promise<Grid<S['settings'], S['item'], S['rules']>>
+  settings: Settings<S>
   pose(
     item: S['item'],
     settings: S['settings'],
@@ -168,12 +168,28 @@ export interface Benchmark<S extends Shapes = Shapes> {
     repeat: number,
   ): { puzzle: S['puzzle']; drawn: S['drawn'] }
   solve(puzzle: S['puzzle'], settings: S['settings'], context: SolveContext): Promise<S['answer']>
-  /** The reply that counted, in the verdict that has this detail. */
-  finalReply(answer: S['answer'], detail: S['detail']): { reply: string; finish: Reply['finish'] }
-  /** Never calls a model, so any stored answer can be scored again offline. */
-  score(trial: Solved<S>, marking: Marking<S['rules']>, sandbox: Sandbox): Promise<Verdict>
-  /** The same as `score`, at once. A benchmark that has this lets people decide on its marking. */
-  mark?(trial: Solved<S>, marking: Marking<S['rules']>): Verdict
+  scorer: Scorer<S>
+  key: Key<S>
+  reference: Formats<S>
+  /** A built-in program search's reply, if it can read the prompt. */
+  baselines?(messages: Message[], name: string): string | undefined
+  preview: Preview<S>
+  presentation: Presentation
+  /** What its reports show beyond the runs' numbers. It is handed to the presentation. */
+  analyse?(lab: Lab, runs: StudyRun[]): Promise<unknown>
+  /** From the sums of its verdicts' measures. */
+  metrics?(
+    sums: Record<string, number | undefined>,
+    trials: number,
+    items: () => ItemTally<S['item']>[],
+    diagnoses: Record<string, number | undefined>,
+  ): Record<string, unknown>
+  /** Its own columns for a trial's row in `trials.csv`. A trial that failed has no answer. */
+  columns?(trial: { item: S['item']; drawn: S['drawn']; answer?: S['answer']; detail?: S['detail'] }): CsvRow
+  /** An item in a few words, for the lists that name it. */
+  describe?(entry: Entry): string
+  /** What it adds to a trial's transcript. */
+  annotate?(trial: StoredTrial, run: StudyRun): Annotations
 }
 
 /** What one trial is likely to ask for, before any reply is known. */

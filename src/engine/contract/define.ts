@@ -1,59 +1,70 @@
 import { z } from 'zod'
+import { hashOf } from '../../base/hash.ts'
+import { Design } from '../../figures/design.ts'
 import { plainPresentation } from '../../figures/presentation.ts'
 import { describeOptions, type Options } from '../../files/options.ts'
 import { check } from '../../files/schema.ts'
 import { answerOf } from '../../models/reply.ts'
 import type { Reply } from '../../models/types.ts'
 import type { Entry, Verdict } from '../../store/records.ts'
-import type { Benchmark, Grid, LoadContext, Shapes } from './benchmark.ts'
+import { type Benchmark, type Grid, type LoadContext, type Shapes, type Scorer } from './benchmark.ts'
 
-type Own<S extends Shapes> = Omit<Benchmark<S>, 'options' | 'load' | 'score' | 'preview'>
-type Score<S extends Shapes> = Parameters<Benchmark<S>['score']>
+type Group = 'about' | 'settings' | 'scorer' | 'key' | 'preview'
+type Groups<S extends Shapes> = { [Name in Exclude<Group, 'scorer'>]?: Partial<Benchmark<S>[Name]> }
+type Single<S extends Shapes> = Partial<Omit<Benchmark<S>, Group | 'load'>>
 type Awaitable<T> = T | Promise<T>
+type Values = Record<string, unknown>
 
 export type OptionValues<O extends Options> = z.output<z.ZodObject<O>>
 
 /** A benchmark needs a name, a version, its options, and how to load, solve and score. */
-export interface Definition<S extends Shapes, O extends Options>
-  extends Pick<Own<S>, 'name' | 'version' | 'solve'>, Partial<Omit<Own<S>, 'name' | 'version' | 'solve'>> {
+export interface Definition<S extends Shapes, O extends Options> extends Single<S>, Groups<S> {
+  name: string
+  version: number
   options: O
   /** Its own grid, or just its items: those are run under every combination of the options that are axes. */
   load(
     options: OptionValues<O>,
     context: LoadContext<S>,
   ): Awaitable<Grid<S['settings'], S['item'], S['rules']> | S['item'][]>
-  /** A verdict, or just whether the answer is correct. */
-  score(...given: Score<S>): Awaitable<Verdict | boolean>
-  preview?: Partial<Benchmark<S>['preview']>
+  solve: Benchmark<S>['solve']
+  scorer: Partial<Omit<Scorer<S>, 'score'>> & {
+    /** A verdict, or just whether the answer is correct. */
+    score(...given: Parameters<Scorer<S>['score']>): Awaitable<Verdict | boolean>
+  }
 }
 
 /** By default an item is its own puzzle, the options are its settings, and the answer is the model's reply. */
 export function defineBenchmark<S extends Shapes, O extends Options = Options>(
   definition: Definition<S, O>,
 ): Benchmark<S> {
-  const { name, options } = definition
-  const axes = describeOptions(options).flatMap((option) => (option.isAxis ? option.name : []))
+  const { name, options, factors = {}, measures = {} } = definition
+  const { score, finalReply = replyOf } = definition.scorer
+  const design = new Design({ name, factors, measures })
+  const described = describeOptions(options)
+  const axes = described.flatMap((option) => (option.isAxis ? option.name : []))
+  const ofMarking = described.flatMap((option) => (option.isMarking ? option.name : []))
+  const rules = (given: Values): Values => check(z.object(only(options, ofMarking)), given)
   return {
-    label: name,
-    about: name,
-    rules: () => ({}),
-    formats: { recognise: () => undefined, read: () => [], write: () => [] },
+    reference: { recognise: () => undefined, read: () => [], write: () => [] },
     presentation: plainPresentation,
-    factors: {},
-    measures: {},
-    levels: (settings) => Object.fromEntries(axes.map((axis) => [axis, Object(settings)[axis]])),
-    series: (settings) => settings,
-    sampling: () => ({}),
-    condition: (settings) => settings,
-    stimulus: (item) => item,
-    ofItem: (settings) => [settings],
     pose: (item) => ({ puzzle: item, drawn: null }),
-    finalReply(answer) {
-      const { text = '', finish = 'stop' }: Partial<Reply> =
-        typeof answer === 'string' ? { text: answer } : Object(answer)
-      return { reply: text, finish }
-    },
     ...definition,
+    factors,
+    measures,
+    about: { label: name, summary: name, ...definition.about },
+    settings: {
+      levels: (settings) => only(Object(settings), axes),
+      series: (settings) => without(Object(settings), design.ofDose),
+      sampling: () => ({}),
+      ...definition.settings,
+    },
+    key: {
+      condition: (settings) => settings,
+      stimulus: (item) => item,
+      ofItem: (settings) => [settings],
+      ...definition.key,
+    },
     preview: {
       datasets: () => [],
       forecast: () => ({ calls: [1, 1], replyTokens: 50, addedTokens: 0 }),
@@ -63,31 +74,65 @@ export function defineBenchmark<S extends Shapes, O extends Options = Options>(
     async load(given, context) {
       const values = check(z.strictObject(options), given)
       const loaded = await definition.load(values, context)
-      return Array.isArray(loaded) ? gridOf(name, loaded, values, axes) : loaded
-    },
-    async score(trial, marking, sandbox) {
-      const verdict = await definition.score(trial, marking, sandbox)
-      if (typeof verdict !== 'boolean') return verdict
-      const { reply, finish } = this.finalReply(trial.answer, null)
-      const diagnosis = verdict ? null : finish === 'stop' ? 'wrong-answer' : finish
+      if (!Array.isArray(loaded)) return loaded
+      // What only changes the scoring cannot reach a prompt, so it stays out of the settings and the keys.
       return {
-        correct: verdict,
-        credit: Number(verdict),
-        diagnosis,
-        isUnanswered: !verdict && answerOf(reply).trim() === '',
-        detail: null,
+        cells: cellsOf(design, loaded, without(values, ofMarking), axes),
+        rules: rules(given),
+        notices: [],
       }
+    },
+    scorer: {
+      rules,
+      finalReply,
+      ...definition.scorer,
+      async score(trial, marking, sandbox) {
+        const verdict = await score(trial, marking, sandbox)
+        return typeof verdict === 'boolean' ? verdictOf(verdict, finalReply(trial.answer, null)) : verdict
+      },
     },
   }
 }
 
-function gridOf(name: string, items: unknown[], values: Record<string, unknown>, axes: string[]): Grid {
+const only = <T>(values: Record<string, T>, names: string[]): Record<string, T> =>
+  Object.fromEntries(names.map((name) => [name, values[name]!]))
+
+const without = (values: Values, names: string[]): Values =>
+  Object.fromEntries(Object.entries(values).filter(([name]) => !names.includes(name)))
+
+function replyOf(answer: unknown): ReturnType<Scorer['finalReply']> {
+  const { text = '', finish = 'stop' }: Partial<Reply> =
+    typeof answer === 'string' ? { text: answer } : Object(answer)
+  return { reply: text, finish }
+}
+
+const verdictOf = (correct: boolean, { reply, finish }: ReturnType<typeof replyOf>): Verdict => ({
+  correct,
+  credit: Number(correct),
+  diagnosis: correct ? null : finish === 'stop' ? 'wrong-answer' : finish,
+  isUnanswered: !correct && answerOf(reply).trim() === '',
+  detail: null,
+})
+
+/** Every combination of the axes. A clean run has no kind or place, so each series has only one. */
+function cellsOf(design: Design, items: unknown[], values: Values, axes: string[]): Grid['cells'] {
   const entries = items.map((item, i): Entry => ({ item, label: String(i + 1), notes: {} }))
-  const dataset = { name, origin: 'bundled' as const, entries }
-  const all = axes.reduce(
-    (grid, axis) =>
-      grid.flatMap((settings) => [values[axis]].flat().map((value) => ({ ...settings, [axis]: value }))),
-    [values],
-  )
-  return { cells: all.map((settings) => ({ dataset, settings })), rules: {}, notices: [] }
+  const dataset = { name: design.declared.name, origin: 'bundled' as const, entries }
+  const { dose = '' } = design
+  const absent = axes.filter((axis) => axis !== dose && design.ofDose.includes(axis))
+  const all = axes
+    .reduce(
+      (grid, axis) =>
+        grid.flatMap((settings) => [values[axis]].flat().map((value) => ({ ...settings, [axis]: value }))),
+      [values],
+    )
+    .map((settings) =>
+      settings[dose] === 0
+        ? { ...settings, ...Object.fromEntries(absent.map((axis) => [axis, null])) }
+        : settings,
+    )
+  return Array.from(new Map(all.map((settings) => [hashOf(settings), settings])).values(), (settings) => ({
+    dataset,
+    settings,
+  }))
 }

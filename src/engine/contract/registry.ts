@@ -35,7 +35,7 @@ export function factorsOf(run: Run & Extent): Factors {
     model: shareableName(run.modelName),
     dataset: run.datasetName,
     prompts: run.promptsName ? shareableName(run.promptsName) : hasPrompts ? DEFAULT_PROMPTS : undefined,
-    ...benchmark.levels(run.settings),
+    ...benchmark.settings.levels(run.settings),
     seed: run.seed,
     temperature: run.isTemperatureDropped ? undefined : temperature,
     max_tokens: maxTokens,

@@ -78,7 +78,7 @@ async function previewIn(lab: Pick<Lab, 'path' | 'sandbox'>, spec: Spec, at: Pla
       benchmark: benchmark.name,
       dataset: cell.dataset.name,
       factors: {
-        ...benchmark.levels(cell.settings),
+        ...benchmark.settings.levels(cell.settings),
         seed: cell.seed,
         prompts: cell.promptsName ?? DEFAULT_PROMPTS,
       },

@@ -37,7 +37,7 @@ export async function identicalRequests(
       const item = itemAt(whole.dataset, ordinal)
       const run = narrowed(whole, item)
       const benchmark = benchmarkNamed(run.benchmark)
-      const asked = hashOf([run.model, run.sampling, benchmark.stimulus(item)])
+      const asked = hashOf([run.model, run.sampling, benchmark.key.stimulus(item)])
       for (let repeat = 0; repeat < run.repeats; repeat++) {
         if (left-- <= 0) return found(true)
         const { next } = await dryRun(run, item, repeat, counting)
@@ -45,7 +45,9 @@ export async function identicalRequests(
           const request = hashOf([asked, messages])
           requests.add(request)
           // Runs that differ in nothing that this call sees share it, and pay once.
-          calls.add(hashOf([request, i, benchmark.condition(run.settings), run.seed, run.generation, repeat]))
+          calls.add(
+            hashOf([request, i, benchmark.key.condition(run.settings), run.seed, run.generation, repeat]),
+          )
         }
       }
     }

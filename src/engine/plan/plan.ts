@@ -45,7 +45,7 @@ export async function planStudy(
   lab: Pick<Lab, 'path' | 'sandbox'>,
 ): Promise<Plan> {
   const benchmark = benchmarkNamed(check(commonSpecSchema, spec).benchmark)
-  const given = benchmark.adapt?.(spec) ?? spec
+  const given = benchmark.settings.adapt?.(spec) ?? spec
   const common = check(commonSpecSchema, given)
   const options = benchmarkOptions(given)
   const runsInACell = combinationsOf([
@@ -58,7 +58,7 @@ export async function planStudy(
   const samplings = samplingsOf(common)
   const datasets = [...new Set(cells.map(({ dataset }) => dataset))]
   const marking = { scoring: common.scoring, rules, keys: answerKeysOf(datasets) }
-  for (const { settings } of cells) benchmark.checkMarking?.(settings, marking)
+  for (const { settings } of cells) benchmark.scorer.checkMarking?.(settings, marking)
   const configPath = findConfig(common.config_path)
   const models = common.model.map((name) => resolveModel(name, { configPath }))
   for (const model of models) refuseIdleSweep(model, samplings)
@@ -72,7 +72,7 @@ export async function planStudy(
         const definition: RunDefinition = {
           benchmark: benchmark.name,
           model: model.identity,
-          sampling: samplingFor(chosen, model, benchmark.sampling(settings)),
+          sampling: samplingFor(chosen, model, benchmark.settings.sampling(settings)),
           dataset: hashes.get(dataset)!,
           settings,
           seed,

@@ -69,7 +69,7 @@ export function savePlan(workspace: Workspace, plan: Plan, notify: (notice: stri
   for (const [hash, { entries }] of plan.datasets) saveDataset(workspace, plan.benchmark.name, hash, entries)
   const { benchmark, spec, marking } = plan
   // The sample's name is not the user's choice, so it does not undo theirs.
-  const chosen = stored && spec.name === benchmark.sample?.name ? undefined : spec.name
+  const chosen = stored && spec.name === benchmark.about.sample?.name ? undefined : spec.name
   const nameAfter = (study?: Study): string =>
     shardName(chosen ?? study?.name ?? defaultName(plan), spec.shard)
   const wouldChange = (study?: Study): boolean =>

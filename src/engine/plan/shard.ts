@@ -39,7 +39,7 @@ export function withShares<Run extends RunDefinition & Extent>(
   for (const dataset of [...datasets.keys()].toSorted()) {
     const own = runs.filter((run) => run.dataset === dataset)
     const entries = datasets.get(dataset)!.entries.slice(0, own[0]!.items)
-    const stimuli = entries.map(({ item }) => hashOf(benchmark.stimulus(item)))
+    const stimuli = entries.map(({ item }) => hashOf(benchmark.key.stimulus(item)))
     stimuliOf.set(dataset, stimuli)
     // In the order of their hashes, so that a file whose kinds of item take turns is spread evenly too.
     for (const stimulus of stimuli.toSorted())

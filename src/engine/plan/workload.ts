@@ -144,7 +144,7 @@ export class Workloads {
     const workspace = this.#workspace
     if (!workspace) return false
     const conditionOf = ({ settings }: { settings: unknown }): string =>
-      canonicalJson(benchmarkNamed(run.benchmark).condition(settings))
+      canonicalJson(benchmarkNamed(run.benchmark).key.condition(settings))
     const related = remembered(this.#related, [run.model, run.seed, run.generation], () =>
       Map.groupBy(relatedRuns(workspace, run), conditionOf),
     )
@@ -159,9 +159,9 @@ export class Workloads {
   #meanReply(run: Run): number | undefined {
     const workspace = this.#workspace
     if (!workspace || !('endpoint' in run.model)) return undefined
-    const { name, levels } = benchmarkNamed(run.benchmark)
+    const { levels } = benchmarkNamed(run.benchmark).settings
     const wayOf = ({ settings }: { settings: unknown }): unknown =>
-      methodOf({ benchmark: name, factors: levels(settings) })
+      methodOf({ benchmark: run.benchmark, factors: levels(settings) })
     const alike = remembered(this.#replies, [run.model, run.sampling], () =>
       replyLengths(workspace, run),
     ).filter((other) => wayOf(other) === wayOf(run))

@@ -40,7 +40,7 @@ export function methodsText(conditions: Conditions): string[] {
   const repeats = distinct(runs.map((run) => run.repeats))
   const unscored = total('planned') - total('trials')
   return [
-    `We used Rulelab ${manifest.version} to run a study of ${benchmark.about}. The models were ${inWords(distinct(runs.map(wordModel)))}. ` +
+    `We used Rulelab ${manifest.version} to run a study of ${benchmark.about.summary}. The models were ${inWords(distinct(runs.map(wordModel)))}. ` +
       `The items came from ${inWords(datasets)}. The settings were: ${settings.join('; ')}. ` +
       `Each item had ${repeats.join(' or ')} ${repeats.join() === '1' ? 'trial' : 'trials'} in each of ${counted(runs.length, 'run')}, and ${count(total('trials'))} of the ${count(total('planned'))} planned trials were scored` +
       (unscored > 0
@@ -53,6 +53,6 @@ export function methodsText(conditions: Conditions): string[] {
     "The item is the unit of analysis. An accuracy is the mean over items, with Wilson's 95% interval; where an item has several trials, that is taken on the effective number of items. " +
       'A difference is the mean over items, on the cells that are scored at every level compared, with a paired 95% t interval and a two-sided sign-flip test. ' +
       "Three or more levels are tested together by permuting them within items. The findings are adjusted together by Holm's method, and so, separately, are the tests against clean runs.",
-    `Please cite ${benchmark.citation ? `${benchmark.citation}, for the benchmark; and ` : ''}Miller, "Adding Error Bars to Evals", arXiv 2411.00640, for the paired analysis.`,
+    `Please cite ${benchmark.about.citation ? `${benchmark.about.citation}, for the benchmark; and ` : ''}Miller, "Adding Error Bars to Evals", arXiv 2411.00640, for the paired analysis.`,
   ]
 }

@@ -53,7 +53,7 @@ function sampleReplies(workspace: Workspace, measured: Measured[]): SampledReply
     .filter((one) => chosen.has(one))
     .map(({ run, trial: { ordinal, repeat, diagnosis } }) => {
       const { id, answer } = findAnswered(workspace, { run: run.id, ordinal, repeat })!
-      const { reply: text } = benchmarkNamed(run.benchmark).finalReply(
+      const { reply: text } = benchmarkNamed(run.benchmark).scorer.finalReply(
         answer,
         findDetail(workspace, id, run.marking),
       )

@@ -89,7 +89,7 @@ export function measureRun(workspace: Workspace, run: StudyRun): Measured {
         shareableSampling(run.sampling),
         dataset,
         run.seed,
-        benchmark.series(settings),
+        benchmark.settings.series(settings),
       ],
       markingKey(run.marking),
     ]).slice(0, 12)
@@ -149,7 +149,7 @@ export function measureRun(workspace: Workspace, run: StudyRun): Measured {
     run,
     scored,
     result,
-    controlSeries: benchmark.control && seriesOf(benchmark.control(run.settings)),
+    controlSeries: benchmark.settings.control && seriesOf(benchmark.settings.control(run.settings)),
   }
 }
 

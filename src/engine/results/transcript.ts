@@ -52,7 +52,7 @@ export function transcriptAt(workspace: Workspace, address: TrialAddress): Trans
     const { steps, reason, own } = benchmark.annotate?.(trial, run) ?? {}
     const imported = (): StepNote[] => {
       if (trial.steps.length > 0 || trial.answer === null) return []
-      const { reply: text, finish } = benchmark.finalReply(trial.answer, trial.detail)
+      const { reply: text, finish } = benchmark.scorer.finalReply(trial.answer, trial.detail)
       return [{ step: 'answer', reply: { text, finish } }]
     }
     return {

@@ -30,7 +30,8 @@ export async function startStudy(
     searchIn(lab.threads, plan.benchmark.name),
   )
   await checkSandbox(lab, plan.benchmark.name)
-  for (const dataset of plan.datasets.values()) await plan.benchmark.checkDataset?.(dataset, lab.sandbox)
+  for (const dataset of plan.datasets.values())
+    await plan.benchmark.scorer.checkDataset?.(dataset, lab.sandbox)
   for (const notice of plan.notices) notify(notice)
   const { workspace } = lab
   takeInRescued(workspace, notify)
@@ -91,7 +92,7 @@ export async function scoreStudy(
   goal: 'replay' | 'score' | 'rescore',
 ): Promise<StudyRunner> {
   for (const { settings } of runsOfStudy(lab.workspace, study))
-    benchmarkNamed(study.benchmark).checkMarking?.(settings, study.marking)
+    benchmarkNamed(study.benchmark).scorer.checkMarking?.(settings, study.marking)
   await checkSandbox(lab, study.benchmark)
   const lease = takeLease(lab.workspace, study.id)
   return new StudyRunner(lab, {
@@ -107,7 +108,7 @@ export async function scoreStudy(
 
 /** No call is paid for that could not be scored. */
 async function checkSandbox({ sandbox }: Lab, benchmark: string): Promise<void> {
-  if (!benchmarkNamed(benchmark).runsNoCode) await sandbox.ready()
+  if (!benchmarkNamed(benchmark).scorer.runsNoCode) await sandbox.ready()
 }
 
 async function connect(

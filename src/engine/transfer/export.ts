@@ -82,7 +82,7 @@ function ownerOf(folder: string): string | undefined {
 export function scriptFiles(workspace: Workspace, study: Study): OutputFile[] {
   const measured = measureRuns(workspace, distinctRuns(runsOfStudy(workspace, study)))
   const runs = measured.filter(({ scored }) => scored.length > 0).map((one) => exported(workspace, one))
-  const files = benchmarkNamed(study.benchmark).formats.write(runs, study.spec)
+  const files = benchmarkNamed(study.benchmark).reference.write(runs, study.spec)
   // In the script's log of results, a shard's scores would pass for the whole study's.
   return shardOf(study) ? files.filter(({ kind }) => kind !== 'log') : files
 }

@@ -46,7 +46,7 @@ export function findImports(
 ): Found {
   const found: Found = { files: new Map(), results: [], summaries: [], workspaces: [] }
   const expected = `Files of replies are named ${benchmarks()
-    .flatMap(({ formats }) => formats.names ?? [])
+    .flatMap(({ reference }) => reference.names ?? [])
     .join(', or ')}.`
   const met = new Set<string>()
   const strangers: string[] = []
@@ -70,10 +70,10 @@ export function findImports(
         if (kind !== 'workspace') notify(`Skipped: ${why}`)
         continue
       }
-      const owner = benchmarks().find(({ formats }) => formats.recognise(path, options))
+      const owner = benchmarks().find(({ reference }) => reference.recognise(path, options))
       const batchKind = owner ? undefined : batchFileKind(path)
       if (batchKind) found[batchKind === 'results' ? 'results' : 'summaries'].push(path)
-      else if (owner?.formats.recognise(path, options) === 'replies')
+      else if (owner?.reference.recognise(path, options) === 'replies')
         found.files.set(owner, [...(found.files.get(owner) ?? []), path])
       else if (owner) found.summaries.push(path)
       else if (!isFolder)

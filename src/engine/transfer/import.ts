@@ -56,14 +56,14 @@ async function readAndStore(workspacePath: string, request: ImportRequest, spool
   const read = await Promise.all(
     [...files].map(async ([benchmark, paths]) => ({
       benchmark,
-      rules: benchmark.rules(options),
-      runs: await benchmark.formats.read(paths, { notify, spool }, options),
+      rules: benchmark.scorer.rules(options),
+      runs: await benchmark.reference.read(paths, { notify, spool }, options),
     })),
   )
   const scripts = read.filter(({ runs }) => runs.length > 0)
   for (const { benchmark, rules, runs } of scripts)
     for (const { settings } of runs)
-      benchmark.checkMarking?.(settings, { scoring: request.scoring ?? 'standard', rules })
+      benchmark.scorer.checkMarking?.(settings, { scoring: request.scoring ?? 'standard', rules })
   const imported: Imported = { studies: [], replayed: [], added: 0, skipped: summaries, notices }
   if (scripts.length + workspaces.length + resultFiles.length === 0) return imported
   // A bad file must not leave a new, empty workspace behind.
@@ -144,7 +144,7 @@ function placeRuns(
   }
   if (former)
     notify(`The scoring is ${marking.scoring}, as in "${former.name}", which has runs of these files.`)
-  for (const { settings } of runs.values()) benchmark.checkMarking?.(settings, marking)
+  for (const { settings } of runs.values()) benchmark.scorer.checkMarking?.(settings, marking)
   const id = shortId(fingerprint, 0)
   const name = same?.name ?? nameOf(paths)
   saveStudy(
@@ -173,11 +173,11 @@ function nameOf(paths: string[]): string {
   return `Import of ${paths.length === 1 ? basename(resolve(paths[0]!)) : `${paths.length} files`}`
 }
 
-function saveDatasets({ formats }: Benchmark, merged: Merged[], notify: (notice: string) => void): void {
+function saveDatasets({ reference }: Benchmark, merged: Merged[], notify: (notice: string) => void): void {
   for (const [name, runs] of Map.groupBy(merged, ({ run }) => run.datasetName)) {
     const entries = new Map(runs.flatMap((run) => run.entries).map((entry) => [hashOf(entry.item), entry]))
     try {
-      const saved = formats.saveDataset?.(name, [...entries.values()])
+      const saved = reference.saveDataset?.(name, [...entries.values()])
       if (saved) notify(`The items of ${name} can be run here as the dataset ${saved}.`)
     } catch (error) {
       if (!(error instanceof RulelabError)) throw error

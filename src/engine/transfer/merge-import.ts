@@ -40,7 +40,7 @@ export function mergeImport(
     seed,
   }
   const fingerprint = hashOf({ ...definition, promptsName, source: imported.origin ?? source })
-  const { continues = () => false } = benchmark.formats
+  const { continues = () => false } = benchmark.reference
   const stored = generationsOf(workspace, fingerprint)
 
   /** Two datasets may share some items, and one dataset may come under two names. */

@@ -42,7 +42,7 @@ function possibleSharers(workspace: Workspace, run: Run): string[] {
   if (run.source !== null) return []
   // Without its benchmark, any related run may share its calls.
   const conditionOf = ({ settings }: { settings: unknown }): string =>
-    isRegistered(run.benchmark) ? canonicalJson(benchmarkNamed(run.benchmark).condition(settings)) : ''
+    isRegistered(run.benchmark) ? canonicalJson(benchmarkNamed(run.benchmark).key.condition(settings)) : ''
   // Another file may have put the same items under another condition.
   const elsewhere = new Set(runsOnOtherFiles(workspace, run.dataset).map(({ id }) => id))
   return relatedRuns(workspace, run)

@@ -32,7 +32,7 @@ export function sourceFiles(workspace: Workspace, study: Study): OutputFile[] {
   const runs = runsOfStudy(workspace, study)
   const folderOf = (name?: string | null): string =>
     `prompts/${safeFileName(shareableName(name ?? DEFAULT_PROMPTS))}`
-  const scripts = runs.flatMap(({ settings }) => benchmark.script?.(settings) ?? [])
+  const scripts = runs.flatMap(({ settings }) => benchmark.settings.script?.(settings) ?? [])
   const texts = new Map([
     ...runs.flatMap(({ settings, promptsName }) =>
       Object.entries<string>(Object(settings).templates ?? {}).map(
@@ -50,7 +50,7 @@ export function sourceFiles(workspace: Workspace, study: Study): OutputFile[] {
           !runs.some(
             (run) =>
               methodOf({ benchmark: run.benchmark, factors: factorsOf(run) }) === value &&
-              !benchmark.script?.(run.settings),
+              !benchmark.settings.script?.(run.settings),
           )),
     )
     return script ? `scripts/${script.file}` : basename(value)

@@ -12,7 +12,7 @@ import type { TrialTask } from './trial.ts'
 
 /** A run with the settings of one of its items, for a trial that has no stored call. */
 export function narrowed<R extends Pick<Run, 'benchmark' | 'settings'>>(run: R, item: unknown): R {
-  const [settings] = benchmarkNamed(run.benchmark).ofItem(run.settings, item, [])
+  const [settings] = benchmarkNamed(run.benchmark).key.ofItem(run.settings, item, [])
   return { ...run, settings }
 }
 
@@ -46,7 +46,7 @@ export class ItemSettings {
   async narrow<R extends Run>(run: R, item: unknown, repeat: number): Promise<R> {
     const others = this.othersOf(run).map(({ settings }) => settings)
     const ways = benchmarkNamed(run.benchmark)
-      .ofItem(run.settings, item, others)
+      .key.ofItem(run.settings, item, others)
       .map((settings) => ({ ...run, settings }))
     let faulty: R | undefined
     for (const way of ways.length > 1 ? ways : []) {

@@ -32,11 +32,11 @@ export function poseTrial(
   repeat: number,
 ): Posed {
   const { model, settings, seed, generation } = run
-  const stimulus = hashOf(benchmark.stimulus(item))
+  const stimulus = hashOf(benchmark.key.stimulus(item))
   const random = new Random(seed, stimulus, repeat)
   return {
     ...benchmark.pose(item, settings, random.stream('pose'), repeat),
-    scope: { model, condition: benchmark.condition(settings), stimulus, seed, repeat, generation },
+    scope: { model, condition: benchmark.key.condition(settings), stimulus, seed, repeat, generation },
     random: random.stream('solve'),
   }
 }

@@ -18,8 +18,8 @@ import type { Benchmark, Solved } from '../contract/benchmark.ts'
 import { benchmarkNamed } from '../contract/registry.ts'
 
 /** All that a benchmark's verdicts depend on, beside the answer and the marking. */
-export function scorerOf({ name, version, runsNoCode }: Benchmark): string {
-  return `${name} ${version}${runsNoCode ? '' : `, ${sandboxVersion()}`}`
+export function scorerOf({ name, version, scorer }: Benchmark): string {
+  return `${name} ${version}${scorer.runsNoCode ? '' : `, ${sandboxVersion()}`}`
 }
 
 /** Those that gave these trials' verdicts, which a missing package may have kept from the present one. */
@@ -38,7 +38,7 @@ export async function scoreAnswer(
   const scorer = scorerOf(benchmark)
   const earlier = source.trial === undefined ? [] : scorersOfTrial(workspace, source.trial)
   const [lost] = earlier.flatMap((other) => packagesLost(other, [scorer]))
-  const verdict = await benchmark.score(
+  const verdict = await benchmark.scorer.score(
     withDecisions(workspace, source),
     marking,
     lost ? lacking(lost, sandbox) : sandbox,
@@ -66,7 +66,7 @@ function lacking(name: string, sandbox: Sandbox): Sandbox {
 /** Scores at once, for a benchmark whose marking people decide on. */
 export function markAnswer(workspace: Workspace, source: VerdictSource, marking: Marking): StoredVerdict {
   const benchmark = benchmarkNamed(source.benchmark)
-  const verdict = benchmark.mark!(withDecisions(workspace, source), marking)
+  const verdict = benchmark.scorer.mark!(withDecisions(workspace, source), marking)
   return { ...verdict, scorer: scorerOf(benchmark), warning: warningOn(workspace, source, verdict) }
 }
 
@@ -75,7 +75,7 @@ function withDecisions(workspace: Workspace, source: VerdictSource): Solved {
 }
 
 function warningOn(workspace: Workspace, source: VerdictSource, verdict: Verdict): Warning | undefined {
-  const { reply, finish } = benchmarkNamed(source.benchmark).finalReply(source.answer, verdict.detail)
+  const { reply, finish } = benchmarkNamed(source.benchmark).scorer.finalReply(source.answer, verdict.detail)
   if (verdict.correct) return finish === 'cut-off' ? 'right-though-cut-off' : undefined
   if (verdict.diagnosis === 'cut-off' || verdict.diagnosis === 'refused') return verdict.diagnosis
   if (verdict.missingModule) return 'missing-module'

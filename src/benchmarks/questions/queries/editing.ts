@@ -198,6 +198,6 @@ export async function addSetFile(path: string, name: string): Promise<void> {
 /** Whether a dropped file is meant as a set. A file of replies may hold questions too, and is known by its name. */
 export function holdsSet(path: string): boolean {
   if (!/\.(?:jsonl?|csv|tsv|xlsx)$/i.test(path)) return false
-  if (benchmarks().some(({ formats }) => formats.recognise(path, {}) === 'replies')) return false
+  if (benchmarks().some(({ reference }) => reference.recognise(path, {}) === 'replies')) return false
   return looksLikeSet(readBytes(path), path)
 }

@@ -51,7 +51,7 @@ function runFor({ name, origin, entries }: Dataset, settings: Settings, player: 
     seed: 0,
   }
   // A person reads no prompt, so a change to the templates starts no new run.
-  const fingerprint = hashOf({ ...definition, settings: wilt.condition(settings) })
+  const fingerprint = hashOf({ ...definition, settings: wilt.key.condition(settings) })
   return {
     ...definition,
     id: shortId(fingerprint, 0),
