@@ -14,7 +14,6 @@ const UNITS = {
   decimal: word.decimal,
   times: (value: number) => `${word.decimal(value)}×`,
   percent: word.percent,
-  ratio: word.ratio,
   p: word.pValue,
   dollars: (value: number) => (value === 0 ? 'Free' : word.dollars(value)),
   /** For what may be far less than a cent. */
@@ -73,6 +72,6 @@ export function partsOf(cell: Cell): Record<string, string | number | null | und
   if (cell === null || typeof cell !== 'object') return { '': cell }
   const { unit, value, interval, of, p, mark } = cell
   const scaled = (one?: number): number | undefined =>
-    one && Number((one * (unit === 'percent' || unit === 'ratio' ? 100 : 1)).toPrecision(12))
+    one && Number((one * (unit === 'percent' ? 100 : 1)).toPrecision(12))
   return { '': scaled(value), low: scaled(interval?.[0]), high: scaled(interval?.[1]), of, p, mark }
 }

@@ -14,11 +14,6 @@ export const ratio = (share: number): string => `${Number((share * 100).toFixed(
 export const range = (interval: Interval | null): string =>
   interval ? `[${percent(interval[0])}, ${percent(interval[1])}]` : NONE
 
-export const points = (change: number): string =>
-  `${change > 0 ? '+' : change < 0 ? '−' : ''}${percent(Math.abs(change))}`
-
-export const changeRange = ([low, high]: Interval): string => `[${points(low)}, ${points(high)}]`
-
 export const decimal = (value: number | null): string =>
   value === null ? NONE : value.toFixed(2).replace('-', '−')
 

@@ -1,6 +1,7 @@
 import type { ReportData } from '../stats/results.ts'
 import { modelColours, type Figure } from './charts/figure.ts'
-import { differencesAmong } from './factors.ts'
+import { designOf, methodOf } from './design.ts'
+import { differencesAmong, wordDose } from './factors.ts'
 import * as word from './format.ts'
 import type { Presentation } from './presentation.ts'
 import { escapeHtml, toHtml } from './table.ts'
@@ -78,21 +79,24 @@ function replySection(presentation: Presentation, { comparison: { runs }, replie
   const byRun = Map.groupBy(replies, ({ run }) => run)
   const fold = (summary: string, body: string): string =>
     `<details><summary>${escapeHtml(summary)}</summary>${body}</details>`
-  const names = presentation.seriesNames?.(runs)
-  const differences = differencesAmong(runs, presentation.factorsInTerms)
-  const groups = [...Map.groupBy(runs, ({ series }) => series)].flatMap(([series, members]) => {
+  const differences = differencesAmong(runs, designOf(runs[0]?.benchmark).ofDose)
+  const groups = [...Map.groupBy(runs, ({ series }) => series).values()].flatMap((members) => {
     const folds = members.flatMap((run) =>
-      (byRun.get(run.id) ?? []).map(({ item, repeat, diagnosis, text }) =>
-        fold(
-          `${presentation.wordTrial(run, run.repeats ? `${item}, repeat ${repeat}` : item)}: ${presentation.wordOutcome(diagnosis)}`,
+      (byRun.get(run.id) ?? []).map(({ item, repeat, diagnosis, text }) => {
+        const name = [
+          `${presentation.item ?? 'Item'} ${item}`,
+          run.repeats && `repeat ${repeat}`,
+          wordDose(run),
+        ]
+        return fold(
+          `${name.filter(Boolean).join(', ')}: ${presentation.wordOutcome(diagnosis)}`,
           `<pre>\n${escapeHtml(text)}</pre>`,
-        ),
-      ),
+        )
+      }),
     )
-    const [first] = members
-    const name =
-      names?.get(series) ?? [first!.dataset, ...presentation.terms(first!), ...differences(first!)].join(', ')
-    return folds.length > 0 ? [fold(`${word.modelName(first!)}, ${name}`, folds.join('\n'))] : []
+    const first = members[0]!
+    const name = [word.modelName(first), first.dataset, methodOf(first) ?? [], differences(first)].flat()
+    return folds.length > 0 ? [fold(name.join(', '), folds.join('\n'))] : []
   })
   const which =
     replies.length < total ? `a random ${replies.length} of the ${word.count(total)} trials` : 'each trial'

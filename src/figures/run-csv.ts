@@ -16,7 +16,7 @@ export function runsAsCsv(runs: (RunResult & { panel?: string; ref?: string })[]
       repeatMean: repeats?.mean,
       repeatSd: repeats?.sd,
       ...factors,
-      ...(pair && flat({ cleanRun: pair.run, ...pair, run: undefined })),
+      ...(pair && flat({ cleanRun: pair.run, ...pair, run: undefined, kappaInterval: undefined })),
       ...ends('change', pair?.interval),
       ...ends('consistency', pair?.consistencyInterval),
       ...ends('kappa', pair?.kappaInterval),

@@ -69,8 +69,9 @@ export function comparePaired(first: Scored[], second: Scored[]): Paired | null 
   const { estimate: consistency, interval: consistencyInterval } = estimateOf([tallyAgreement(shared)])!
   // Cohen's own way: the interval of the agreement, with the agreement by chance held fixed.
   const byChance = chanceOfDisagreement(table)
+  const disagreeing = (table.onlyFirst + table.onlySecond) / shared.length
   const kappaAt = (agreed: number): number =>
-    Number(Math.max(-1, 1 - (1 - agreed) / byChance).toFixed(12)) || 0
+    Number(Math.max(-1, Math.min(1, 1 - (disagreeing + consistency - agreed) / byChance)).toFixed(12)) || 0
   return {
     pairs: shared.length,
     ...table,

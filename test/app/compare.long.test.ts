@@ -134,7 +134,7 @@ it('shows one study in every view, and takes each to a file or the clipboard', a
   await reader.goto(report)
   await reader.getByRole('img', { name: /^gpt, reverse, sr, noise ratio 10%: 25.0%/ }).waitFor()
   await reader.locator('summary', { hasText: 'gpt, reverse, base' }).click()
-  await reader.getByText('Item r0, clean: Correct').first().click()
+  await reader.getByText('Item r0, no noise: Correct').first().click()
   expect(await reader.locator('pre').first().innerText()).toContain(HOSTILE)
   expect([
     await reader.locator('svg').count(),

@@ -45,7 +45,7 @@ it('tunes and overrides without a call, across a restart, with undo and an expor
   await open(page, 'Results')
   await page.getByText('let another word pass in 2 replies: “impossible” for “possible”').waitFor()
   await cellsOf(page, 'Leaderboard').toMatch(
-    /^gpt\|2 by people, 1 model-written\|6\/6\|.*claude\|[^|]+\|0\/6\|/,
+    /^gpt\|[^|]+\|6\/6\|.*\|2 by people, 1 model-written\|.*claude\|[^|]+\|0\/6\|/,
   )
   expect(await seriousFindings(page)).toEqual([])
 
@@ -191,7 +191,7 @@ it('writes a question in the editor and runs it, and calls the starter set model
   await page.getByRole('checkbox', { name: 'baseline', exact: true }).uncheck()
   await textOf(page.locator('dt:text-is("New calls") + dd')).toBe('5')
   await button(page, 'Start study').click()
-  await cellsOf(page, 'Leaderboard').toMatch(/^gpt\|1 by people\|5\/5\|/)
+  await cellsOf(page, 'Leaderboard').toMatch(/^gpt\|[^|]+\|5\/5\|.*\|1 by people\|/)
   expect(server.calls.map(({ body }) => body.temperature)).toEqual(Array(5).fill(0.7))
 })
 

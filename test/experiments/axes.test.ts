@@ -38,8 +38,8 @@ it('makes a run of each value, sends it, and names it in every label', async () 
     '0.7 undefined',
   ])
   const { stdout } = await rulelab(['report', '--format', 'md'])
-  expect(stdout).toContain('| base, T = 0.7, low effort |')
-  expect(stdout).toContain('| base, T = 0, default effort |')
+  expect(stdout).toContain('| base | 0.7 | low |')
+  expect(stdout).toContain('| base | 0 | default |')
   expect((await rulelab(['compare', json.runs[0].id, json.runs[2].id])).stdout).toMatch(/T = 0:[^]*T = 0\.7:/)
 })
 
@@ -97,8 +97,8 @@ it('has the axes in WILT and in questions too', async () => {
     return writeReport(lab, findStudy(lab.workspace, study), 'md')
   }
   const games = await textOf({ benchmark: 'wilt', max_tests: '3,5', temperature: '0,1' })
-  expect(games).toContain('| baseline, T = 1 | lite | 5 |')
-  expect(await textOf({ benchmark: 'questions', seed: '0,1' })).toContain('| baseline, seed 1 |')
+  expect(games).toContain('| baseline | lite | 5 | 1 |')
+  expect(await textOf({ benchmark: 'questions', seed: '0,1' })).toContain('| baseline | starter | 1 |')
 })
 
 it('refuses a grid that only a slip could ask for', async () => {

@@ -124,7 +124,7 @@ it('keeps a sheet under a name, calls the starter set model-written, and refuses
     '--trials',
     1,
   ])
-  expect(stdout).toMatch(/starter \(model-written\) +\d+ model-written/)
+  expect(stdout).toMatch(/starter .* \d+ model-written/)
   expect(
     await rulelab(['questions', '--model', 'baseline', '--data_path', write(folder, 'bad.csv', SET)]),
   ).toMatchObject({

@@ -37,7 +37,7 @@ export const wilt = defineBenchmark<WiltShapes, typeof options>({
   options,
   factors: {
     lie_rate: { label: 'Lie rate', role: 'dose', unit: '%', phrase: '{} lies' },
-    max_tests: { label: 'Number of tests', unit: 'test' },
+    max_tests: { label: 'Number of tests', unit: 'test', follows: 'dataset' },
     swap: {
       label: 'Source of the tests',
       usual: 'default',

@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
-import { benchmarkNamed } from '../../engine/contract/registry.ts'
 import { compareRuns, type RunComparison } from '../../engine/results/compare-runs.ts'
-import { differencesAmong } from '../../figures/factors.ts'
+import { amount, wordCell } from '../../figures/cell.ts'
+import { conditionsAmong } from '../../figures/factors.ts'
 import * as word from '../../figures/format.ts'
 import { toText } from '../../figures/table.ts'
 import type { Scoring } from '../../sandbox/types.ts'
@@ -25,11 +25,8 @@ export function compare(program: Command): void {
 }
 
 function describe(run: RunResult, { first, second }: RunComparison): string {
-  const { presentation } = benchmarkNamed(run.benchmark)
-  const differences = differencesAmong([first, second], presentation.factorsInTerms)
-  const terms = [word.modelName(run), run.dataset, ...presentation.terms(run), ...differences(run)]
   return (
-    `${run.id}  ${terms.join(', ')}: ` +
+    `${run.id}  ${word.modelName(run)} · ${conditionsAmong([first, second])(run)}: ` +
     `${word.percent(run.accuracy)}% ${word.range(run.interval)} of ${word.counted(run.trials, 'trial')}`
   )
 }
@@ -45,8 +42,8 @@ function wordComparison(comparison: RunComparison): string {
       { label: 'Second wrong', numeric: true },
     ],
     rows: [
-      ['First right', word.count(bothRight), word.count(onlyFirst)],
-      ['First wrong', word.count(onlySecond), word.count(bothWrong)],
+      ['First right', bothRight, onlyFirst],
+      ['First wrong', onlySecond, bothWrong],
     ],
     notes: [],
   })
@@ -56,7 +53,7 @@ function wordComparison(comparison: RunComparison): string {
     '',
     table,
     '',
-    `Change       ${word.points(change)} ${word.changeRange(interval)} points over ${word.counted(pairs, 'pair')}, ${comparison.scoring} scoring`,
+    `Change       ${wordCell(amount('percent', change, { interval, isChange: true }))} points over ${word.counted(pairs, 'pair')}, ${comparison.scoring} scoring`,
     `Consistency  ${word.decimalWithin(consistency, consistencyInterval)} (kappa ${kappa === null ? 'undefined: no trial varies' : word.decimalWithin(kappa, kappaInterval)})`,
     `p            ${word.pValue(pValue)} (${test === 'mcnemar' ? 'exact McNemar test' : 'sign-flip test over items'})`,
   ].join('\n')

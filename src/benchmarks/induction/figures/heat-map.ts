@@ -1,6 +1,6 @@
 import * as Plot from '@observablehq/plot'
 import { doseOf, placeOf } from '../../../figures/design.ts'
-import * as wording from './wording.ts'
+import { wordDose } from '../../../figures/factors.ts'
 import * as word from '../../../figures/format.ts'
 import { runsAsCsv } from '../../../figures/run-csv.ts'
 import { SHARE_COLOURS as STOPS, type Canvas, type Figure } from '../../../figures/charts/figure.ts'
@@ -35,7 +35,7 @@ function describeCell(series: Series, run: ComparedRun): string {
         ? `${word.counted(run.failed, 'trial')} failed, and none is scored`
         : 'no trial yet'
       : `${word.percent(run.accuracy)}% ${word.range(run.interval)}, ${run.correct} of ${run.trials}${run.trials < run.planned ? ', incomplete' : ''}`
-  return `${series.model}, ${series.dataset}, ${series.plainMethod}, ${wording.condition(run)}: ${result}`
+  return `${series.model}, ${series.dataset}, ${series.plainMethod}, ${wordDose(run)}: ${result}`
 }
 
 /** A ratio × position map for each series. */

@@ -1,7 +1,6 @@
-import { methodOf } from '../../../figures/design.ts'
 import type { Presentation } from '../../../figures/presentation.ts'
-import { NOISE_FACTORS, seriesOf } from './series.ts'
-import { accuracyTable, roundsTable, runsTable, studyTables } from './tables.ts'
+import { runsTable } from '../../../figures/run-tables.ts'
+import { accuracyTable, roundsTable, studyTables } from './tables.ts'
 import * as wording from './wording.ts'
 
 /** Beyond this many runs, a row for each is too long to take in, and the grid is shown instead. */
@@ -15,10 +14,5 @@ export const presentation: Presentation = {
   },
   tables: studyTables,
   figures: async (data) => (await import('./report-figures.ts')).inductionFigures(data),
-  terms: (run) => [methodOf(run)!, wording.condition(run)],
-  factorsInTerms: NOISE_FACTORS,
-  seriesNames: (runs) =>
-    new Map(seriesOf(runs).map(({ id, dataset, plainMethod }) => [id, `${dataset}, ${plainMethod}`])),
   wordOutcome: wording.verdict,
-  wordTrial: (run, item) => `Item ${item}, ${wording.condition(run)}`,
 }

@@ -1,31 +1,19 @@
-import { doseOf, kindOf, placeOf } from '../../../figures/design.ts'
+import { designOf, doseOf, kindOf, placeOf } from '../../../figures/design.ts'
 import { differencesAmong } from '../../../figures/factors.ts'
-import { ratio } from '../../../figures/format.ts'
 import { ascending, distinct, type Series } from '../../../figures/series.ts'
 import type { InductionResult } from '../types.ts'
 import { wordKind } from './wording.ts'
 
-/** The factors that a chart's axes or a table's own columns show. */
-export const NOISE_FACTORS = ['noise_ratio', 'position', 'noise_kind']
-
 export function seriesOf<Run extends InductionResult & { panel?: string; study?: string }>(
   runs: Run[],
 ): Series<Run>[] {
-  const varies = (facet: (run: Run) => unknown): boolean => distinct(runs.map(facet)).length > 1
-  const [scoringVaries, originVaries] = [varies((run) => run.scoring), varies((run) => !run.source)]
+  const design = designOf(runs[0]?.benchmark)
   const namesKind = runs.some((run) => (kindOf(run) ?? 'dataset') !== 'dataset')
-  const differences = differencesAmong(runs, [...NOISE_FACTORS, 'ood_ratio'])
-  const hasOod = runs.some((run) => run.oodRatio)
+  const differences = differencesAmong(runs, design.ofDose)
 
-  const all = [...Map.groupBy(runs, (run) => run.series)].flatMap(([id, members]) => {
+  return [...Map.groupBy(runs, (run) => run.series)].flatMap(([id, members]) => {
     const run = members[0]!
-    const method = [
-      run.mode,
-      ...(hasOod ? [`${ratio(run.oodRatio ?? 0)} OOD`] : []),
-      ...differences(run),
-      ...(scoringVaries ? [`${run.scoring} scoring`] : []),
-      ...(run.source && originVaries ? ['imported'] : []),
-    ].join(', ')
+    const method = [run.mode, ...differences(run)].join(', ')
     const kinds = distinct(members.flatMap((one) => kindOf(one) ?? []))
     const { model, baseline, dataset, panel = dataset } = run
     return (kinds.length > 0 ? kinds : [undefined]).map((noiseKind) => ({
@@ -40,19 +28,6 @@ export function seriesOf<Run extends InductionResult & { panel?: string; study?:
       runs: members.filter((one) => (kindOf(one) ?? noiseKind) === noiseKind),
     }))
   })
-  // What is left to differ is no factor: a fresh sample, an edited template, or another file or server.
-  for (const twins of Map.groupBy(all, ({ model, panel, method }) =>
-    JSON.stringify([model, panel, method]),
-  ).values()) {
-    const inOneStudy = distinct(twins.map(({ runs: [run] }) => run!.study)).length < twins.length
-    for (const series of twins.length > 1 ? twins : []) {
-      const { id, study } = series.runs[0]!
-      const origin = inOneStudy ? `, run ${id.slice(0, 6)}` : `, study ${study!.slice(0, 6)}`
-      series.method += origin
-      series.plainMethod += origin
-    }
-  }
-  return all
 }
 
 /** Whether the noisy examples are the last ones, which is where they go when no position is given. */

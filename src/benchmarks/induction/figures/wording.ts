@@ -1,4 +1,3 @@
-import { type WithFactors, doseOf, kindOf, placeOf } from '../../../figures/design.ts'
 import { NONE, ratio } from '../../../figures/format.ts'
 
 export const position = (index: number | null): string =>
@@ -8,14 +7,6 @@ export const noise = (share: number): string => (share === 0 ? 'clean' : `${rati
 
 export const wordKind = (kind: string): string =>
   ({ placebo: 'placebo', drop: 'dropped' })[kind] ?? `${kind} noise`
-
-/** Such as "30% noise at position 7", or "30% placebo in random slots". */
-export function condition(run: WithFactors): string {
-  const [noiseRatio, index, noiseKind = 'dataset'] = [doseOf(run), placeOf(run), kindOf(run)]
-  if (noiseRatio === 0) return noise(0)
-  const place = index === null ? '' : index === -1 ? ' in random slots' : ` at position ${index}`
-  return `${ratio(noiseRatio)} ${noiseKind === 'dataset' ? 'noise' : wordKind(noiseKind)}${place}`
-}
 
 /** In order: a wrong trial gets the first that applies. */
 export const DIAGNOSIS_LABELS = {

@@ -2,7 +2,7 @@ import type { Figure } from '../../../figures/charts/figure.ts'
 import { sizeOf } from '../../../figures/charts/axes.ts'
 import { scoreBarsOf } from '../../../figures/charts/score-bars.ts'
 import { namesAmong } from '../../../figures/factors.ts'
-import { ranked } from '../../../figures/leaderboard.ts'
+import { ranked } from '../../../figures/run-tables.ts'
 import type { QuestionsResult } from '../types.ts'
 import { setName, wordAuthors } from './tables.ts'
 

@@ -7,10 +7,9 @@ const LABELS: Record<string, string> = { format: 'Format failure', rejected: 'Re
 export const wordOutcome = (diagnosis: string | null): string => LABELS[diagnosis ?? ''] ?? verdict(diagnosis)
 
 export const presentation: Presentation = {
-  summary: (runs) => [leaderboard(runs, { withIds: true })],
-  tables: (runs) => [leaderboard(runs, { withIds: true }), ...passRates(runs)],
+  summary: (runs) => [leaderboard(runs)],
+  tables: (runs) => [leaderboard(runs), ...passRates(runs)],
   figures: async ({ comparison }) => (await import('./charts.ts')).questionFigures(comparison.runs),
-  terms: () => [],
   wordOutcome,
-  wordTrial: (_run, item) => `Question ${item}`,
+  item: 'Question',
 }

@@ -1,7 +1,7 @@
 import { namesAmong } from '../../../figures/factors.ts'
 import * as word from '../../../figures/format.ts'
-import { ranked, scoreColumns, wordTally } from '../../../figures/leaderboard.ts'
-import { caveats, lossNotes } from '../../../figures/notes.ts'
+import { caveats } from '../../../figures/notes.ts'
+import { measureColumns, ranked, runsTable, tally } from '../../../figures/run-tables.ts'
 import { distinct } from '../../../figures/series.ts'
 import { tabulate, numberColumn, type Table } from '../../../figures/table.ts'
 import type { QuestionsResult } from '../types.ts'
@@ -22,33 +22,19 @@ export function wordAuthors({ authors }: Pick<QuestionsResult, 'authors'>): stri
   return kinds.flatMap(([n, kind]) => (n ? `${word.count(n)} ${kind}` : [])).join(', ') || word.NONE
 }
 
-export function leaderboard(runs: QuestionsResult[], { withIds = false } = {}): Table {
+export function leaderboard(runs: QuestionsResult[]): Table {
   const total = (field: 'overridden' | 'retuned'): number =>
     runs.reduce((sum, run) => sum + (run[field] ?? 0), 0)
-  return tabulate(
-    'Leaderboard',
-    ranked(runs),
-    [
-      { label: 'Model', cell: namesAmong(runs) },
-      distinct(runs.map((run) => run.dataset)).length > 1 && { label: 'Set', cell: setName },
-      { label: 'Questions', cell: wordAuthors },
-      ...scoreColumns('%'),
-      numberColumn('Format failures', (run) => word.count(run.formatFailures ?? 0)),
-      numberColumn('Overridden', (run) => word.count(run.overridden ?? 0)),
-      runs.some((run) => run.failed) && numberColumn('Failed', (run) => word.count(run.failed)),
-      runs.some((run) => run.cost) &&
-        numberColumn('Cost', ({ cost }) => (cost === null ? word.NONE : word.dollars(cost))),
-      withIds && { label: 'Run', cell: (run) => run.id },
-    ],
-    [
+  return runsTable(ranked(runs), {
+    title: 'Leaderboard',
+    own: [...measureColumns(runs), { label: 'Questions', cell: wordAuthors }],
+    notes: [
       'Intervals are over questions, since the trials of one question are not independent. A format failure counts as wrong.',
       `Verdicts reversed by a person: ${word.count(total('overridden'))} by a decision on the reply, ${word.count(total('retuned'))} by a tuned threshold.`,
       ...otherWordNotes(runs),
       ...shuffledNotes(runs),
-      ...lossNotes(runs),
-      ...caveats(runs),
     ],
-  )
+  })
 }
 
 function shuffledNotes(runs: QuestionsResult[]): string[] {
@@ -85,7 +71,7 @@ export function passRates(runs: QuestionsResult[]): Table[] {
         ...members.map((run, i) =>
           numberColumn(namesAmong(members)(run), (row: (typeof rows)[number]) => {
             const rate = rates[i]!.get(keyOf(row))
-            return rate ? wordTally(rate) : word.NONE
+            return rate ? tally(rate) : null
           }),
         ),
       ],

@@ -28,13 +28,9 @@ export function scoresAt(
   return runs.map((run, i) => {
     const total = (counts: (reply: DistinctReply) => boolean): number =>
       replies.filter(counts).reduce((sum, reply) => sum + reply.counts[i]!, 0)
-    const here = total((reply) => passesAt(reply, threshold))
-    return {
-      ...run,
-      correct: run.correct - total(({ correct }) => correct) + here,
-      here,
-      asked: total(() => true),
-    }
+    const [here, asked] = [total((reply) => passesAt(reply, threshold)), total(() => true)]
+    const gain = (here - total(({ correct }) => correct)) / asked
+    return { ...run, accuracy: run.accuracy + gain / run.items, here, asked }
   })
 }
 

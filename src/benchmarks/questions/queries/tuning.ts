@@ -1,7 +1,7 @@
 import { inputError } from '../../../base/errors.ts'
 import { factorsOf } from '../../../engine/contract/registry.ts'
 import { readStored } from '../../../engine/contract/stored.ts'
-import type { ScoredTrial } from '../../../engine/results/measures.ts'
+import { estimate, type Rows, type ScoredTrial } from '../../../engine/results/measures.ts'
 import { scoredTrials } from '../../../engine/results/run-result.ts'
 import { decide } from '../../../engine/trial/decisions.ts'
 import { namesAmong } from '../../../figures/factors.ts'
@@ -39,7 +39,7 @@ export interface Tuning {
   threshold: number | null
   ownThreshold: number | null
   /** The runs that were asked it, with their scores over the whole set. */
-  runs: { id: string; name: string; model: string; dataset: string; correct: number; trials: number }[]
+  runs: { id: string; name: string; model: string; dataset: string; accuracy: number; items: number }[]
   /** The most alike come first. */
   replies: DistinctReply[]
   /** Absent until a reply that has a similarity is decided on. */
@@ -53,7 +53,7 @@ type ReadTrial = ScoredTrial & { run: StudyRun; detail: Detail }
 
 interface Asked {
   written: Question
-  runs: { run: StudyRun; scored: ScoredTrial[] }[]
+  runs: Rows[]
   trials: ReadTrial[]
 }
 
@@ -97,7 +97,6 @@ export function tuningOf(workspace: Workspace, address: QuestionAddress): Tuning
       counts: runs.map(({ run }) => alike.filter((trial) => trial.run === run).length),
     }))
     const players = runs.map(({ run }) => ({
-      model: run.modelName,
       benchmark: run.benchmark,
       factors: factorsOf(run),
       source: run.source ?? undefined,
@@ -111,14 +110,17 @@ export function tuningOf(workspace: Workspace, address: QuestionAddress): Tuning
       question,
       threshold: thresholdInForce(question, scoring),
       ownThreshold: thresholdInForce(written, scoring),
-      runs: runs.map(({ run, scored }, i) => ({
-        id: run.id,
-        name: nameOf(players[i]!),
-        model: run.modelName,
-        dataset: run.datasetName,
-        correct: scored.filter(({ correct }) => correct).length,
-        trials: scored.length,
-      })),
+      runs: runs.map(({ run, scored }, i) => {
+        const { estimate: accuracy, items } = estimate('accuracy', [{ run, scored }])!
+        return {
+          id: run.id,
+          name: nameOf(players[i]!),
+          model: run.modelName,
+          dataset: run.datasetName,
+          accuracy,
+          items,
+        }
+      }),
       // Not by run, which would reveal the models, nor by verdict, or a row would move as it is decided.
       replies: replies.toSorted(
         (a, b) =>

@@ -1,5 +1,5 @@
 import { useMemo, type ReactNode } from 'react'
-import { ranked } from '../../../figures/leaderboard.ts'
+import { ranked } from '../../../figures/run-tables.ts'
 import { Charts } from '../../../ui/chart.tsx'
 import { Warnings } from '../../../ui/notice.tsx'
 import { linkTo } from '../../../ui/route.ts'

@@ -2,7 +2,8 @@ import { SlidersHorizontal } from 'lucide-react'
 import './tuner.css'
 import { useQuery } from '@tanstack/react-query'
 import { useRef, useState, type ReactNode } from 'react'
-import { counted, percent, points } from '../../../figures/format.ts'
+import { wordNumber } from '../../../figures/cell.ts'
+import { counted, percent } from '../../../figures/format.ts'
 import { distinct } from '../../../figures/series.ts'
 import { Button } from '../../../ui/button.tsx'
 import { Card } from '../../../ui/card.tsx'
@@ -199,7 +200,7 @@ function Scores({ tuning, threshold }: { tuning: Tuning; threshold: number | nul
         </tr>
       </thead>
       <tbody>
-        {scoresAt(tuning, threshold).map(({ name, model, dataset, correct, trials, here, asked }, i) => (
+        {scoresAt(tuning, threshold).map(({ name, model, dataset, accuracy, here, asked }, i) => (
           <tr key={i}>
             <td className="one-line" title={name}>
               {hasSets ? `${name}, ${dataset}` : name}
@@ -208,10 +209,10 @@ function Scores({ tuning, threshold }: { tuning: Tuning; threshold: number | nul
               {here}/{asked}
             </td>
             <td className="share">
-              <i style={{ width: `${(100 * correct) / trials}%`, background: colourOf(model) }} />
+              <i style={{ width: `${100 * accuracy}%`, background: colourOf(model) }} />
             </td>
-            <td className="numeric">{percent(correct / trials)}</td>
-            <td className="numeric muted">{points((correct - untuned[i]!.correct) / trials)}</td>
+            <td className="numeric">{percent(accuracy)}</td>
+            <td className="numeric muted">{wordNumber('percent', accuracy - untuned[i]!.accuracy, true)}</td>
           </tr>
         ))}
       </tbody>

@@ -1,5 +1,6 @@
 import * as Plot from '@observablehq/plot'
 import { doseOf } from '../../../figures/design.ts'
+import { differencesAmong, namesAmong } from '../../../figures/factors.ts'
 import * as word from '../../../figures/format.ts'
 import type { Figure } from '../../../figures/charts/figure.ts'
 import { CENTRED, MARGINS, sizeOf } from '../../../figures/charts/axes.ts'
@@ -10,7 +11,6 @@ import { distinct } from '../../../figures/series.ts'
 import type { RunAnalysis } from '../queries/analyses.ts'
 import type { WiltResult } from '../types.ts'
 import { rankedByPoints } from './tables.ts'
-import { playerName, variantOf } from './wording.ts'
 
 /** Counts from a whole pool down to none. */
 export function poolAxis(pool: number): Plot.ScaleOptions {
@@ -29,7 +29,7 @@ export function scoreBars(runs: WiltResult[]): Figure {
     title: 'Rules found',
     caption: 'Correct guesses with 95% intervals. The pale bar adds the approximately correct ones.',
     axis: 'Games (%)',
-    nameOf: (run) => playerName(run, runs),
+    nameOf: namesAmong(runs),
     nearMisses: (run) => run.approximate ?? 0,
   })
 }
@@ -57,14 +57,21 @@ function curves(all: WiltResult[], analyses: RunAnalysis[], spec: Curves): Figur
     run,
     owner:
       spec.isOfTests && run.swap
-        ? { ...run, model: run.swap, swap: undefined, factors: { ...run.factors, swap: undefined } }
+        ? {
+            ...run,
+            model: run.swap,
+            swap: undefined,
+            series: '',
+            factors: { ...run.factors, model: run.swap, swap: undefined },
+          }
         : run,
   }))
   const owners = owned.map(({ owner }) => owner)
+  const [nameOf, variantOf] = [namesAmong(owners), differencesAmong(owners)]
   const drawn = owned.flatMap(({ run, owner }) => {
     const analysis = analyses.find((one) => one.run === run.id)
     const points = analysis ? spec.pointsOf(analysis) : []
-    const variant = variantOf(owner, owners).join(', ') || 'plain game'
+    const variant = variantOf(owner).join(', ') || 'plain game'
     if (!analysis || points.length < 2) return []
     const baseline = all.find(({ model }) => model === owner.model)?.baseline ?? false
     return [
@@ -72,7 +79,7 @@ function curves(all: WiltResult[], analyses: RunAnalysis[], spec: Curves): Figur
         ...owner,
         baseline,
         run,
-        name: playerName(owner, owners),
+        name: nameOf(owner),
         pool: analysis.pool,
         curve: points,
         variant,

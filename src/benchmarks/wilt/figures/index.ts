@@ -1,16 +1,16 @@
 import type { Presentation } from '../../../figures/presentation.ts'
+import { consistencyTable, filled } from '../../../figures/run-tables.ts'
 import type { WiltAnalysis } from '../queries/analyses.ts'
-import type { WiltResult } from '../types.ts'
-import { analysesTable, difficultyTable, filled, leaderboard, lieTable, swapTable } from './tables.ts'
-import { termsOf, wordOutcome } from './wording.ts'
+import { analysesTable, difficultyTable, leaderboard, swapTable } from './tables.ts'
+import { wordOutcome } from './wording.ts'
 
 export const presentation: Presentation<WiltAnalysis> = {
-  summary: (runs) => filled([leaderboard(runs, { withIds: true }), lieTable(runs), swapTable(runs)]),
+  summary: (runs) => filled([leaderboard(runs), swapTable(runs)]),
   tables: (runs, { byDifficulty, analyses }) =>
     filled([
-      leaderboard(runs, { withIds: true }),
+      leaderboard(runs),
       difficultyTable(runs, byDifficulty),
-      lieTable(runs),
+      consistencyTable(runs),
       swapTable(runs),
       analysesTable(runs, analyses),
     ]),
@@ -18,8 +18,6 @@ export const presentation: Presentation<WiltAnalysis> = {
     const { analysisFigures, scoreBars } = await import('./charts.ts')
     return [scoreBars(runs), ...analysisFigures(runs, analyses)]
   },
-  terms: (run: WiltResult) => [`${run.maxTests} tests`, ...termsOf(run)],
-  factorsInTerms: ['max_tests', 'lie_rate', 'swap'],
   wordOutcome,
-  wordTrial: (run, item) => [`Rule ${item}`, ...termsOf(run)].join(', '),
+  item: 'Rule',
 }

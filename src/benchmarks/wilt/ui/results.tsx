@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import { ArrowLeftRight, Dices } from 'lucide-react'
 import { useMemo, type ReactNode } from 'react'
+import { consistencyTable, filled, type RunTable } from '../../../figures/run-tables.ts'
 import { Button } from '../../../ui/button.tsx'
 import { Chart, Charts } from '../../../ui/chart.tsx'
 import { openDraft } from '../../../ui/form/draft.ts'
@@ -8,15 +9,7 @@ import { linkToSide } from '../../../ui/benchmarks.ts'
 import { Empty, Loaded } from '../../../ui/screen.tsx'
 import { RunCell, TableCard } from '../../../ui/table-card.tsx'
 import { analysisFigures, scoreBars } from '../figures/charts.ts'
-import {
-  analysesTable,
-  difficultyTable,
-  filled,
-  leaderboard,
-  lieTable,
-  swapTable,
-  type RunTable,
-} from '../figures/tables.ts'
+import { analysesTable, difficultyTable, leaderboard, swapTable, type ByCell } from '../figures/tables.ts'
 import type { RunAnalysis } from '../queries/analyses.ts'
 import type { WiltOverview, WiltRun } from '../queries/overview.ts'
 import { api, trpc } from './api.ts'
@@ -27,11 +20,11 @@ export interface ViewProps {
 }
 
 /** A model's name leads to its games or, in the swap matrix, each cell does. */
-function RunTableCard({ table, byCell }: { table: RunTable<WiltRun>; byCell?: boolean }): ReactNode {
+function RunTableCard({ table }: { table: RunTable<WiltRun> & Partial<ByCell<WiltRun>> }): ReactNode {
   const dress = (text: string, row: number, column: string): ReactNode => {
-    const run = table.runAt(row, column)
-    const model = column === 'Model' ? table.modelAt(row) : undefined
-    const href = run && run.trials > 0 && (byCell || model) ? linkToSide([run.ref]) : undefined
+    const model = column === 'Model' ? table.runs[row]!.model : undefined
+    const run = table.runAt ? table.runAt(row, column) : model && table.runs[row]
+    const href = run && run.trials > 0 ? linkToSide([run.ref]) : undefined
     return <RunCell text={text} model={model} href={href} />
   }
   return <TableCard table={table} dress={dress} />
@@ -48,7 +41,7 @@ export function Leaderboard(props: ViewProps): ReactNode {
     <>
       <RunTableCard table={{ ...board, notes: [...board.notes, ...personNotes] }} />
       {runs.some(({ trials }) => trials > 0) && <Chart figure={bars} />}
-      {filled([difficultyTable(runs, byDifficulty), lieTable(runs)]).map((table) => (
+      {filled([difficultyTable(runs, byDifficulty), consistencyTable(runs)]).map((table) => (
         <RunTableCard key={table.title} table={table} />
       ))}
     </>
@@ -79,7 +72,7 @@ function Analysed({ analyses, ...props }: ViewProps & { analyses: RunAnalysis[] 
 
 export function Swaps({ study, overview }: ViewProps): ReactNode {
   const table = swapTable(overview.runs)
-  if (table.rows.length > 0) return <RunTableCard table={table} byCell />
+  if (table.rows.length > 0) return <RunTableCard table={table} />
   const own = overview.runs.filter(({ ref, source }) => ref.startsWith(`${study}:`) && !source)
   return (
     <Empty icon={ArrowLeftRight} title="This study swaps no tests">

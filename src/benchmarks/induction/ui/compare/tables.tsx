@@ -1,23 +1,19 @@
 import { ArrowLeftRight } from 'lucide-react'
 import { useMemo, type ReactNode } from 'react'
 import { SIGNIFICANT } from '../../../../figures/format.ts'
-import { distinct } from '../../../../figures/series.ts'
+import { consistencyTable } from '../../../../figures/run-tables.ts'
 import type { ViewProps } from '../../../../ui/benchmarks.ts'
 import { Chart } from '../../../../ui/chart.tsx'
 import { Empty } from '../../../../ui/screen.tsx'
 import { RunCell, TableCard } from '../../../../ui/table-card.tsx'
 import { flipBars } from '../../figures/flips.ts'
-import { seriesOf } from '../../figures/series.ts'
-import { consistencyTable, runRows, studyTables } from '../../figures/tables.ts'
+import { studyTables } from '../../figures/tables.ts'
 import { linkToRun } from '../../../../ui/results/links.ts'
 
 export function Flips({ comparison: { runs } }: ViewProps): ReactNode {
   const table = useMemo(() => consistencyTable(runs), [runs])
   const figure = useMemo(() => flipBars(runs), [runs])
-  const noisy = useMemo(
-    () => distinct(seriesOf(runs).flatMap((series) => series.runs.filter((run) => run.versusClean))),
-    [runs],
-  )
+  const noisy = table.runs
   if (noisy.length === 0) {
     return (
       <Empty icon={ArrowLeftRight} title="No pair of runs yet">
@@ -53,9 +49,8 @@ export function Flips({ comparison: { runs } }: ViewProps): ReactNode {
 
 export function Tables({ comparison: { runs } }: ViewProps): ReactNode {
   const tables = useMemo(() => studyTables(runs), [runs])
-  const rows = useMemo(() => runRows(runs), [runs])
   const dress = (text: string, row: number, column: string): ReactNode => {
-    const run = column === 'Run' && rows[row]!.run
+    const run = column === 'Run' && runs[row]
     return run ? (
       <a href={linkToRun(run, runs)}>
         <code>{text}</code>
