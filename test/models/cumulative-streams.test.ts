@@ -34,9 +34,7 @@ const growing = (text, step = 1) =>
 it.each(Object.keys(STREAMS))('fails the call, and streams no more, over %s', async (api) => {
   const { server, run } = await sevens(
     ({ body }) =>
-      body.stream
-        ? STREAMS[api](['7', '7.', '7.0'], 3)
-        : { text: '7.0', usage: { input: 100, output: 3 } },
+      body.stream ? STREAMS[api](['7', '7.', '7.0'], 3) : { text: '7.0', usage: { input: 100, output: 3 } },
     { api, entry: { price: { input: 1000, output: 0 } } },
   )
   expect(await run()).toMatchObject({

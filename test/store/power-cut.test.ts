@@ -39,6 +39,10 @@ it('waits for the disk with each paid reply, and with each reservation under a b
 it('waits for the disk before a batch goes out, and once its results are in', async () => {
   const { spec } = await scriptedStudy(() => RIGHT)
   const server = await startBatchServer(() => RIGHT)
-  const config_path = write(scratch(), 'models.json', JSON.stringify({ gpt: server.entry('openai', { price }) }))
+  const config_path = write(
+    scratch(),
+    'models.json',
+    JSON.stringify({ gpt: server.entry('openai', { price }) }),
+  )
   expect(await syncedIn({ ...spec, config_path, batch: true })).toEqual({ batch: 1, 'end of batch': 1 })
 })
