@@ -74,6 +74,11 @@ it("answers as a baseline under one's own prompts, and refuses to rescore by ano
     stderr: expect.stringContaining('--n_test does not apply to'),
   })
   expect((await rulelab(['rescore', '--scoring', 'reference'])).code).toBe(0)
+  expect(await rulelab(['import', out, '--n_test', 3])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('--n_test does not apply to'),
+  })
+  expect((await rulelab(['import', out])).code).toBe(0)
 })
 
 it('keeps ids and replies with their questions where sets share a question or a name', async () => {

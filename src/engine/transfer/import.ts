@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { basename, resolve } from 'node:path'
-import { RulelabError } from '../../base/errors.ts'
+import { inputError, RulelabError } from '../../base/errors.ts'
 import { hashOf } from '../../base/hash.ts'
 import { Spool } from '../../files/spool.ts'
 import type { Scoring } from '../../sandbox/types.ts'
@@ -52,6 +52,11 @@ async function readAndStore(workspacePath: string, request: ImportRequest, spool
   const notices: string[] = []
   const notify = (notice: string): void => void notices.push(notice)
   const { files, results, summaries, workspaces } = findImports(request.paths, options, workspacePath, notify)
+  // A study's whole spec comes with `isOwnStudy`.
+  const stray = Object.keys(request.isOwnStudy ? {} : options).find(
+    (flag) => !files.keys().some((benchmark) => flag in benchmark.options),
+  )
+  if (stray) throw inputError(`--${stray} does not apply to any of these files. Leave it out.`)
   const resultFiles = results.map((path) => readResultFile(path, { notify, spool }))
   const read = await Promise.all(
     [...files].map(async ([benchmark, paths]) => ({
