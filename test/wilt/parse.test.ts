@@ -117,3 +117,15 @@ it('reads back any triple, whatever came before it', () => {
     { seed: 2, numRuns: 500 },
   )
 })
+
+it.each([
+  'Test Case:\n- x = 1\n- y = -2.5\n- z = 3',
+  '### Test Case 2\n\n* **x**: 1\n* **y**: -2.5\n* **z**: 3\n\nThis tries a negative number.',
+  '**Test Case:**\r\nx = 1,\r\ny = -2.5,\r\nz = 3.\r\n',
+])('reads a test whose numbers stand on lines of their own: %j', (reply) => {
+  expect(parseAction(reply, 3)).toEqual({ kind: 'test', input: ['1', '-2.5', '3'] })
+})
+
+it('does not read a listed number that goes on as a sum', () => {
+  expect(parseAction('Test Case:\n- x = 1\n- y = 2\n- z = 3 + 4', 3).kind).toBe('none')
+})

@@ -14,6 +14,18 @@ const DECORATED = new RegExp(
 )
 /** Numbers on a line of their own, below the heading's first sentences. */
 const SET_APART = /^[ *`-]*(?:(?:input|test|triple)[ *`:]+)?([([][^)\]\n]*[)\]])[ *`.]*$/im
+/** x, y and z, each on a line of its own, as in a list. */
+const LISTED = new RegExp(
+  String.raw`(test[ _-]?case[^\n]{0,20})\n\s{0,9}` +
+    ['x', 'y', 'z']
+      .map(
+        (name) =>
+          String.raw`[-*•+ \t\x60$]{0,9}${name}[*\x60 ]{0,4}[=:][*\x60 ]{0,4}([-−]?\d[\d.]{0,30})[*\x60$, \r]{0,5}`,
+      )
+      .join(String.raw`\n`) +
+    '$',
+  'gim',
+)
 /** All that may stand before a heading's words: marks, a number, and "My". */
 const OPENS_HEADING =
   /^\P{L}*(?:(?:<\w{1,6}>|\\\w+\{)\P{L}*){0,2}(?:(?:(?:step|part|section|turn|round) \w{1,3}|[ivx]{1,4}[.)]|[a-z][.)]|conclusion|\p{L}+ (?:and|&))\P{L}+)?(?:(?:my|the|our|next|new|first|making|submitting|proposed) ){0,2}[*_]*$/iu
@@ -21,7 +33,8 @@ const PUTS_OFF =
   /\b(?:if|not|no|yet|later|pending|draft|tentative|provisional|preliminary|so far|for now|lambda \w+(?= ?[,:])|true|false|results?|recap|summary|review|analysis|example)\b/i
 
 /** Rewrites `### 4. Final Guess (after 9 tests)` as `### 4. Final Guess:`, where an action stands under it. */
-export function withPlainHeadings(answer: string, arity: number): string {
+export function withPlainHeadings(written: string, arity: number): string {
+  const answer = written.replace(LISTED, '$1\n($2, $3, $4)')
   return answer.replace(DECORATED, (heading, test, bracketed, phrase, colon, index: number) => {
     const lead = answer
       .slice(Math.max(0, index - 80), index)
