@@ -18,6 +18,8 @@ export interface Conditions {
 
 /** The share of our own lowest count that a server must reach. Tokenisers and caches differ by far less. */
 const LEAST_SHARE = 0.5
+/** Reasoning that is not shown may be counted in whole blocks of so many tokens. */
+const HIDDEN_BLOCK = 64
 
 /** A reply as it is stored: with its flaws, and with the server's name for the model only if that is another. */
 export function inspected(model: string, request: Request, received: Reply, sent: Conditions = {}): Reply {
@@ -37,11 +39,17 @@ export function inspected(model: string, request: Request, received: Reply, sent
 }
 
 /** Ollama drops a conversation's oldest turns. That is too little to see in the whole, but the count stops growing. */
-function cutPrompt({ messages, hints }: Request, { usage }: Reply, context = Infinity): Flaw | undefined {
+function cutPrompt(
+  { messages, hints }: Request,
+  { usage, servedBy }: Reply,
+  context = Infinity,
+): Flaw | undefined {
   if (!usage?.input) return undefined
-  const { input: known = 0, messages: knownMessages = 0, quoted = 0 } = hints?.before ?? {}
+  // A router's providers have chat templates of their own, so one's count says nothing of another's.
+  const before = hints?.before?.servedBy === servedBy ? hints?.before : undefined
+  const { input: known = 0, messages: knownMessages = 0, quoted = 0 } = before ?? {}
   const added = fewestTokens(messages.slice(known && knownMessages))
-  // Some leave what they have cached out of the count, and a router's providers count one text a little differently.
+  // Some leave what they have cached out of the count.
   const isLow = usage.input + (usage.cachedInput ?? 0) < Math.floor(0.98 * known + LEAST_SHARE * added)
   if (isLow) return { kind: 'prompt-cut', counted: usage.input, expected: known + added }
   const expected = known + Math.max(added, quoted + fewestTokens(messages.slice(-1)))
@@ -64,7 +72,12 @@ function fullContext(
 ): Flaw | undefined {
   // Some servers leave the reasoning out of the count.
   const written = usage ? Math.max(usage.output, fewestTokens([{ content: reasoning + text }])) : limit
-  const isEnded = finish === 'cut-off' && (written < 0.9 * limit || loweredBy === 'context')
+  const uncounted = text || reasoning || written === 0 ? 1 : HIDDEN_BLOCK
+  // Some servers lower a limit to the model's own in silence. That is a round number, which what a context leaves is not.
+  const isAtCeiling =
+    maxTokens === undefined && written >= 4096 && (written % 1024 === 0 || written % 1000 === 0)
+  const isEarly = written + uncounted < 0.9 * limit && !isAtCeiling
+  const isEnded = finish === 'cut-off' && (isEarly || loweredBy === 'context')
   const isShifted = usage !== undefined && usage.input + usage.output > context
   // A model that writes on and on must not escape its score by filling any context that it is given.
   const hadRoom = maxTokens === undefined && Math.min(written, context) >= ROOM / 2

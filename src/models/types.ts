@@ -30,6 +30,7 @@ export interface Hints {
     input?: number
     /** Its count of the reply, if this request quotes all of it. */
     quoted?: number
+    servedBy?: string
     phase?: string
   }
   /** The study compares temperatures, so this one may not be left out. */
@@ -69,6 +70,8 @@ export interface Reply {
   adaptations?: string[]
   /** The server's name for the model. It is stored only where that is another than the one asked for. */
   answeredBy?: string
+  /** The provider that a router, such as OpenRouter, passed the call on to. */
+  servedBy?: string
   flaws?: Flaw[]
   /** The Responses API's label on an answer, which goes back with it in later turns. */
   phase?: string

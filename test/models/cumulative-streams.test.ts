@@ -49,6 +49,7 @@ it.each(Object.keys(STREAMS))('fails the call, and streams no more, over %s', as
 it.each([
   ['with no token count', ['ye', 'yell', 'yellow'], undefined],
   ['whose count is of the sum', growing('The answer is yellow.', 3), 40],
+  ['whose count holds hidden reasoning', ['y', 'yell', 'yellow'], 131],
   ['that says its one token twice', ['7', '7'], 1],
   ['with half a character in it', ['a', 'a\uFFFD', 'aé'], 3],
   ['that outgrows any reply', growing('x y z '.repeat(1000), 3), 2000],

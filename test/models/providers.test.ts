@@ -24,6 +24,16 @@ describe('a default token limit that the context cannot hold', () => {
     expect(server.calls.map(limitOf)).toEqual([32_000, expect.toSatisfy((limit) => limit > 30_000)])
   })
 
+  it.each([
+    'The maximum tokens asked for are over the model limit of 8192.',
+    'maxOutputTokens must be from 1 (inclusive) to 8193 (exclusive).',
+  ])("is lowered to the model's own by: %s", async (refusal) => {
+    const script = (call) => (limitOf(call) > 8192 ? failure(400, refusal) : 'ok')
+    const { server, provider } = await connect('openai', script, { model: 'qwen3-8b' })
+    await provider.complete(request)
+    expect(server.calls.map(limitOf)).toEqual([32_000, 8192])
+  })
+
   it('does not shorten the reply to the next, shorter prompt', async () => {
     const refuse = (limit) => `${limit} output tokens and ${PROMPT} input tokens exceed ${CONTEXT}.`
     const { server, provider } = await connect(

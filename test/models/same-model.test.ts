@@ -29,6 +29,14 @@ it.each([
   ['gemma-3-27b-it', 'google_gemma-3-27b-it-qat-bf16.gguf'],
   ['deepseek-r1', 'deepseek-ai/DeepSeek-R1-0528'],
   ['gpt-oss:20b', 'openai/gpt-oss-20b-MXFP4'],
+  ['openai/gpt-oss-120b:fireworks-ai', 'openai/gpt-oss-120b'],
+  ['anthropic/claude-3.7-sonnet:thinking', 'anthropic/claude-3-7-sonnet-20250219'],
+  ['gpt-oss:120b-cloud', 'gpt-oss:120b'],
+  ['gpt-3.5-turbo', 'azure-gpt-35-turbo'],
+  ['deepseek-v3', 'deepseek-v3-241226'],
+  ['qwen3-8b', 'Qwen3-8B-4.0bpw-exl2'],
+  ['qwen3-8b', 'Qwen3-8B-unsloth-bnb-4bit.onnx'],
+  ['llama-3.1-8b', 'Llama-3.1-8B-Instruct-quantized.w8a8'],
 ])('takes %s, answered by %s, for one model', (asked, answered) => {
   expect(isSameModel(asked, answered)).toBe(true)
 })
@@ -59,6 +67,8 @@ it.each([
   ['qwen2.5-7b', 'qwen2.5-72b'],
   ['qwen3-8b', 'smol.gguf'],
   ['phi-4', 'phi-4-mini'],
+  ['phi4:mini', 'phi4'],
+  ['openai/gpt-oss-120b:groq', 'openai/gpt-oss-20b'],
 ])('takes %s, answered by %s, for two', (asked, answered) => {
   expect(isSameModel(asked, answered)).toBe(false)
 })

@@ -64,6 +64,7 @@ it.each([
     { temperature: [0, 0.7], reasoning_effort: 'low' },
     'takes no temperature',
   ],
+  ['anthropic', 'claude-opus-4-6', { temperature: [0, 1], reasoning_effort: 'low' }, 'runs at 0 and 1'],
 ])(
   'refuses, before any call, a sweep that %s at %s is known to ignore',
   async (api, model, sweep, message) => {

@@ -3,6 +3,7 @@ import { estimateResume } from '../../src/engine/plan/estimate.ts'
 import { findStudy } from '../../src/store/studies.ts'
 import { isolate } from '../models/setup.ts'
 import { rulelab } from '../support/cli.ts'
+import { limitOf, stream } from '../support/model-server.ts'
 import { sevens } from './setup.ts'
 
 isolate()
@@ -137,7 +138,42 @@ describe('a prompt that the server has cut', () => {
   })
 })
 
+it.each([
+  [['A', 'B', 'A'], 'done'],
+  [['A', 'A', 'A'], 'stopped'],
+])(
+  'leaves a game whose count falls, with the providers %j behind a router, %s',
+  async (providers, status) => {
+    const { play } = await sevens(({ messages }) => {
+      const turn = (messages.length - 1) / 2
+      const content = turn < 2 ? `Test Case: (${turn}, 2, 1)` : 'Final Guess: lambda x, y, z: x > y > z'
+      const usage = { prompt_tokens: [310, 280, 390][turn], completion_tokens: 12 }
+      const choices = [{ delta: { content }, finish_reason: 'stop' }]
+      return stream({ provider: providers[turn], choices, usage }, '[DONE]')
+    })
+    expect((await play()).status).toBe(status)
+  },
+)
+
 describe('a full context', () => {
+  it.each([
+    ['counts nothing', 8, { text: 'Let us count the', usage: { input: 0, output: 0 } }],
+    ['counts one token less', 8, { text: 'Let us count the', usage: { input: 217, output: 7 } }],
+    ['counts hidden reasoning in blocks', 100, { text: '', usage: { input: 217, output: 64 } }],
+  ])("is not suspected at the user's limit, where the server %s", async (_, max_tokens, reply) => {
+    const { run } = await sevens(() => ({ ...reply, finish: 'cut-off', ignoresStream: true }))
+    expect(await run({ max_tokens })).toMatchObject({ status: 'done', runs: [{ trials: 4, correct: 0 }] })
+  })
+
+  it.each([
+    [8192, 'done'],
+    [8192 - 217, 'stopped'],
+  ])('leaves a study %i tokens into a reply with room: %s', async (most, status) => {
+    const usageOf = (call) => ({ input: 217, output: Math.min(most, limitOf(call)) })
+    const { run } = await sevens((call) => ({ text: 'On and on', finish: 'cut-off', usage: usageOf(call) }))
+    expect((await run()).status).toBe(status)
+  })
+
   it.each([{}, { max_tokens: 200 }])('fails the trial whose reply it ends, with %j', async (limit) => {
     let reply = { text: 'Let us count', finish: 'cut-off', usage: { input: 217, output: 39 } }
     const { run } = await sevens(() => reply)

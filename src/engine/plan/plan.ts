@@ -139,7 +139,9 @@ function samplingFor(chosen: Sampling, model: Model, method: Sampling): Sampling
 function refuseIdleSweep(model: Model, samplings: Sampling[]): void {
   const alike = Map.groupBy(samplings, (chosen) => {
     const sampling = samplingFor(chosen, model, {})
-    return hashOf(model.takes?.(sampling) ?? sampling)
+    const taken = model.takes?.(sampling) ?? sampling
+    // A model that takes only a temperature of 1 has that when it is sent none.
+    return hashOf({ ...taken, temperature: taken.temperature ?? 1 })
   })
   for (const same of alike.values()) {
     const temperatures = distinct(same.map(({ temperature }) => temperature))

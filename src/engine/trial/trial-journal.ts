@@ -145,9 +145,10 @@ export class TrialJournal {
     const start = messages.slice(0, -2)
     const reply = this.#askings.findLast((one) => isDeepStrictEqual(one.messages, start))?.replies.at(-1)
     if (!reply) return undefined
-    const { text, reasoning, usage, phase } = reply
+    const { text, reasoning, usage, servedBy, phase } = reply
     const isQuotedWhole = !reasoning && messages.at(-2)!.content === text.trim()
-    return { messages: start.length, input: usage?.input, quoted: isQuotedWhole ? usage?.output : 0, phase }
+    const quoted = isQuotedWhole ? usage?.output : 0
+    return { messages: start.length, input: usage?.input, quoted, servedBy, phase }
   }
 
   /** The reply that may be scored, stored or new. Where there is none to be had for now, the trial fails. */

@@ -56,6 +56,7 @@ type Usage = NonNullable<z.infer<typeof usageSchema>>
 /** A whole completion, or one chunk of a stream. */
 const completionSchema = z.object({
   model: optionalText,
+  provider: optionalText,
   system_fingerprint: optionalText,
   choices: z
     .array(
@@ -147,6 +148,7 @@ class ChatAssembler implements Assembler {
   readonly pieces = [new Pieces(), new Pieces()] as const
   #message: Texts = { content: '', reasoning: '', refusal: '' }
   #model: string | undefined
+  #provider: string | undefined
   #fingerprint: string | undefined
   #reason = ''
   #usage: Usage | undefined
@@ -186,6 +188,7 @@ class ChatAssembler implements Assembler {
     if (choice?.finish_reason && (!this.#reason || this.#reason === 'stop'))
       this.#reason = choice.finish_reason
     this.#model ||= chunk.model ?? undefined
+    this.#provider ||= chunk.provider ?? undefined
     this.#fingerprint ||= chunk.system_fingerprint ?? undefined
 
     const usage = chunk.usage ?? choice?.usage ?? chunk.x_groq?.usage
@@ -199,6 +202,7 @@ class ChatAssembler implements Assembler {
     if (!this.#reason || this.stage === 'open') return undefined
     return {
       model: this.#model,
+      provider: this.#provider,
       system_fingerprint: this.#fingerprint,
       choices: [{ message: this.#message, finish_reason: this.#reason }],
       usage: this.#isUsageFinal || this.#isDone ? this.#usage : undefined,

@@ -5,7 +5,7 @@ import type { Outgoing } from './wire.ts'
  * numbers: the limit that was sent, the most that they allow, and often the prompt's length and the sum.
  */
 
-const NAMES_LIMIT = /max_(completion_|new_|output_)?tokens/i
+const NAMES_LIMIT = /max(imum)?[ _]?((completion|new|output)[ _]?)?tokens/i
 const NAMES_PROMPT = /prompt|input|messages/i
 /** Where the refusal gives no usable number, the limit is halved down to this. */
 const LOWEST_GUESS = 1000
@@ -27,7 +27,8 @@ export function lowerLimit(
 
   if (!NAMES_PROMPT.test(refusal)) {
     const maxTokens = others.find((number) => number < sent && number >= LOWEST_GUESS) ?? halved
-    return maxTokens > 0 ? { maxTokens, loweredBy: 'model' } : undefined
+    // Google gives the first number that is too high, such as 8193.
+    return maxTokens > 0 ? { maxTokens: maxTokens - (maxTokens % 2), loweredBy: 'model' } : undefined
   }
 
   // No tokeniser makes more than a token of a byte, and few make less than a third.

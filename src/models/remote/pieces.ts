@@ -8,6 +8,7 @@ const BEYOND_DOUBT = 5
 export class Pieces {
   #last = ''
   #count = 0
+  #bytes = 0
   /** Pieces that begin with the one before, and those of them that are longer. */
   #repeating = 0
   #growing = 0
@@ -21,14 +22,17 @@ export class Pieces {
       if (piece.length > this.#last.length) this.#growing++
     }
     this.#last = piece
+    this.#bytes += Buffer.byteLength(piece)
   }
 
   /** Whether the last piece is the whole text, given the server's count of the tokens written, if it gave one. */
   areCumulative(tokens: number | undefined): boolean {
     if (this.#growing >= Math.max(BEYOND_DOUBT, this.#count / 4)) return true
     if (this.#count < 2 || this.#repeating < this.#count - 1 || !this.#last.trim()) return false
-    // A token has at least one byte, and one more ends the turn.
-    if (this.#growing > 0) return (tokens ?? 0) <= Buffer.byteLength(this.#last) + 1
+    // A token has at least one byte, and one more ends the turn. A count above that of the sum holds reasoning, and clears nothing.
+    const isOfSum =
+      tokens !== undefined && tokens > Buffer.byteLength(this.#last) + 1 && tokens <= this.#bytes + 1
+    if (this.#growing > 0) return !isOfSum
     // A model may well write one token again and again, but each then counts.
     return (tokens ?? Infinity) < this.#count * this.#last.trim().split(/\s+/).length
   }

@@ -52,7 +52,12 @@ export interface Format {
   read(body: unknown): Reply
 }
 
-const namedSchema = z.object({ model: z.string().regex(/^\P{Cc}{1,500}$/u) })
+const optionalName = z
+  .string()
+  .regex(/^\P{Cc}{1,500}$/u)
+  .optional()
+  .catch(undefined)
+const namedSchema = z.object({ model: optionalName, provider: optionalName })
 
 /** The reply in a body, with the model that the server names, which all protocols do in one field. */
 export function replyIn(body: unknown, format: Format): Reply {
@@ -61,7 +66,10 @@ export function replyIn(body: unknown, format: Format): Reply {
   // Even a model that says nothing writes the token that ends its turn.
   if (finish === 'stop' && !text.trim() && !reasoning && !usage?.output)
     throw Object.assign(new NotAReply('sent an empty reply, with no tokens written'), { usage })
-  return { ...reply, answeredBy: namedSchema.safeParse(body).data?.model }
+  // Zeros beside a text are no count.
+  if ((text || reasoning) && !usage?.input && !usage?.output) delete reply.usage
+  const { model, provider } = namedSchema.safeParse(body).data ?? {}
+  return { ...reply, answeredBy: model, ...(provider && { servedBy: provider }) }
 }
 
 /** Whatever the content type says: small servers often get it wrong. */
