@@ -34,9 +34,7 @@ const growing = (text, step = 1) =>
 it.each(Object.keys(STREAMS))('fails the call, and streams no more, over %s', async (api) => {
   const { server, run } = await sevens(
     ({ body }) =>
-      body.stream
-        ? STREAMS[api](['7', '7.', '7.0'], 3)
-        : { text: '7.0', usage: { input: 100, output: 3 } },
+      body.stream ? STREAMS[api](['7', '7.', '7.0'], 3) : { text: '7.0', usage: { input: 100, output: 3 } },
     { api, entry: { price: { input: 1000, output: 0 } } },
   )
   expect(await run()).toMatchObject({
@@ -51,6 +49,7 @@ it.each(Object.keys(STREAMS))('fails the call, and streams no more, over %s', as
 it.each([
   ['with no token count', ['ye', 'yell', 'yellow'], undefined],
   ['whose count is of the sum', growing('The answer is yellow.', 3), 40],
+  ['whose count holds hidden reasoning', ['y', 'yell', 'yellow'], 131],
   ['that says its one token twice', ['7', '7'], 1],
   ['with half a character in it', ['a', 'a\uFFFD', 'aé'], 3],
   ['that outgrows any reply', growing('x y z '.repeat(1000), 3), 2000],
