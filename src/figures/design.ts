@@ -1,6 +1,6 @@
 import type { Level } from '../stats/cells.ts'
 import type { Factors } from '../stats/results.ts'
-import { count, counted, oneLine, ratio } from './format.ts'
+import { count, counted, oneLine, ratio, verdict } from './format.ts'
 
 /** Something that a benchmark varies. It is plain data, so that the window gets it too. */
 export interface Factor {
@@ -33,10 +33,17 @@ export interface OwnMeasure {
   label: string
 }
 
+/** Why a trial may be wrong. Without a label, `cut-off` reads "Cut off". */
+export interface Diagnosis {
+  label?: string
+  colour?: string
+}
+
 export interface Declared {
   name: string
   factors: Record<string, Factor>
   measures: Record<string, OwnMeasure>
+  diagnoses?: Record<string, Diagnosis>
 }
 
 /** A run, or one that is only planned. */
@@ -115,6 +122,15 @@ export class Design {
     return this.factor(name).label.replace(/^\p{Lu}(?!\p{Lu})/u, (letter) => letter.toLowerCase())
   }
 
+  /** What the dose is of, such as "noise". */
+  get doseName(): string {
+    return this.factor(this.dose).phrase?.replace('{}', '').trim() ?? this.nameOf(this.dose)
+  }
+
+  wordOutcome(diagnosis: string | null): string {
+    return this.declared.diagnoses?.[diagnosis ?? '']?.label ?? verdict(diagnosis)
+  }
+
   /** A level under its factor's heading, such as "30%". */
   wordLevel(name: string | undefined, level: Level): string {
     if (typeof level === 'boolean') return level ? 'on' : 'off'
@@ -143,8 +159,7 @@ export const capital = (text: string): string => text.replace(/^./, (letter) => 
 const designs = new Map<string, Design>()
 
 export function declare(benchmarks: Declared[]): void {
-  for (const { name, factors, measures } of benchmarks)
-    designs.set(name, new Design({ name, factors, measures }))
+  for (const declared of benchmarks) designs.set(declared.name, new Design(declared))
 }
 
 /** Of a benchmark that is not there, only the common factors are known. */

@@ -3,7 +3,7 @@ import { modelColours, type Figure } from './charts/figure.ts'
 import { designOf, methodOf } from './design.ts'
 import { differencesAmong, wordDose } from './factors.ts'
 import * as word from './format.ts'
-import type { Presentation } from './presentation.ts'
+import { type Presentation, figuresOf, tablesOf } from './presentation.ts'
 import { escapeHtml, toHtml } from './table.ts'
 
 const STYLE = `
@@ -21,19 +21,6 @@ pre { padding: 10px; background: #8882; white-space: pre-wrap; overflow-wrap: an
 .note { margin: 6px 0; font-size: 13px; opacity: 0.8; }`
 
 const note = (text: string): string => `<p class="note">${escapeHtml(text)}</p>`
-
-/** Every chart of a report. */
-export async function figuresOf(
-  presentation: Presentation,
-  data: ReportData,
-  analysis: unknown,
-): Promise<Figure[]> {
-  const { forestPlot } = await import('./charts/forest.ts')
-  return [
-    ...(data.findings.length > 0 ? [forestPlot(data.findings)] : []),
-    ...(await presentation.figures(data, analysis)),
-  ]
-}
 
 /** One file that opens offline. It has no script, and its policy forbids any request. */
 export async function htmlReport(
@@ -64,7 +51,7 @@ export async function htmlReport(
 ${studies.map((study) => note(`Rulelab: ${word.studyHeadline(study)}.`)).join('\n')}
 ${findings.length > 0 ? `<h2>Findings</h2>\n<ul>${findings.map(({ sentence }) => `<li>${escapeHtml(sentence)}</li>`).join('\n')}</ul>` : ''}
 ${figures.map(section).join('\n')}
-${presentation.tables(runs, analysis).map(toHtml).join('\n')}
+${tablesOf(presentation, runs, analysis).map(toHtml).join('\n')}
 ${replySection(presentation, data)}
 <h2>How this was made</h2>
 ${methods.map((paragraph) => `<p>${escapeHtml(paragraph)}</p>`).join('\n')}
@@ -89,7 +76,7 @@ function replySection(presentation: Presentation, { comparison: { runs }, replie
           wordDose(run),
         ]
         return fold(
-          `${name.filter(Boolean).join(', ')}: ${presentation.wordOutcome(diagnosis)}`,
+          `${name.filter(Boolean).join(', ')}: ${designOf(run.benchmark).wordOutcome(diagnosis)}`,
           `<pre>\n${escapeHtml(text)}</pre>`,
         )
       }),

@@ -1,38 +1,58 @@
 import type { ReportData, RunResult } from '../stats/results.ts'
 import type { Figure } from './charts/figure.ts'
-import { namesAmong } from './factors.ts'
-import * as word from './format.ts'
-import { runsTable } from './run-tables.ts'
+import { designOf, doseOf } from './design.ts'
+import { accuracyTable, doseTables, roundsTable, studyTables } from './dose-tables.ts'
+import { filled, runsTable } from './run-tables.ts'
 import type { Table } from './table.ts'
 
-/** How one benchmark's results are shown, in the terminal, the app and the reports. */
+/** A benchmark's own tables and charts. They take the place of the plain ones, and those of its dose follow them. */
 export interface Presentation<Analysis = unknown> {
   /** What the terminal prints when a study ends. */
-  summary(runs: RunResult[]): Table[]
+  summary?(runs: RunResult[]): Table[]
   /** The report's tables, in every format. `analysis` is what the benchmark's `analyse` gave. */
-  tables(runs: RunResult[], analysis: Analysis): Table[]
-  /** Its charts. They load on demand, so that a command that draws nothing starts quickly. */
-  figures(data: Pick<ReportData, 'comparison' | 'breakdown'>, analysis: Analysis): Promise<Figure[]>
-  wordOutcome(diagnosis: string | null): string
+  tables?(runs: RunResult[], analysis: Analysis): Table[]
+  /** They load on demand, so that a command that draws nothing starts quickly. */
+  figures?(runs: RunResult[], analysis: Analysis): Promise<Figure[]>
   /** What it calls an item, if not "Item". */
   item?: string
 }
 
-/** A table of runs and a bar for each: what a benchmark has until it brings its own. */
-export const plainPresentation: Presentation = {
-  summary: (runs) => [runsTable(runs)],
-  tables: (runs) => [runsTable(runs)],
-  async figures({ comparison }) {
-    if (!comparison.runs.some(({ trials }) => trials > 0)) return []
-    const { scoreBarsOf } = await import('./charts/score-bars.ts')
-    const bars = scoreBarsOf(comparison.runs, {
-      name: 'accuracy',
-      title: 'Accuracy',
-      caption: "Each run's share of correct trials, with its 95% interval over items.",
-      axis: 'Accuracy (%)',
-      nameOf: namesAmong(comparison.runs),
-    })
-    return [bars]
-  },
-  wordOutcome: word.verdict,
+/** Beyond this many runs, a row for each is too long to take in, and the grid is shown instead. */
+const MOST_ROWS = 24
+
+const hasDose = (runs: RunResult[]): boolean => designOf(runs[0]?.benchmark).dose !== undefined
+
+export function summaryOf(own: Presentation, runs: RunResult[]): Table[] {
+  if (own.summary) return filled(own.summary(runs))
+  if (hasDose(runs) && runs.length > MOST_ROWS) return [accuracyTable(runs)]
+  const hasRounds = runs.some((run) => (run.accuracyByRound?.length ?? 0) > 1)
+  return [runsTable(runs), ...(hasRounds ? [roundsTable(runs)] : [])]
+}
+
+export function tablesOf(own: Presentation, runs: RunResult[], analysis: unknown): Table[] {
+  if (own.tables)
+    return filled([...own.tables(runs, analysis), ...(runs.some(doseOf) ? doseTables(runs) : [])])
+  return [...(hasDose(runs) ? studyTables(runs) : []), runsTable(runs)]
+}
+
+/** Its own charts, or else a bar for each run. */
+export async function leadingFigures(
+  own: Presentation,
+  runs: RunResult[],
+  analysis: unknown,
+): Promise<Figure[]> {
+  return own.figures?.(runs, analysis) ?? (await import('./charts/score-bars.ts')).scoreBarsOf(runs)
+}
+
+/** Every chart of a report. */
+export async function figuresOf(own: Presentation, data: ReportData, analysis: unknown): Promise<Figure[]> {
+  const { forestPlot } = await import('./charts/forest.ts')
+  const { doseFigures } = await import('./charts/dose-figures.ts')
+  const { runs } = data.comparison
+  const isLed = own.figures !== undefined || !hasDose(runs)
+  return [
+    ...(data.findings.length > 0 ? [forestPlot(data.findings)] : []),
+    ...(isLed ? await leadingFigures(own, runs, analysis) : []),
+    ...(!isLed || runs.some(doseOf) ? doseFigures(data, isLed) : []),
+  ]
 }

@@ -1,9 +1,9 @@
 import type { RunResult } from '../stats/results.ts'
 
-/** Runs that differ only in their noise: one line of a chart, or one heat map. */
+/** Runs that differ only in their dose and its place: one line of a chart, or one heat map. */
 export interface Series<Run extends RunResult = RunResult> {
   id: string
-  /** Its kind of noise. The series of one id share their clean run. */
+  /** Its kind of dose. The series of one id share their clean run. */
   kind?: string
   model: string
   baseline: boolean
@@ -11,10 +11,8 @@ export interface Series<Run extends RunResult = RunResult> {
   dataset: string
   /** Series whose datasets share items are drawn together. */
   panel: string
-  /** The method, with whatever else tells this series from another of its model and dataset. */
+  /** The method, with whatever else tells this series from another of its model and dataset. It may be empty. */
   method: string
-  /** The same without its kind of noise, for its clean run. */
-  plainMethod: string
   runs: Run[]
 }
 

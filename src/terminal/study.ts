@@ -10,6 +10,7 @@ import type { Ending, StudyRunner } from '../engine/run/study-runner.ts'
 import { scriptFiles } from '../engine/transfer/export.ts'
 import { estimateNotes, estimateTable, span, wordCost, wordIdentical, wordSpent } from '../figures/cost.ts'
 import { count, counted, studyHeadline } from '../figures/format.ts'
+import { summaryOf } from '../figures/presentation.ts'
 import { toText } from '../figures/table.ts'
 import { prepareFolder, writeFiles } from '../files/output-files.ts'
 import { check } from '../files/schema.ts'
@@ -117,6 +118,6 @@ export function stopWithWorkLeft(
 }
 
 export function wordStudy(result: StudyResult): string {
-  const tables = benchmarkNamed(result.runs[0]!.benchmark).presentation.summary(result.runs)
+  const tables = summaryOf(benchmarkNamed(result.runs[0]!.benchmark).report, result.runs)
   return [studyHeadline(result), ...tables.map(toText)].join('\n\n')
 }

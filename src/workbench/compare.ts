@@ -1,5 +1,4 @@
 import { z } from 'zod'
-import { benchmarkNamed } from '../engine/contract/registry.ts'
 import { threadTasks } from '../engine/lab/threads.ts'
 import { breakDown, compareStudies } from '../engine/results/comparison.ts'
 import { explainContrast } from '../engine/results/contrast.ts'
@@ -88,16 +87,9 @@ export const compare = createRouter({
   matrix: procedure
     .input(z.object({ runs: z.array(z.string()), beside: z.array(z.string()) }))
     .query(({ ctx, input }) => ctx.screenThreads.query(itemMatrix, ctx.lab.path, input.runs, input.beside)),
-  disagreements: ofStudy.query(async ({ ctx: { screenThreads, lab }, input }) => {
-    const { wordOutcome } = benchmarkNamed(findStudy(lab.workspace, input.study).benchmark).presentation
-    const { compared, disagreements } = await screenThreads.query(disagreementsOf, lab.path, input.study)
-    const worded = disagreements.map((one) => ({
-      ...one,
-      standard: wordOutcome(one.standard.diagnosis),
-      reference: wordOutcome(one.reference.diagnosis),
-    }))
-    return { compared, disagreements: worded }
-  }),
+  disagreements: ofStudy.query(({ ctx, input }) =>
+    ctx.screenThreads.query(disagreementsOf, ctx.lab.path, input.study),
+  ),
   /** Scores the answers that lack a verdict under this scoring. With `adopt`, the study then reports it. */
   score: ofStudy
     .input(z.object({ scoring: z.enum(SCORINGS), adopt: z.boolean() }))

@@ -5,6 +5,7 @@ import { draftFrom, offeredModels, offeredDatasets, previewPrompt, draftFile } f
 import { estimateSpec } from '../engine/plan/estimate.ts'
 import { optionsOf } from '../engine/plan/spec.ts'
 import { readStudyFile } from '../engine/plan/study-file.ts'
+import { designOf } from '../figures/design.ts'
 import { findStudy } from '../store/studies.ts'
 import { createRouter, procedure } from './trpc.ts'
 
@@ -18,10 +19,8 @@ export const newStudy = createRouter({
   /** What the form is made from. */
   benchmarks: procedure.query(() =>
     benchmarks().map((benchmark) => ({
-      name: benchmark.name,
+      ...designOf(benchmark.name).declared,
       label: benchmark.about.label,
-      factors: benchmark.factors,
-      measures: benchmark.measures,
       ...optionsOf(benchmark),
     })),
   ),

@@ -122,6 +122,15 @@ it('gives a benchmark of one file its command, study files, budgets, resume, sha
   await page.getByRole('heading', { name: 'Item 1', exact: true }).waitFor()
 
   await visit(page, `#/results?study=${(await run('run', file, '--json')).json.study}`)
+  await page
+    .getByRole('region', { name: 'What the study found' })
+    .getByText('operator = plus')
+    .first()
+    .waitFor()
+  await page.getByRole('button', { name: 'Operator' }).click()
+  await page.getByRole('menuitemcheckbox', { name: 'plus' }).click()
+  await cellsOf(page, 'Runs').not.toContain('0/5')
+  await visit(page, `#/results?study=${(await run('run', file, '--json')).json.study}`)
   await view(page, 'Items')
   await cellsOf(page, 'Items against runs').toBe(Array(5).fill('✓|×').join('|'))
   await page.getByRole('link', { name: '2, m, operator = plus: wrong' }).click()
@@ -140,13 +149,14 @@ it('gives a benchmark of one file its command, study files, budgets, resume, sha
 it('presents a benchmark in the app as it says, though it has no screen of its own', async () => {
   const folder = project(
     (text) => `import sums from '../../test/benchmarks/sums.ts'
-const presentation = {
-  ...sums.presentation,
-  tables: (runs) => sums.presentation.tables(runs).map((table) => ({ ...table, title: 'Sums done' })),
-  figures: async (data) => (await sums.presentation.figures(data)).map((one) => ({ ...one, title: 'Sums drawn' })),
-  wordOutcome: () => 'Miscounted',
+import { leadingFigures } from '../figures/presentation.ts'
+import { runsTable } from '../figures/run-tables.ts'
+const report = {
+  tables: (runs) => [runsTable(runs, { title: 'Sums done' })],
+  figures: async (runs) => (await leadingFigures({}, runs)).map((one) => ({ ...one, title: 'Sums drawn' })),
 }
-${text.replace('questions]', 'questions, { ...sums, presentation }]').replace('induction, wilt,', 'induction,')}`,
+const scorer = { ...sums.scorer, diagnoses: { 'wrong-answer': { label: 'Miscounted' } } }
+${text.replace('questions]', 'questions, { ...sums, report, scorer }]').replace('induction, wilt,', 'induction,')}`,
   )
   cpSync(join(import.meta.dirname, 'sums.ts'), join(folder, 'test/benchmarks/sums.ts'))
   const launcher = join(folder, 'src/cli/index.ts')

@@ -2,9 +2,9 @@ import { defineBenchmark } from '../../engine/contract/define.ts'
 import { induceRule } from './baseline/answer.ts'
 import { datasetStore } from './catalogue.ts'
 import { inputsOf } from './check.ts'
+import { DIAGNOSES } from './diagnose.ts'
 import { drawExamples } from './draw.ts'
 import { factors, levels } from './factors.ts'
-import { presentation } from './figures/index.ts'
 import { load, rulesFor } from './load.ts'
 import { builtInMode, METHODS } from './methods/index.ts'
 import { settingsOfItem, taskOfItem } from './of-item.ts'
@@ -63,6 +63,7 @@ export const induction = defineBenchmark<InductionShapes, typeof options>({
   },
   solve,
   scorer: {
+    diagnoses: DIAGNOSES,
     score: (trial, ...rest) =>
       score(
         { ...trial, settings: { ...trial.settings, task: taskOfItem(trial.settings, trial.item) } },
@@ -87,12 +88,13 @@ export const induction = defineBenchmark<InductionShapes, typeof options>({
   reference: formats,
   baselines: induceRule,
   preview,
-  presentation,
-  columns: ({ drawn, detail }) => ({
-    noisySlots: drawn
-      .flatMap(({ kind }, slot) => (kind === 'noise' || kind === 'placebo' ? slot : []))
-      .join(' '),
-    code: detail?.code,
-    testsPassed: detail?.tests.filter(({ passed }) => passed).length,
-  }),
+  report: {
+    columns: ({ drawn, detail }) => ({
+      noisySlots: drawn
+        .flatMap(({ kind }, slot) => (kind === 'noise' || kind === 'placebo' ? slot : []))
+        .join(' '),
+      code: detail?.code,
+      testsPassed: detail?.tests.filter(({ passed }) => passed).length,
+    }),
+  },
 })

@@ -2,10 +2,29 @@ import { statementsOf } from '../../python/source.ts'
 import { repr, type Example, type Value } from '../../python/value.ts'
 import { inputsOf } from './check.ts'
 import { workingStatements } from './extract/needs.ts'
-import type { DIAGNOSIS_LABELS } from './figures/wording.ts'
 import type { Candidate, Checked, Shown } from './types.ts'
 
-export type Diagnosis = keyof typeof DIAGNOSIS_LABELS
+/**
+ * In order: a wrong trial gets the first that applies. The colours are Paul Tol's muted scheme for the findings about
+ * the rule, and greys and browns for replies that never ran.
+ */
+export const DIAGNOSES = {
+  'cut-off': { colour: '#c9ccd1' },
+  refused: { colour: '#9aa0a8' },
+  'no-code': { colour: '#666c75' },
+  'missing-module': { colour: '#b99a76' },
+  error: { colour: '#ddcc77' },
+  timeout: { colour: '#999933' },
+  memory: { colour: '#117733' },
+  memorised: { colour: '#aa4499' },
+  'fitted-noise': { colour: '#cc6677', label: 'Fitted the noise' },
+  underdetermined: { colour: '#88ccee' },
+  'wrong-rule': { colour: '#44aa99' },
+  'no-outputs': { colour: '#4d535c' },
+  'wrong-output': { colour: '#7766cc' },
+}
+
+export type Diagnosis = keyof typeof DIAGNOSES
 
 export interface WrongAnswer {
   finish: Candidate['finish']

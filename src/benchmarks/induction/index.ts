@@ -18,4 +18,4 @@ function commands(program: Command, own: Command): void {
   addDatasetCommands(program.commands.find((command) => command.name() === 'datasets')!)
 }
 
-export default { ...induction, annotate, commands, routes, screens }
+export default { ...induction, report: { ...induction.report, annotate }, commands, routes, screens }

@@ -3,7 +3,6 @@ import { finishSchema, templatesSchema, type ShapesOf } from '../../engine/contr
 import { exampleSchema, valueSchema } from '../../files/schema.ts'
 import type { Value, Example } from '../../python/value.ts'
 import type { Outcome } from '../../sandbox/types.ts'
-import type { RunResult } from '../../stats/results.ts'
 
 export const TASKS = ['arithmetic', 'crypto', 'list_function', 'other'] as const
 export type Task = (typeof TASKS)[number]
@@ -137,10 +136,4 @@ export type Candidate = z.infer<typeof candidate>
 /** An example that a rule got wrong, with what the rule gave, if there was one to run. */
 export interface Miss extends Example {
   got?: Outcome
-}
-
-export interface InductionResult extends RunResult {
-  mode?: string
-  oodRatio?: number
-  nTrain?: number
 }

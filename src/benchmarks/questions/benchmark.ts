@@ -3,7 +3,7 @@ import { hashOf } from '../../base/hash.ts'
 import { defineBenchmark } from '../../engine/contract/define.ts'
 import { fill } from '../../engine/contract/templates.ts'
 import type { Message } from '../../models/types.ts'
-import { presentation } from './figures/index.ts'
+import { leaderboard, passRates } from './figures/tables.ts'
 import { load, options, TRIALS } from './load.ts'
 import { mark, otherWordsIn } from './mark.ts'
 import { inShownOrder, mayNamePlaces } from './places.ts'
@@ -52,6 +52,7 @@ of answers or thresholds in the file it marks again without a call:
     return { reply: text, finish }
   },
   scorer: {
+    diagnoses: { format: { label: 'Format failure' }, rejected: { label: 'Rejected by a person' } },
     score: mark,
     mark,
     runsNoCode: true,
@@ -78,28 +79,33 @@ of answers or thresholds in the file it marks again without a call:
         group: origin === 'bundled' ? 'Model-written' : 'Yours',
       })),
   },
-  presentation,
-  metrics(sums, _trials, items) {
-    const authors = { human: 0, model: 0, unknown: 0 }
-    let shuffledPlaces = 0
-    const rates = items().map(({ trials, correct, ...entry }) => {
-      const { id, question, category, authorKind } = questionOf(entry)
-      authors[authorKind]++
-      if (!('order' in Object(entry.key)) && mayNamePlaces(entry.item.choices)) shuffledPlaces++
-      return { id, question, category, trials, correct }
-    })
-    return {
-      ...(shuffledPlaces > 0 && { shuffledPlaces }),
-      otherWords: otherWordsIn(sums),
-      authors,
-      questions: rates,
-    }
+  report: {
+    item: 'Question',
+    summary: (runs) => [leaderboard(runs)],
+    tables: (runs) => [leaderboard(runs), ...passRates(runs)],
+    figures: async (runs) => (await import('./figures/charts.ts')).questionFigures(runs),
+    metrics(sums, _trials, items) {
+      const authors = { human: 0, model: 0, unknown: 0 }
+      let shuffledPlaces = 0
+      const rates = items().map(({ trials, correct, ...entry }) => {
+        const { id, question, category, authorKind } = questionOf(entry)
+        authors[authorKind]++
+        if (!('order' in Object(entry.key)) && mayNamePlaces(entry.item.choices)) shuffledPlaces++
+        return { id, question, category, trials, correct }
+      })
+      return {
+        ...(shuffledPlaces > 0 && { shuffledPlaces }),
+        otherWords: otherWordsIn(sums),
+        authors,
+        questions: rates,
+      }
+    },
+    columns: ({ item, detail }) => ({
+      question: item.question,
+      said: detail?.said,
+      similarity: detail?.similarity,
+    }),
   },
-  columns: ({ item, detail }) => ({
-    question: item.question,
-    said: detail?.said,
-    similarity: detail?.similarity,
-  }),
 })
 
 /**

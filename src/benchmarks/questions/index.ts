@@ -3,4 +3,4 @@ import { annotate, describe } from './transcript.ts'
 import { routes } from './routes.ts'
 import { screens } from './screens.ts'
 
-export default { ...questions, describe, annotate, routes, screens }
+export default { ...questions, report: { ...questions.report, describe, annotate }, routes, screens }

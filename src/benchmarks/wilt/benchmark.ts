@@ -66,6 +66,7 @@ export const wilt = defineBenchmark<WiltShapes, typeof options>({
   },
   solve: play,
   scorer: {
+    diagnoses: { approximate: { label: 'Approximately correct' }, 'wrong-rule': { label: 'Wrong' } },
     score,
     finalReply: (answer, detail) => asJudged(answer, detail).turns.at(-1) ?? { reply: '', finish: 'stop' },
     checkMarking: ({ board }, { scoring }) => checkScoring(board, scoring),
@@ -89,16 +90,18 @@ export const wilt = defineBenchmark<WiltShapes, typeof options>({
       addedTokens: (swap ? 1 : (budget + 2) / 2) * (TURN_TOKENS + REFEREE_TOKENS),
     }),
   },
-  presentation,
-  analyse: analyseForReport,
-  metrics: ({ tests = 0 }, trials, _items, diagnoses) => ({
-    averageTests: trials === 0 ? null : tests / trials,
-    invalid: diagnoses.invalid ?? 0,
-    noGuess: diagnoses['no-guess'] ?? 0,
-  }),
-  columns: ({ item, drawn, answer, detail }) => ({
-    noisySlots: drawn.lies.join(' '),
-    rule: item.rule,
-    guess: answer && asJudged(answer, detail).guess,
-  }),
+  report: {
+    ...presentation,
+    analyse: analyseForReport,
+    metrics: ({ tests = 0 }, trials, _items, diagnoses) => ({
+      averageTests: trials === 0 ? null : tests / trials,
+      invalid: diagnoses.invalid ?? 0,
+      noGuess: diagnoses['no-guess'] ?? 0,
+    }),
+    columns: ({ item, drawn, answer, detail }) => ({
+      noisySlots: drawn.lies.join(' '),
+      rule: item.rule,
+      guess: answer && asJudged(answer, detail).guess,
+    }),
+  },
 })

@@ -4,4 +4,4 @@ import { annotate, describe } from './transcript.ts'
 import { routes } from './routes.ts'
 import { screens } from './screens.ts'
 
-export default { ...wilt, describe, annotate, commands: judge, routes, screens }
+export default { ...wilt, report: { ...wilt.report, describe, annotate }, commands: judge, routes, screens }

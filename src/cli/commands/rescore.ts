@@ -5,8 +5,8 @@ import { flagsOfMarking } from '../../engine/results/compare-runs.ts'
 import { disagreementsOf, type Disagreements } from '../../engine/results/disagreements.ts'
 import { studyResult } from '../../engine/results/study-result.ts'
 import { scoreStudy } from '../../engine/run/start.ts'
+import { designOf, type Design } from '../../figures/design.ts'
 import { count, counted } from '../../figures/format.ts'
-import type { Presentation } from '../../figures/presentation.ts'
 import { tabulate, toText } from '../../figures/table.ts'
 import type { Scoring } from '../../sandbox/types.ts'
 import { findStudy, setStudyMarking } from '../../store/studies.ts'
@@ -52,16 +52,13 @@ export function rescore(program: Command): void {
       const result = studyResult(workspace, study)
       const differences = disagreementsOf(workspace, study)
       terminal.print({ ...result, ...differences }, () =>
-        [wordStudy(result), ...wordDisagreements(differences, benchmark.presentation)].join('\n\n'),
+        [wordStudy(result), ...wordDisagreements(differences, designOf(benchmark.name))].join('\n\n'),
       )
     },
   )
 }
 
-function wordDisagreements(
-  { compared, disagreements }: Disagreements,
-  { wordOutcome }: Presentation,
-): string[] {
+function wordDisagreements({ compared, disagreements }: Disagreements, design: Design): string[] {
   if (compared === 0) return []
   const title = `The two scorings disagree on ${count(disagreements.length)} of ${counted(compared, 'trial')}`
   if (disagreements.length === 0) return [`${title}.`]
@@ -70,8 +67,8 @@ function wordDisagreements(
     { label: 'Model', cell: ({ model }) => model },
     { label: 'Item', cell: ({ item }) => item },
     { label: 'Repeat', numeric: true, cell: ({ repeat }) => String(repeat) },
-    { label: 'standard', cell: ({ standard }) => wordOutcome(standard.diagnosis) },
-    { label: 'reference', cell: ({ reference }) => wordOutcome(reference.diagnosis) },
+    { label: 'standard', cell: ({ standard }) => design.wordOutcome(standard.diagnosis) },
+    { label: 'reference', cell: ({ reference }) => design.wordOutcome(reference.diagnosis) },
   ])
   return [toText(table)]
 }

@@ -1,6 +1,6 @@
 import type { Random } from '../../base/random.ts'
 import type { CsvRow } from '../../figures/csv.ts'
-import type { Factor, OwnMeasure } from '../../figures/design.ts'
+import { type Factor, type OwnMeasure, type Diagnosis } from '../../figures/design.ts'
 import type { Presentation } from '../../figures/presentation.ts'
 import type { Options } from '../../files/options.ts'
 import type { Message, Reply, Sampling } from '../../models/types.ts'
@@ -117,6 +117,8 @@ export interface Scorer<S extends Shapes = Shapes> {
   score(trial: Solved<S>, marking: Marking<S['rules']>, sandbox: Sandbox): Promise<Verdict>
   /** The same as `score`, at once. A benchmark that has this lets people decide on its marking. */
   mark?(trial: Solved<S>, marking: Marking<S['rules']>): Verdict
+  /** In the order in which tables and charts list them. Any other is shown too. */
+  diagnoses?: Record<string, Diagnosis>
   /** Its studies then never start the sandbox. */
   runsNoCode?: true
   /** The reply that counted, in the verdict that has this detail. */
@@ -140,6 +142,25 @@ export interface Key<S extends Shapes = Shapes> {
    * an earlier release asked it under, in this run or in those of other files: a trial that was paid for so goes on so.
    */
   ofItem(settings: S['settings'], item: S['item'], ofOtherFiles: S['settings'][]): S['settings'][]
+}
+
+/** What it adds to the tables, charts, exports and transcripts that every benchmark gets. */
+export interface Report<S extends Shapes = Shapes> extends Presentation {
+  /** What its reports show beyond the runs' numbers. It is handed to its tables and figures. */
+  analyse?(lab: Lab, runs: StudyRun[]): Promise<unknown>
+  /** From the sums of its verdicts' measures. */
+  metrics?(
+    sums: Record<string, number | undefined>,
+    trials: number,
+    items: () => ItemTally<S['item']>[],
+    diagnoses: Record<string, number | undefined>,
+  ): Record<string, unknown>
+  /** Its own columns for a trial's row in `trials.csv`. A trial that failed has no answer. */
+  columns?(trial: { item: S['item']; drawn: S['drawn']; answer?: S['answer']; detail?: S['detail'] }): CsvRow
+  /** An item in a few words, for the lists that name it. */
+  describe?(entry: Entry): string
+  /** What it adds to a trial's transcript. */
+  annotate?(trial: StoredTrial, run: StudyRun): Annotations
 }
 
 /** All that the engine asks of a benchmark. `defineBenchmark` fills in what one leaves out. */
@@ -174,22 +195,7 @@ export interface Benchmark<S extends Shapes = Shapes> {
   /** A built-in program search's reply, if it can read the prompt. */
   baselines?(messages: Message[], name: string): string | undefined
   preview: Preview<S>
-  presentation: Presentation
-  /** What its reports show beyond the runs' numbers. It is handed to the presentation. */
-  analyse?(lab: Lab, runs: StudyRun[]): Promise<unknown>
-  /** From the sums of its verdicts' measures. */
-  metrics?(
-    sums: Record<string, number | undefined>,
-    trials: number,
-    items: () => ItemTally<S['item']>[],
-    diagnoses: Record<string, number | undefined>,
-  ): Record<string, unknown>
-  /** Its own columns for a trial's row in `trials.csv`. A trial that failed has no answer. */
-  columns?(trial: { item: S['item']; drawn: S['drawn']; answer?: S['answer']; detail?: S['detail'] }): CsvRow
-  /** An item in a few words, for the lists that name it. */
-  describe?(entry: Entry): string
-  /** What it adds to a trial's transcript. */
-  annotate?(trial: StoredTrial, run: StudyRun): Annotations
+  report: Report<S>
 }
 
 /** What one trial is likely to ask for, before any reply is known. */

@@ -1,7 +1,6 @@
 import { z } from 'zod'
 import { hashOf } from '../../base/hash.ts'
 import { Design } from '../../figures/design.ts'
-import { plainPresentation } from '../../figures/presentation.ts'
 import { describeOptions, type Options } from '../../files/options.ts'
 import { check } from '../../files/schema.ts'
 import { answerOf } from '../../models/reply.ts'
@@ -47,7 +46,7 @@ export function defineBenchmark<S extends Shapes, O extends Options = Options>(
   const rules = (given: Values): Values => check(z.object(only(options, ofMarking)), given)
   return {
     reference: { recognise: () => undefined, read: () => [], write: () => [] },
-    presentation: plainPresentation,
+    report: {},
     pose: (item) => ({ puzzle: item, drawn: null }),
     ...definition,
     factors,

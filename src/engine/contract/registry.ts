@@ -11,7 +11,9 @@ let registered: Benchmark[] = []
 /** Hands the engine its benchmarks. It imports none itself. */
 export function register(all: Benchmark[]): void {
   registered = all
-  declare(all)
+  declare(
+    all.map(({ name, factors, measures, scorer: { diagnoses } }) => ({ name, factors, measures, diagnoses })),
+  )
 }
 
 export const benchmarks = (): Benchmark[] => registered

@@ -22,7 +22,7 @@ export interface MatrixRow {
 
 /** The items of a run's dataset, in order, each with what its benchmark says of it. */
 export function namedItems(workspace: Workspace, run: StudyRun): { id: number; label: string }[] {
-  const { describe } = benchmarkNamed(run.benchmark)
+  const { describe } = benchmarkNamed(run.benchmark).report
   return labelsOf(workspace, run.dataset).map(({ id, label }, ordinal) => {
     const entry = describe && loadMarkedEntry(workspace, run, ordinal)
     return { id, label: entry ? `${entry.label}. ${describe(entry)}` : label }

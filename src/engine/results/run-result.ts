@@ -95,7 +95,9 @@ export function measureRun(workspace: Workspace, run: StudyRun): Measured {
     ]).slice(0, 12)
   const factors = factorsOf(run)
   const sums =
-    Object.keys(benchmark.measures).length > 0 || benchmark.metrics ? measuresOfRun(workspace, run) : {}
+    Object.keys(benchmark.measures).length > 0 || benchmark.report.metrics
+      ? measuresOfRun(workspace, run)
+      : {}
   const result: RunResult = {
     id: run.id,
     benchmark: run.benchmark,
@@ -110,7 +112,7 @@ export function measureRun(workspace: Workspace, run: StudyRun): Measured {
     interval: accuracy?.interval ?? null,
     itemAccuracy: estimateOf([tallyItems(scored, ({ credit }) => credit)])?.estimate ?? null,
     ...Object.fromEntries(Object.keys(benchmark.measures).map((name) => [name, sums[name] ?? 0])),
-    ...benchmark.metrics?.(
+    ...benchmark.report.metrics?.(
       sums,
       trials,
       () =>

@@ -1,4 +1,5 @@
 import { inputError } from '../../base/errors.ts'
+import { designOf } from '../../figures/design.ts'
 import type { Message } from '../../models/types.ts'
 import type { TrialAddress } from '../../store/find-trial.ts'
 import { findCall } from '../../store/journal.ts'
@@ -49,7 +50,7 @@ export function transcriptAt(workspace: Workspace, address: TrialAddress): Trans
     const benchmark = benchmarkNamed(run.benchmark)
     const trial = storedTrial(workspace, run, address)
     if (!trial) throw inputError('This run has no such trial yet.')
-    const { steps, reason, own } = benchmark.annotate?.(trial, run) ?? {}
+    const { steps, reason, own } = benchmark.report.annotate?.(trial, run) ?? {}
     const imported = (): StepNote[] => {
       if (trial.steps.length > 0 || trial.answer === null) return []
       const { reply: text, finish } = benchmark.scorer.finalReply(trial.answer, trial.detail)
@@ -59,7 +60,7 @@ export function transcriptAt(workspace: Workspace, address: TrialAddress): Trans
       ...address,
       calls: withNotes(callsOf(workspace, trial), steps ?? imported()),
       standing: standingOf(trial),
-      outcome: trial.correct === null ? undefined : benchmark.presentation.wordOutcome(trial.diagnosis),
+      outcome: trial.correct === null ? undefined : designOf(run.benchmark).wordOutcome(trial.diagnosis),
       reason: reason ?? REASONS[trial.diagnosis ?? ''],
       failure: trial.failure,
       byRound: Array.from(trial.byRound ?? '', (digit) => digit === '1'),

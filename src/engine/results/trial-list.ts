@@ -2,7 +2,6 @@ import { labelsOf } from '../../store/datasets.ts'
 import { runAt } from '../../store/runs.ts'
 import { trialsOfRun, type TrialRow } from '../../store/trials.ts'
 import type { Workspace } from '../../store/workspace.ts'
-import { benchmarkNamed } from '../contract/registry.ts'
 
 export interface ListedTrial extends Pick<TrialRow, 'item' | 'ordinal' | 'repeat'> {
   /** Its run's place among those asked for. */
@@ -10,8 +9,6 @@ export interface ListedTrial extends Pick<TrialRow, 'item' | 'ordinal' | 'repeat
   label: string
   /** `right`, `failed`, `unscored`, or the diagnosis of a wrong one. */
   outcome: string
-  /** Its diagnosis, in its benchmark's words. */
-  worded: string
   failure?: string
 }
 
@@ -34,7 +31,6 @@ export function listTrials(workspace: Workspace, { runs, difficulty, round }: Tr
   return workspace.read(() =>
     runs.flatMap((ref, place) => {
       const run = runAt(workspace, ref)
-      const { wordOutcome } = benchmarkNamed(run.benchmark).presentation
       const labels = labelsOf(workspace, run.dataset)
       return trialsOfRun(workspace, run)
         .filter(({ ordinal }) => difficulty === undefined || labels[ordinal]!.difficulty === difficulty)
@@ -46,7 +42,6 @@ export function listTrials(workspace: Workspace, { runs, difficulty, round }: Tr
           repeat: trial.repeat,
           label: labels[trial.ordinal]!.label,
           outcome: outcomeOf(trial, round),
-          worded: wordOutcome(trial.diagnosis),
           failure: trial.failure ?? undefined,
         }))
     }),

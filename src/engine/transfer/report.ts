@@ -2,10 +2,10 @@ import { inputError } from '../../base/errors.ts'
 import { modelColours } from '../../figures/charts/figure.ts'
 import { findingsTable } from '../../figures/findings.ts'
 import { studyHeadline } from '../../figures/format.ts'
-import { figuresOf, htmlReport } from '../../figures/html-report.ts'
+import { htmlReport } from '../../figures/html-report.ts'
 import { toLatex } from '../../figures/latex.ts'
 import { lossNotes } from '../../figures/notes.ts'
-import type { Presentation } from '../../figures/presentation.ts'
+import { type Presentation, figuresOf, tablesOf } from '../../figures/presentation.ts'
 import { runsAsCsv } from '../../figures/run-csv.ts'
 import { toHtml, escapeMarkdown, toMarkdown, toText, type Table } from '../../figures/table.ts'
 import { MEASURES, type Choice } from '../../stats/contrast.ts'
@@ -45,13 +45,13 @@ interface Report extends ReportData {
 const openReport = (workspace: Workspace, studies: Study[], analysis: unknown, where?: Choice[]): Report => ({
   ...reportData(workspace, studies, where),
   analysis,
-  presentation: benchmarkNamed(studies[0]!.benchmark).presentation,
+  presentation: benchmarkNamed(studies[0]!.benchmark).report,
 })
 
-function tablesOf({ presentation, comparison, analysis, findings }: Report): Table[] {
+function allTables({ presentation, comparison, analysis, findings }: Report): Table[] {
   return [
     ...(findings.length > 0 ? [findingsTable(findings)] : []),
-    ...presentation.tables(comparison.runs, analysis),
+    ...tablesOf(presentation, comparison.runs, analysis),
   ]
 }
 
@@ -98,7 +98,7 @@ async function reportText(
     return toCsv(runsAsCsv(report.comparison.runs).map((row) => ({ ...row, ...part })))
   }
 
-  const tables = isWhole ? tablesOf(report) : [oneTable(workspace, studies, report, options)]
+  const tables = isWhole ? allTables(report) : [oneTable(workspace, studies, report, options)]
   const headlines = report.studies.map(studyHeadline)
   const sentences = isWhole ? report.findings.map(({ sentence }) => `- ${sentence}`) : []
   const document = (...parts: string[]): string => `${parts.filter(Boolean).join('\n\n')}\n`
@@ -133,10 +133,10 @@ function oneTable(
   if (measure) return pivotOf(workspace, studies, measure, { ...layout, where })
   if (layout.rows ?? layout.columns)
     throw inputError(`Only these tables take rows and columns: ${MEASURES.join(', ')}.`)
-  const table = tablesOf(report).find((one) => nameOf(one) === name)
+  const table = allTables(report).find((one) => nameOf(one) === name)
   if (table) return table
   throw inputError(
-    `There is no table called "${name}". Use one of: ${[...MEASURES, ...tablesOf(report).map(nameOf)].join(', ')}.`,
+    `There is no table called "${name}". Use one of: ${[...MEASURES, ...allTables(report).map(nameOf)].join(', ')}.`,
   )
 }
 
@@ -155,7 +155,7 @@ export async function listReport(
     })),
     tables: [
       ...MEASURES.map((name) => ({ name, title: `The ${name} by any factors, with --rows and --columns` })),
-      ...tablesOf(report).map((table) => ({ name: nameOf(table), title: table.title })),
+      ...allTables(report).map((table) => ({ name: nameOf(table), title: table.title })),
     ],
   }
 }
@@ -191,5 +191,5 @@ export const pictureOf = async (svg: string, format: 'pdf' | 'png'): Promise<Uin
 /** The studies are of one benchmark. */
 export async function analysisOf(lab: Lab, studies: Study[]): Promise<unknown> {
   const runs = distinctRuns(studies.flatMap((study) => runsOfStudy(lab.workspace, study)))
-  return benchmarkNamed(studies[0]!.benchmark).analyse?.(lab, runs)
+  return benchmarkNamed(studies[0]!.benchmark).report.analyse?.(lab, runs)
 }

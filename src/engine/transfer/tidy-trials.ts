@@ -65,7 +65,7 @@ function trialsOf(workspace: Workspace, run: StudyRun): Iterable<CsvRow> {
           outputTokens,
           cost: trial && costOfTokens(run.price, trial),
           ...(full &&
-            benchmark.columns?.({
+            benchmark.report.columns?.({
               item,
               drawn: full.drawn,
               answer: full.answer ?? undefined,

@@ -2,6 +2,7 @@ import * as Plot from '@observablehq/plot'
 import type { Interval } from '../../stats/intervals.ts'
 import type { PooledPoint } from '../../stats/results.ts'
 import { doseOf } from '../design.ts'
+import { listed, wordSeries } from '../dose-series.ts'
 import * as word from '../format.ts'
 import { distinct, type Series } from '../series.ts'
 import { CENTRED, MARGINS, PER_CENT_AXIS, sizeOf } from './axes.ts'
@@ -12,7 +13,7 @@ import { drawSheet, type LegendEntry, type Panel } from './sheet.ts'
 export interface Point {
   series: Series
   marked: Marked
-  /** Splits a dataset's panel in several, such as one for each noise ratio. */
+  /** Splits a dataset's panel in several, such as one for each dose. */
   facet?: string
   x: number
   accuracy: number
@@ -73,30 +74,19 @@ export function lineFigure(lines: Lines): Figure {
         minPanelWidth: facets ? 230 : 300,
       }),
     rows: () =>
-      points.map(
-        ({
-          series: { model, dataset, method },
-          facet,
-          x,
-          accuracy,
-          interval,
-          trials,
-          isIncomplete,
-          isUnbeaten,
-        }) => ({
-          model,
-          dataset,
-          method,
-          ...(facets && { [facets.field]: facet }),
-          [axis.field]: x,
-          accuracy,
-          intervalLow: interval[0],
-          intervalHigh: interval[1],
-          trials,
-          incomplete: isIncomplete,
-          ...(isUnbeaten !== undefined && { unbeaten: isUnbeaten }),
-        }),
-      ),
+      points.map(({ series: { model, dataset, method }, interval, ...point }) => ({
+        model,
+        dataset,
+        method,
+        ...(facets && { [facets.field]: point.facet }),
+        [axis.field]: point.x,
+        accuracy: point.accuracy,
+        intervalLow: interval[0],
+        intervalHigh: interval[1],
+        trials: point.trials,
+        incomplete: point.isIncomplete,
+        ...(point.isUnbeaten !== undefined && { unbeaten: point.isUnbeaten }),
+      })),
   }
 }
 
@@ -128,7 +118,7 @@ function legendOf({ all, points }: Lines, canvas: Canvas): LegendEntry[] {
       colour: canvas.colourOf(series.model),
     })),
     ...(methods.length > 1 ? methods : []).map((series) => ({
-      label: series.method,
+      label: series.method || 'plain',
       ...styleOf(series, all, canvas),
       ...(!isByMethod && { colour: 'currentColor' }),
     })),
@@ -152,9 +142,10 @@ function panelsOf(lines: Lines, canvas: Canvas): Panel[] {
       return [
         {
           title: facet === undefined ? datasets : `${datasets}, ${facet}`,
-          subtitle: [methods.length === 1 ? methods : models.length === 1 ? models : [], sizeOf(points)]
-            .flat()
-            .join(', '),
+          subtitle: listed(
+            methods.length === 1 ? methods[0] : models.length === 1 && models[0],
+            sizeOf(points),
+          ),
           plot: (width) => ({
             ...MARGINS,
             height: Math.round(Math.min(300, Math.max(220, width * 0.42))),
@@ -211,7 +202,7 @@ function marksOf(
   const data = points.toSorted((a, b) => a.x - b.x)
   const { colour, dash, symbol } = styleOf(series, all, canvas)
   const describe = ({ facet, x, accuracy, interval, trials, isIncomplete, isUnbeaten }: Point): string =>
-    `${[series.model, series.dataset, series.method, facet ?? []].flat().join(', ')}, ${axis.label.toLowerCase()} ${axis.format(x)}: ` +
+    `${listed(wordSeries(series), facet)}, ${axis.label.toLowerCase()} ${axis.format(x)}: ` +
     `${word.percent(accuracy)}% ${word.range(interval)} of ${word.counted(trials, 'trial')}${isIncomplete ? ', incomplete' : ''}${isUnbeaten ? ', unbeaten' : ''}`
   const at = { x: 'x', dx }
   return [

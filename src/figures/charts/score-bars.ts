@@ -1,4 +1,5 @@
 import * as Plot from '@observablehq/plot'
+import { namesAmong } from '../factors.ts'
 import * as word from '../format.ts'
 import { runsAsCsv } from '../run-csv.ts'
 import type { RunResult } from '../../stats/results.ts'
@@ -8,12 +9,11 @@ import { CHARACTER_WIDTH, clipped, drawSheet } from './sheet.ts'
 
 const BAR = 26
 
-interface ScoreBars<Run> extends Pick<Figure, 'name' | 'title' | 'caption'> {
-  axis: string
+interface ScoreBars<Run> extends Partial<Pick<Figure, 'title' | 'caption'>> {
+  axis?: string
   /** The title of a run's panel. By default it is its dataset. */
   panelOf?: (run: Run) => string
   subtitleOf?: (runs: Run[]) => string
-  nameOf: (run: Run) => string
   /** The trials that were nearly correct, which a pale bar adds. */
   nearMisses?: (run: Run) => number
 }
@@ -25,20 +25,28 @@ export function modelLegend(runs: RunResult[], { colourOf }: Canvas): { label: s
   }))
 }
 
-/** A bar for the accuracy of each run that has a scored trial, with its interval. */
-export function scoreBarsOf<Run extends RunResult>(all: Run[], bars: ScoreBars<Run>): Figure {
-  const { axis, panelOf = (run) => run.dataset, subtitleOf = sizeOf, nameOf, nearMisses, ...heading } = bars
+/** A bar for the accuracy of each run that has a scored trial, with its interval. None without one. */
+export function scoreBarsOf<Run extends RunResult>(all: Run[], bars: ScoreBars<Run> = {}): Figure[] {
+  const {
+    title = 'Accuracy',
+    axis = 'Accuracy (%)',
+    panelOf = (run) => run.dataset,
+    subtitleOf = sizeOf,
+    nearMisses,
+  } = bars
+  const { caption = "Each run's share of correct trials, with its 95% interval over items." } = bars
+  const nameOf = namesAmong(all)
   const scored = all.filter(({ trials }) => trials > 0)
   const describe = (run: Run): string =>
     `${nameOf(run)}, ${panelOf(run)}: ${run.correct} of ${run.trials} correct ${word.range(run.interval)}` +
     (nearMisses ? `, ${nearMisses(run)} approximate` : '')
   const draw: Figure['draw'] = (canvas) =>
     drawSheet(canvas, {
-      label: heading.title,
+      label: title,
       legend: modelLegend(scored, canvas),
       minPanelWidth: 440,
-      panels: [...Map.groupBy(scored, panelOf)].map(([title, runs]) => ({
-        title,
+      panels: [...Map.groupBy(scored, panelOf)].map(([panel, runs]) => ({
+        title: panel,
         subtitle: subtitleOf(runs),
         plot(width) {
           const labels = runs.map(
@@ -88,5 +96,5 @@ export function scoreBarsOf<Run extends RunResult>(all: Run[], bars: ScoreBars<R
         },
       })),
     })
-  return { ...heading, draw, rows: () => runsAsCsv(scored) }
+  return scored.length > 0 ? [{ name: 'accuracy', title, caption, draw, rows: () => runsAsCsv(scored) }] : []
 }

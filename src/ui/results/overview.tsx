@@ -13,12 +13,13 @@ import { TableCard } from '../table-card.tsx'
 const BESIDE_A_CHART = 300
 
 /** The tables and charts of a benchmark that has no views of its own. Only the core has its code, and draws them. */
-export function Overview({ studies: [first] }: ViewProps): ReactNode {
+export function Overview({ studies: [first], comparison }: ViewProps): ReactNode {
   const { study, models } = first!
   const colourOf = useColours()
   const colours = Object.fromEntries(models.map(({ name }) => [name, colourOf(name)]))
   const width = Math.max(innerWidth, 2 * BESIDE_A_CHART) - BESIDE_A_CHART
-  const results = useQuery(trpc.overview.queryOptions({ study, colours, width }))
+  const shown = comparison.runs.map(({ id }) => id)
+  const results = useQuery(trpc.overview.queryOptions({ study, shown, colours, width }))
   return (
     <Loaded query={results}>
       {({ tables, figures }) => (

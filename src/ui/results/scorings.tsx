@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import { Scale } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { designOf } from '../../figures/design.ts'
 import { conditionsAmong } from '../../figures/factors.ts'
 import * as word from '../../figures/format.ts'
 import { refOf } from '../../figures/series.ts'
@@ -31,6 +32,7 @@ function StudyScoring({
   const score = (adopt: boolean) => () => api.compare.score.mutate({ study, scoring: other, adopt })
   const runOf = (id: string): ComparedRun => runs.find((run) => run.id === id)!
   const nameOf = conditionsAmong(runs)
+  const design = designOf(runs[0]!.benchmark)
   const isBusy = status === 'running'
   return (
     <Loaded query={loaded}>
@@ -68,11 +70,8 @@ function StudyScoring({
                   numeric: true,
                   cell: ({ repeat }) => String(repeat),
                 },
-                { label: 'Standard', cell: ({ standard }) => standard },
-                {
-                  label: 'Reference',
-                  cell: ({ reference }) => reference,
-                },
+                { label: 'Standard', cell: ({ standard }) => design.wordOutcome(standard.diagnosis) },
+                { label: 'Reference', cell: ({ reference }) => design.wordOutcome(reference.diagnosis) },
               ])}
               dress={(text, i, column) => {
                 const { run, ordinal, repeat } = disagreements[i]!

@@ -3,8 +3,9 @@ import { ListChecks } from 'lucide-react'
 import { useMemo, type ReactNode } from 'react'
 import { forApp } from '../../base/terms.ts'
 import type { ListedTrial } from '../../engine/results/trial-list.ts'
+import { designOf } from '../../figures/design.ts'
 import { conditionsAmong } from '../../figures/factors.ts'
-import { count, counted, verdict } from '../../figures/format.ts'
+import { count, counted } from '../../figures/format.ts'
 import { distinct, refOf } from '../../figures/series.ts'
 import { tabulate } from '../../figures/table.ts'
 import type { ComparedRun } from '../../stats/results.ts'
@@ -59,8 +60,7 @@ function TrialList({
   const [outcome = '', setOutcome] = useChoice('outcome')
   const byOutcome = useMemo(() => Map.groupBy(trials, (trial) => trial.outcome), [trials])
   const shown = outcome ? (byOutcome.get(outcome) ?? []) : trials
-  const wordOutcome = (one: string): string =>
-    OUTCOMES[one] ?? byOutcome.get(one)?.[0]!.worded ?? verdict(one)
+  const wordOutcome = (one: string): string => OUTCOMES[one] ?? designOf(runs[0]!.benchmark).wordOutcome(one)
   const names = runs.map(conditionsAmong(all))
   const table = tabulate(
     'Trials',

@@ -1,6 +1,7 @@
 import './results.css'
 import { useQuery } from '@tanstack/react-query'
 import { useMemo, type ReactNode } from 'react'
+import { designOf, doseOf } from '../../figures/design.ts'
 import { lossNotes } from '../../figures/notes.ts'
 import type { StudyRow } from '../../workbench/studies.ts'
 import { uiOf, type ResultsView, type ViewProps } from '../benchmarks.ts'
@@ -12,6 +13,7 @@ import { linkWith, useNamed, useRoute } from '../route.ts'
 import { Loaded, Missing } from '../screen.tsx'
 import { PackageOffers, ScoreWarnings } from '../study/score-warnings.tsx'
 import { StudyFault } from '../study/study-fault.tsx'
+import { doseViews } from './dose-views.tsx'
 import { Filters, NothingShown, useFiltered, useFilterNotes } from './filters.tsx'
 import { Items } from './items.tsx'
 import { linksAmong } from './links.ts'
@@ -20,7 +22,9 @@ import { Pivot } from './pivot.tsx'
 import { Scorings } from './scorings.tsx'
 import { Trials } from './trials.tsx'
 
-const PLAIN: ResultsView[] = [{ value: 'overview', label: 'Overview', View: Overview, hasNotes: true }]
+const PLAIN: ResultsView[] = [
+  { value: 'overview', label: 'Overview', View: Overview, isFiltered: true, hasNotes: true },
+]
 
 const SHARED: ResultsView[] = [
   { value: 'items', label: 'Items', View: Items, isFiltered: true },
@@ -38,7 +42,9 @@ export function Views({ studies }: { studies: StudyRow[] }): ReactNode {
 
 function Tabs({ studies, comparison: whole }: ViewProps): ReactNode {
   const { views: own = PLAIN, ViewControls } = uiOf(studies[0]!.benchmark)
-  const views = [...own, ...SHARED]
+  const design = designOf(studies[0]!.benchmark)
+  const showsDose = own.length === 0 || whole.runs.some(doseOf)
+  const views = [...own, ...(showsDose ? doseViews(design, own.length > 0) : []), ...SHARED]
   const view = useNamed('view', views, ({ value }) => value)
   const filtered = useFiltered(whole)
   const filterNotes = useFilterNotes(whole.runs)
@@ -50,7 +56,7 @@ function Tabs({ studies, comparison: whole }: ViewProps): ReactNode {
   let body: ReactNode = view && <view.View studies={studies} comparison={comparison} />
   if (!view) body = <Missing what="view" clears={['view']} />
   else if (comparison.runs.length === 0) body = <NothingShown runs={whole.runs} />
-  else if (view === own[0]) body = <WithFindings studies={studies}>{body}</WithFindings>
+  else if (view === views[0]) body = <WithFindings studies={studies}>{body}</WithFindings>
 
   return (
     <>

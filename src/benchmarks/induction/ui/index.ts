@@ -2,7 +2,6 @@ import { FileCode, Database, SquareTerminal } from 'lucide-react'
 import type { BenchmarkUi } from '../../../ui/benchmarks.ts'
 import { screens } from '../screens.ts'
 import { api } from './api.ts'
-import { views } from './compare/views.ts'
 import { DatasetsScreen } from './datasets/datasets-screen.tsx'
 import { form } from './form.tsx'
 import { MethodsScreen } from './methods/methods-screen.tsx'
@@ -12,7 +11,8 @@ import { transcript } from './trial-parts.tsx'
 export default {
   name: 'induction',
   form,
-  views,
+  // Those that its dose brings are all that it needs.
+  views: [],
   transcript,
   combines: true,
   datasets: { screen: 'datasets', holds: (path) => api.datasets.holdsExamples.query({ path }) },

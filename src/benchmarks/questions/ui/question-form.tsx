@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import { Check } from 'lucide-react'
 import { useId, useState, type ReactNode } from 'react'
+import { designOf } from '../../../figures/design.ts'
 import { counted } from '../../../figures/format.ts'
 import { Button } from '../../../ui/button.tsx'
 import { ConfirmButton } from '../../../ui/dialog.tsx'
@@ -9,7 +10,6 @@ import { Notice } from '../../../ui/notice.tsx'
 import { useSettled, UNWATCHED } from '../../../ui/query.ts'
 import { amend } from '../../../ui/route.ts'
 import { SelectField } from '../../../ui/select.tsx'
-import { wordOutcome } from '../figures/index.ts'
 import { wordSimilarity, wordThreshold } from '../figures/tuning.ts'
 import type { Checked } from '../queries/editing.ts'
 import type { Typed } from '../set/typed.ts'
@@ -191,7 +191,9 @@ function Outcome({
 }): ReactNode {
   return (
     <>
-      <span className={`badge ${correct ? 'good' : 'bad'}`}>{wordOutcome(diagnosis)}</span>{' '}
+      <span className={`badge ${correct ? 'good' : 'bad'}`}>
+        {designOf('questions').wordOutcome(diagnosis)}
+      </span>{' '}
       {detail.similarity !== null && (
         <span className="muted">Similarity {wordSimilarity(detail.similarity)}</span>
       )}

@@ -1,5 +1,6 @@
 import { useQuery } from '@tanstack/react-query'
 import { useEffect, useRef, useState, type ReactNode } from 'react'
+import { designOf } from '../../../figures/design.ts'
 import { count, counted, NONE } from '../../../figures/format.ts'
 import { Button } from '../../../ui/button.tsx'
 import { Card } from '../../../ui/card.tsx'
@@ -7,7 +8,6 @@ import { Dialog } from '../../../ui/dialog.tsx'
 import { amend, useRoute } from '../../../ui/route.ts'
 import { Loaded, Missing } from '../../../ui/screen.tsx'
 import { VirtualList } from '../../../ui/virtual-list.tsx'
-import { wordOutcome } from '../figures/index.ts'
 import { passesAt, wordSimilarity } from '../figures/tuning.ts'
 import type { DistinctReply, QuestionAddress, Tuning } from '../queries/tuning.ts'
 import { api, trpc } from './api.ts'
@@ -21,7 +21,7 @@ const DECISIONS = [
 function outcomeOf(reply: DistinctReply, passes: boolean): string {
   if (reply.override) return passes ? 'Accepted' : 'Rejected'
   if (passes && reply.isSameWords === false) return 'Let through'
-  return passes ? 'Correct' : wordOutcome(reply.diagnosis ?? 'wrong-answer')
+  return passes ? 'Correct' : designOf('questions').wordOutcome(reply.diagnosis ?? 'wrong-answer')
 }
 
 const toneOf = ({ isSameWords, override }: DistinctReply, passes: boolean): string =>

@@ -23,13 +23,11 @@ export function stepAxis(label: string, first: number, last: number, width: numb
   return { ...CENTRED, label, domain: [first, Math.max(last, first + 1)], ticks, tickFormat: 'd', inset: 8 }
 }
 
-export function scoreBars(runs: WiltResult[]): Figure {
+export function scoreBars(runs: WiltResult[]): Figure[] {
   return scoreBarsOf(rankedByPoints(runs), {
-    name: 'accuracy',
     title: 'Rules found',
     caption: 'Correct guesses with 95% intervals. The pale bar adds the approximately correct ones.',
     axis: 'Games (%)',
-    nameOf: namesAmong(runs),
     nearMisses: (run) => run.approximate ?? 0,
   })
 }

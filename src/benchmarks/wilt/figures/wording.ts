@@ -1,10 +1,6 @@
+import { designOf } from '../../../figures/design.ts'
 import * as word from '../../../figures/format.ts'
 import type { Judgement } from '../types.ts'
-
-const OUTCOMES: Record<string, string> = { approximate: 'Approximately correct', 'wrong-rule': 'Wrong' }
-
-export const wordOutcome = (diagnosis: string | null): string =>
-  OUTCOMES[diagnosis ?? ''] ?? word.verdict(diagnosis)
 
 const truth = (value: boolean): string => (value ? 'True' : 'False')
 
@@ -24,4 +20,4 @@ export function explainJudgement({
 }
 
 export const wordJudgement = (judgement: Judgement): string =>
-  `${wordOutcome(judgement.verdict)}. ${explainJudgement(judgement)}`
+  `${designOf('wilt').wordOutcome(judgement.verdict)}. ${explainJudgement(judgement)}`

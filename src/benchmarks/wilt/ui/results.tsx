@@ -1,9 +1,9 @@
 import { useQuery } from '@tanstack/react-query'
 import { ArrowLeftRight, Dices } from 'lucide-react'
 import { useMemo, type ReactNode } from 'react'
-import { consistencyTable, filled, type RunTable } from '../../../figures/run-tables.ts'
+import { filled, type RunTable } from '../../../figures/run-tables.ts'
 import { Button } from '../../../ui/button.tsx'
-import { Chart, Charts } from '../../../ui/chart.tsx'
+import { Charts } from '../../../ui/chart.tsx'
 import { openDraft } from '../../../ui/form/draft.ts'
 import { linkToSide } from '../../../ui/benchmarks.ts'
 import { Empty, Loaded } from '../../../ui/screen.tsx'
@@ -40,8 +40,8 @@ export function Leaderboard(props: ViewProps): ReactNode {
   return (
     <>
       <RunTableCard table={{ ...board, notes: [...board.notes, ...personNotes] }} />
-      {runs.some(({ trials }) => trials > 0) && <Chart figure={bars} />}
-      {filled([difficultyTable(runs, byDifficulty), consistencyTable(runs)]).map((table) => (
+      <Charts figures={bars} />
+      {filled([difficultyTable(runs, byDifficulty)]).map((table) => (
         <RunTableCard key={table.title} table={table} />
       ))}
     </>

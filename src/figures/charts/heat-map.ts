@@ -1,25 +1,21 @@
 import * as Plot from '@observablehq/plot'
-import { doseOf, placeOf } from '../../../figures/design.ts'
-import { wordDose } from '../../../figures/factors.ts'
-import * as word from '../../../figures/format.ts'
-import { runsAsCsv } from '../../../figures/run-csv.ts'
-import { SHARE_COLOURS as STOPS, type Canvas, type Figure } from '../../../figures/charts/figure.ts'
-import { sizeOf } from '../../../figures/charts/axes.ts'
-import { drawSheet, type Panel } from '../../../figures/charts/sheet.ts'
-import { ascending, type Series } from '../../../figures/series.ts'
-import type { ComparedRun } from '../../../stats/results.ts'
-import { seriesOf } from './series.ts'
+import { doseOf, placeOf, RANDOM_PLACE, designOf, methodOf } from '../design.ts'
+import { listed, seriesOf } from '../dose-series.ts'
+import { wordDose, differencesAmong } from '../factors.ts'
+import * as word from '../format.ts'
+import { runsAsCsv } from '../run-csv.ts'
+import { SHARE_COLOURS as STOPS, type Canvas, type Figure } from './figure.ts'
+import { sizeOf, doseAxis, headOf } from './axes.ts'
+import { drawSheet, type Panel } from './sheet.ts'
+import type { Series } from '../series.ts'
+import type { ComparedRun } from '../../stats/results.ts'
 
 const ROW_HEIGHT = 30
 
-const columnOf = (run: ComparedRun): string =>
-  placeOf(run) === null
-    ? doseOf(run) === 0
-      ? 'clean'
-      : 'none'
-    : placeOf(run) === -1
-      ? 'rand.'
-      : String(placeOf(run))
+function columnOf(run: ComparedRun): string {
+  if (doseOf(run) === 0) return 'clean'
+  return placeOf(run) === RANDOM_PLACE ? 'rand.' : String(placeOf(run) ?? 'none')
+}
 
 /** 0 and 100 are kept for runs that are all wrong or all right. */
 const wholePercent = (share: number): number =>
@@ -28,37 +24,40 @@ const wholePercent = (share: number): number =>
 const differs = ({ versusClean }: ComparedRun): boolean =>
   (versusClean?.adjustedPValue ?? 1) < word.SIGNIFICANT
 
-function describeCell(series: Series, run: ComparedRun): string {
+function describeCell(name: string, run: ComparedRun): string {
   const result =
     run.accuracy === null
       ? run.failed > 0
         ? `${word.counted(run.failed, 'trial')} failed, and none is scored`
         : 'no trial yet'
       : `${word.percent(run.accuracy)}% ${word.range(run.interval)}, ${run.correct} of ${run.trials}${run.trials < run.planned ? ', incomplete' : ''}`
-  return `${series.model}, ${series.dataset}, ${series.plainMethod}, ${wordDose(run)}: ${result}`
+  return `${name}, ${wordDose(run)}: ${result}`
 }
 
-/** A ratio × position map for each series. */
+/** A map of dose and place for each series. */
 export function heatMap(runs: ComparedRun[]): Figure {
+  const design = designOf(runs[0]?.benchmark)
   const all = seriesOf(runs)
   const ordered = runs.toSorted((a, b) => (placeOf(a) ?? -2) - (placeOf(b) ?? -2))
   const columns = [...new Set(ordered.map(columnOf))]
-  const ratios = ascending(runs.map((run) => doseOf(run)))
-  const title = 'Accuracy by noise ratio and position'
+  const { ticks: doses, label, format } = doseAxis(runs)
+  const differences = differencesAmong(runs, design.ofDose)
+  const title = `Accuracy by ${design.nameOf(design.dose)} and ${design.nameOf(design.place)}`
 
   const plotOf =
     (series: Series<ComparedRun>, { linkTo }: Canvas): Panel['plot'] =>
     () => {
       const at = { x: columnOf, y: doseOf }
-      const describe = (run: ComparedRun): string => describeCell(series, run)
+      const describe = (run: ComparedRun): string =>
+        describeCell(listed(run.model, run.dataset, methodOf(run), ...differences(run)), run)
       const cell = { ...at, rx: 3, title: describe, ariaLabel: describe }
       const scored = series.runs.filter((run) => run.accuracy !== null)
       const waiting = series.runs.filter((run) => run.accuracy === null)
-      const slots = ratios
-        .filter((ratio) => ratio > 0)
-        .flatMap((ratio) => columns.filter((column) => column !== 'clean').map((column) => [column, ratio]))
+      const slots = doses
+        .filter((dose) => dose > 0)
+        .flatMap((dose) => columns.filter((column) => column !== 'clean').map((column) => [column, dose]))
       return {
-        height: ratios.length * ROW_HEIGHT + 46,
+        height: doses.length * ROW_HEIGHT + 46,
         marginLeft: 58,
         marginRight: 0,
         marginTop: 4,
@@ -68,10 +67,10 @@ export function heatMap(runs: ComparedRun[]): Figure {
           type: 'band',
           domain: columns,
           tickSize: 0,
-          label: 'Position of the first noisy example',
+          label: `${design.factor(design.place).label} of the first slot with ${design.doseName}`,
           labelOffset: 36,
         },
-        y: { type: 'band', domain: ratios, tickSize: 0, tickFormat: word.ratio, label: 'Noise ratio' },
+        y: { type: 'band', domain: doses, tickSize: 0, tickFormat: format, label },
         color: { type: 'linear', domain: STOPS.map((_, i) => i / (STOPS.length - 1)), range: STOPS },
         marks: [
           // These show where no run covers them, and lead the eye from a lone cell to its axes.
@@ -124,9 +123,7 @@ export function heatMap(runs: ComparedRun[]): Figure {
           label: `${word.ratio(i / (STOPS.length - 1))}${i === STOPS.length - 1 ? ' correct' : ''}`,
         })),
         panels: all.map((series) => ({
-          title: word.modelName(series),
-          subtitle: `${series.dataset}, ${series.method}, ${sizeOf(series.runs.filter((run) => run.trials > 0))}`,
-          colour: canvas.colourOf(series.model),
+          ...headOf(series, canvas, sizeOf(series.runs.filter((run) => run.trials > 0))),
           plot: plotOf(series, canvas),
         })),
         minPanelWidth: Math.max(280, 54 + columns.length * 34),

@@ -1,21 +1,12 @@
-import { amount, levelCell, type Cell } from '../../../figures/cell.ts'
-import { designOf, doseOf, kindOf } from '../../../figures/design.ts'
-import { lossNotes } from '../../../figures/notes.ts'
-import {
-  byRun,
-  changeCell,
-  consistencyTable,
-  filled,
-  P_NOTE,
-  runsTable,
-  type RunTable,
-} from '../../../figures/run-tables.ts'
-import { ascending, distinct } from '../../../figures/series.ts'
-import { numberColumn, type Table, type WordedColumn } from '../../../figures/table.ts'
-import { sum } from '../../../stats/intervals.ts'
-import type { RunResult } from '../../../stats/results.ts'
-import { isPlaced, placementsOf, seriesOf, type Placement } from './series.ts'
-import * as wording from './wording.ts'
+import { amount, levelCell, type Cell } from './cell.ts'
+import { designOf, doseOf, kindOf } from './design.ts'
+import { isPlaced, placementsOf, seriesOf, wordPooling, type Placement } from './dose-series.ts'
+import { lossNotes } from './notes.ts'
+import { byRun, changeCell, consistencyTable, filled, P_NOTE, type RunTable } from './run-tables.ts'
+import { ascending, distinct } from './series.ts'
+import { numberColumn, type Table, type WordedColumn } from './table.ts'
+import { sum } from '../stats/intervals.ts'
+import type { RunResult } from '../stats/results.ts'
 
 /** The paper's layout: a row for each series and place, and a column for each dose. */
 function byDose(
@@ -47,22 +38,23 @@ function byDose(
   const place = numberColumn(design.factor(design.place).label, ({ placement }: (typeof rows)[0]) =>
     levelCell(design, design.place!, placement),
   )
-  return byRun(title, rows, [place, ...doses], notes, { all: runs, named: [design.dose, design.place] })
+  return byRun(title, rows, [design.place !== undefined && place, ...doses], notes, {
+    all: runs,
+    named: [design.dose, design.place],
+  })
 }
 
 export function accuracyTable(runs: RunResult[]): Table {
+  const design = designOf(runs[0]?.benchmark)
   const sizes = ascending(runs.map((run) => run.trials))
   const n = sizes.length === 1 ? sizes[0] : `${sizes[0]} to ${sizes.at(-1)}`
   return byDose(
-    'Accuracy by noise ratio',
+    `Accuracy by ${design.nameOf(design.dose)}`,
     runs,
     runs,
     ({ accuracy, interval, failed }) =>
       amount('percent', accuracy, { interval }) ?? (failed > 0 ? 'failed' : null),
-    [
-      `Per cent of trials that pass every test, with 95% intervals; n = ${n} in each cell.`,
-      ...lossNotes(runs),
-    ],
+    [`Per cent correct, with 95% intervals; n = ${n} in each cell.`, ...lossNotes(runs)],
   )
 }
 
@@ -92,12 +84,13 @@ export function roundsTable(all: RunResult[]): RunTable {
 /** The diagnoses that occur, in the order in which they are tried. */
 export function diagnosesOf(runs: RunResult[]): string[] {
   const found = new Set(runs.flatMap((run) => Object.keys(run.diagnoses)))
-  return distinct([...Object.keys(wording.DIAGNOSIS_LABELS), ...found]).filter((diagnosis) =>
-    found.has(diagnosis),
+  return distinct([...Object.keys(designOf(runs[0]?.benchmark).declared.diagnoses ?? {}), ...found]).filter(
+    (diagnosis) => found.has(diagnosis),
   )
 }
 
 function diagnosesTable(all: RunResult[]): Table {
+  const design = designOf(all[0]?.benchmark)
   const pools = Map.groupBy(all, (run) => `${run.series} ${doseOf(run)} ${kindOf(run)}`)
   const rows = Array.from(pools.values(), (members) => ({ ...members[0]!, members }))
   const total = (label: string, of: (run: RunResult) => number): WordedColumn<(typeof rows)[0]> =>
@@ -107,23 +100,23 @@ function diagnosesTable(all: RunResult[]): Table {
     rows,
     [
       total('Trials', (run) => run.trials),
-      ...diagnosesOf(all).map((name) =>
-        total(wording.diagnosisLabel(name), (run) => run.diagnoses[name] ?? 0),
-      ),
+      ...diagnosesOf(all).map((name) => total(design.wordOutcome(name), (run) => run.diagnoses[name] ?? 0)),
     ],
-    ['Counts of trials, over all positions.'],
-    { all, named: ['position'] },
+    [`${wordPooling(all)}Counts of trials.`],
+    { all, named: [design.place] },
   )
 }
 
-/** Every table that these runs have something to say in. */
-export function studyTables(runs: RunResult[]): Table[] {
-  return filled([
-    accuracyTable(runs),
-    ...(runs.some((run) => run.versusClean) ? [changeTable(runs)] : []),
-    consistencyTable(runs),
+/** What the dose does. */
+export const doseTables = (runs: RunResult[]): Table[] => [
+  accuracyTable(runs),
+  ...(runs.some((run) => run.versusClean) ? [changeTable(runs), consistencyTable(runs)] : []),
+]
+
+/** Every table that these runs have something to say in, but that of the runs. */
+export const studyTables = (runs: RunResult[]): Table[] =>
+  filled([
+    ...doseTables(runs),
     roundsTable(runs),
     ...(diagnosesOf(runs).length > 0 ? [diagnosesTable(runs)] : []),
-    runsTable(runs),
   ])
-}

@@ -1,13 +1,12 @@
 import * as Plot from '@observablehq/plot'
-import type { Figure } from '../../../figures/charts/figure.ts'
-import { CENTRED, PER_CENT_AXIS, sizeOf } from '../../../figures/charts/axes.ts'
-import { CHARACTER_WIDTH, drawSheet } from '../../../figures/charts/sheet.ts'
-import { doseOf, placeOf } from '../../../figures/design.ts'
-import * as word from '../../../figures/format.ts'
-import { runsAsCsv } from '../../../figures/run-csv.ts'
-import type { RunResult } from '../../../stats/results.ts'
-import { seriesOf } from './series.ts'
-import { position } from './wording.ts'
+import { seriesOf, wordSeries } from '../dose-series.ts'
+import type { Figure } from './figure.ts'
+import { CENTRED, PER_CENT_AXIS, sizeOf, headOf } from './axes.ts'
+import { CHARACTER_WIDTH, drawSheet } from './sheet.ts'
+import { doseOf, placeOf, designOf } from '../design.ts'
+import * as word from '../format.ts'
+import { runsAsCsv } from '../run-csv.ts'
+import type { RunResult } from '../../stats/results.ts'
 
 const ROW = 18
 /** In the order of the bar: the pairs that agree come first, so that their end is the consistency. */
@@ -18,19 +17,25 @@ const PARTS = [
   { field: 'onlyFirst', label: 'Broke', colour: '#9c2f14' },
 ] as const
 
-const labelOf = (run: RunResult): string =>
-  doseOf(run) === 0
-    ? 'no noise'
-    : `${word.ratio(doseOf(run))}${placeOf(run) === null ? '' : ` at ${position(placeOf(run))}`}`
+/** Such as "30% at 7". */
+function labelOf(run: RunResult): string {
+  const design = designOf(run.benchmark)
+  const [dose, place] = [doseOf(run), placeOf(run)]
+  if (dose === 0) return design.phrase(design.dose, 0)
+  return (
+    design.wordLevel(design.dose, dose) +
+    (place === null ? '' : ` at ${design.wordLevel(design.place, place)}`)
+  )
+}
 
-/** For each noisy run, its pairs with the clean run, and its consistency. Undefined where there is no pair. */
-export function flipBars(runs: RunResult[]): Figure | undefined {
+/** For each run that has a clean one, their pairs and their consistency. None where there is no pair. */
+export function flipBars(runs: RunResult[]): Figure[] {
   const all = seriesOf(runs)
     .map((series) => ({ ...series, runs: series.runs.filter(({ versusClean }) => versusClean) }))
     .filter((series) => series.runs.length > 0)
-  if (all.length === 0) return undefined
+  if (all.length === 0) return []
   const title = 'Flips and consistency'
-  return {
+  const figure: Figure = {
     name: 'flips',
     title,
     caption:
@@ -49,14 +54,12 @@ export function flipBars(runs: RunResult[]): Figure | undefined {
           }))
           type Row = (typeof rows)[number]
           const describe = (row: Row): string =>
-            `${series.model}, ${series.dataset}, ${series.method}, ${row.label}: ${row.onlyFirst} broke and ${row.onlySecond} mended of ${row.pairs}, consistency ${word.decimalWithin(row.consistency, row.consistencyInterval)}`
+            `${wordSeries(series)}, ${row.label}: ${row.onlyFirst} broke and ${row.onlySecond} mended of ${row.pairs}, consistency ${word.decimalWithin(row.consistency, row.consistencyInterval)}`
           const parts = rows.flatMap((row) =>
             PARTS.map(({ field, colour }) => ({ place: row.place, colour, share: row[field] / row.pairs })),
           )
           return {
-            title: word.modelName(series),
-            subtitle: `${series.dataset}, ${series.method}, ${sizeOf(rows.map(({ pairs }) => ({ trials: pairs })))}`,
-            colour: canvas.colourOf(series.model),
+            ...headOf(series, canvas, sizeOf(rows.map(({ pairs }) => ({ trials: pairs })))),
             plot: () => ({
               marginLeft: 10 + Math.max(...rows.map(({ label }) => label.length)) * CHARACTER_WIDTH,
               marginRight: 12,
@@ -100,4 +103,5 @@ export function flipBars(runs: RunResult[]): Figure | undefined {
       }),
     rows: () => runsAsCsv(all.flatMap((series) => series.runs)),
   }
+  return [figure]
 }

@@ -1,11 +1,11 @@
-import type { Figure } from '../../../figures/charts/figure.ts'
-import { lineFigure, pooledPoints, type Point, type Lines } from '../../../figures/charts/lines.ts'
-import { wordAmount } from '../../../figures/findings.ts'
-import { ascending, distinct, type Series } from '../../../figures/series.ts'
-import type { Breakdown, Comparison } from '../../../stats/results.ts'
-import { INTERVAL_NOTE, ratioAxis, ratioFacets } from './ratio-lines.ts'
-import { seriesOf } from './series.ts'
-import * as wording from './wording.ts'
+import { seriesOf, wordPooling } from '../dose-series.ts'
+import { doseAxis } from './axes.ts'
+import { doseFacets, INTERVAL_NOTE } from './dose-lines.ts'
+import type { Figure } from './figure.ts'
+import { lineFigure, pooledPoints, type Point, type Lines } from './lines.ts'
+import { wordAmount } from '../findings.ts'
+import { ascending, distinct, type Series } from '../series.ts'
+import type { Breakdown, Comparison } from '../../stats/results.ts'
 
 const LEVELS = ['easy', 'medium', 'hard', 'very hard']
 
@@ -23,17 +23,18 @@ export function breakdownFigures(comparison: Comparison, breakdown: Breakdown): 
 }
 
 function byRound(all: Series[], { runs }: Comparison, breakdown: Breakdown): Omit<Lines, 'all'> {
+  const facets = doseFacets(runs)
   const points = pooledPoints(all, breakdown.byRound, ({ round, dose }) => ({
     x: round,
-    facet: wording.noise(dose),
+    facet: facets.of(dose),
   }))
   return {
     name: 'accuracy-by-round',
     title: 'Accuracy by round',
-    caption: `What would have counted had the method ended there, pooled over positions. ${INTERVAL_NOTE}`,
+    caption: `What would have counted had the method ended there. ${wordPooling(runs)}${INTERVAL_NOTE}`,
     points,
     axis: { label: 'Round', field: 'round', format: String, ticks: ascending(points.map(({ x }) => x)) },
-    facets: ratioFacets(runs),
+    facets,
   }
 }
 
@@ -46,9 +47,9 @@ function byDifficulty(all: Series[], { runs }: Comparison, breakdown: Breakdown)
   return {
     name: 'accuracy-by-difficulty',
     title: 'Accuracy by difficulty',
-    caption: `Difficulty is the dataset's own; that of Rulelab's list concepts is model-labelled. ${INTERVAL_NOTE}`,
+    caption: `Difficulty is the dataset's own; that of a bundled dataset is model-labelled. ${INTERVAL_NOTE}`,
     points,
-    axis: ratioAxis(runs),
+    axis: doseAxis(runs),
     facets: { field: 'difficulty', values: levels.toSorted((a, b) => LEVELS.indexOf(a) - LEVELS.indexOf(b)) },
   }
 }
@@ -68,9 +69,10 @@ function against(
   { runs, pooled }: Comparison,
 ): Omit<Lines, 'all'> {
   const { noun, label, what } = EXPENSES[field]
+  const facets = doseFacets(runs)
   const points = pooledPoints(all, pooled, (point) => ({
     x: point[field] ?? 0,
-    facet: wording.noise(point.dose),
+    facet: facets.of(point.dose),
   })).filter(({ x }) => x > 0)
   const isUnbeaten = (point: Point): boolean => {
     const rivals = points.filter(
@@ -84,9 +86,9 @@ function against(
   return {
     name: `accuracy-against-${noun}`,
     title: `Accuracy against ${noun}`,
-    caption: `${what}, over the scored trials of all positions. ${INTERVAL_NOTE}`,
+    caption: `${what}, over the scored trials. ${wordPooling(runs)}${INTERVAL_NOTE}`,
     points: points.map((point) => ({ ...point, isUnbeaten: isUnbeaten(point) })),
     axis: { label, field, format: (x) => wordAmount(noun, x) },
-    facets: ratioFacets(runs),
+    facets,
   }
 }

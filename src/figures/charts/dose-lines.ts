@@ -1,0 +1,86 @@
+import { doseOf, placeOf, capital, designOf, fieldOf } from '../design.ts'
+import {
+  isFixed,
+  isPlaced,
+  placementsOf,
+  seriesOf,
+  wordPlacement,
+  wordPooling,
+  type Placement,
+} from '../dose-series.ts'
+import { doseAxis } from './axes.ts'
+import type { Figure } from './figure.ts'
+import { lineFigure, pooledPoints, type Lines, type Point } from './lines.ts'
+import { ascending, type Series } from '../series.ts'
+import type { Comparison, RunResult } from '../../stats/results.ts'
+
+export const INTERVAL_NOTE = 'Bars are 95% intervals over items; n counts the trials in a point.'
+
+export function doseFacets(runs: RunResult[]): Lines['facets'] & { of: (dose: number) => string } {
+  const design = designOf(runs[0]?.benchmark)
+  const of = (dose: number): string => (dose === 0 ? 'clean' : design.phrase(design.dose, dose))
+  return { field: design.doseName, values: ascending(runs.map(doseOf)).map(of), of }
+}
+
+function runPoints(all: Series[], place: (run: RunResult) => Pick<Point, 'x' | 'facet'> | false): Point[] {
+  return all.flatMap((series) =>
+    series.runs.flatMap((run) => {
+      const { accuracy, interval, trials } = run
+      const at = place(run)
+      if (!at || accuracy === null || !interval) return []
+      return {
+        series,
+        marked: { runs: [run] },
+        ...at,
+        accuracy,
+        interval,
+        trials,
+        isIncomplete: trials < run.planned,
+      }
+    }),
+  )
+}
+
+/** Accuracy against the dose: with that in one place, or pooled over all the places. */
+export function doseLines({ runs, pooled }: Comparison, placement?: Placement): Figure {
+  const design = designOf(runs[0]?.benchmark)
+  const all = seriesOf(runs)
+  const [only, another] = placement === undefined ? placementsOf(runs) : [placement]
+  const isPooled = another !== undefined || only === undefined
+  const figure = lineFigure({
+    name: 'accuracy',
+    title: `Accuracy against ${design.doseName}`,
+    caption: (isPooled ? wordPooling(runs) : `${wordPlacement(design, only)}. `) + INTERVAL_NOTE,
+    all,
+    axis: doseAxis(runs),
+    points:
+      placement === undefined
+        ? pooledPoints(all, pooled, ({ dose }) => ({ x: dose }))
+        : runPoints(all, (run) => isPlaced(run, placement) && { x: doseOf(run) }),
+  })
+  const place = design.place && { [fieldOf(design.place)]: another === undefined ? only : 'pooled' }
+  return { ...figure, rows: () => figure.rows().map((row) => ({ ...row, ...place })) }
+}
+
+/** None unless the dose was put in several fixed places. */
+export function placeLines({ runs }: Comparison): Figure[] {
+  const placed = runs.filter(isFixed)
+  if (placementsOf(placed).length < 2 || placed.every(({ trials }) => trials === 0)) return []
+  const design = designOf(runs[0]?.benchmark)
+  const [all, facets, place] = [seriesOf(runs), doseFacets(placed), design.nameOf(design.place)]
+  const figure = lineFigure({
+    name: `accuracy-against-${design.place}`,
+    title: `Accuracy against ${place}`,
+    caption: `The ${place} is that of the first slot with ${design.doseName}, counted from 0. ${INTERVAL_NOTE}`,
+    all,
+    axis: {
+      label: capital(place),
+      field: fieldOf(design.place!),
+      format: String,
+      ticks: ascending(placed.map((run) => placeOf(run)!)),
+    },
+    facets,
+    points: runPoints(all, (run) => isFixed(run) && { x: placeOf(run)!, facet: facets.of(doseOf(run)) }),
+  })
+  return [figure]
+}

@@ -1,0 +1,65 @@
+import type { RunResult } from '../stats/results.ts'
+import { capital, designOf, doseOf, kindOf, methodOf, placeOf, RANDOM_PLACE, type Design } from './design.ts'
+import { differencesAmong } from './factors.ts'
+import { ascending, distinct, type Series } from './series.ts'
+
+export function seriesOf<Run extends RunResult & { panel?: string }>(runs: Run[]): Series<Run>[] {
+  const design = designOf(runs[0]?.benchmark)
+  const { usual } = design.factor(design.kind)
+  const namesKind = runs.some((run) => (kindOf(run) ?? usual) !== usual)
+  const differences = differencesAmong(runs, design.ofDose)
+  return [...Map.groupBy(runs, (run) => run.series)].flatMap(([id, members]) => {
+    const { model, baseline, dataset, panel = dataset } = members[0]!
+    const kinds = distinct(members.flatMap((run) => kindOf(run) ?? []))
+    return (kinds.length > 0 ? kinds : [undefined]).map((kind) => {
+      const named = kind && namesKind && design.phrase(design.kind, kind).replace(/^the /, '')
+      const method = listed(methodOf(members[0]!), ...differences(members[0]!), named)
+      const own = members.filter((run) => (kindOf(run) ?? kind) === kind)
+      return { id, kind, model, baseline, dataset, panel, method, runs: own }
+    })
+  })
+}
+
+/** The parts that there are, between commas. */
+export const listed = (...parts: unknown[]): string => parts.filter(Boolean).join(', ')
+
+export const wordSeries = ({ model, dataset, method }: Series): string => listed(model, dataset, method)
+
+/** Where the dose stands, whatever its size: from one slot, in random slots, or last. */
+export type Placement = number | 'last'
+
+export const isFixed = (run: RunResult): boolean => (placeOf(run) ?? RANDOM_PLACE) !== RANDOM_PLACE
+
+function isLast(run: RunResult): boolean {
+  const design = designOf(run.benchmark)
+  const slots = Number(run.factors[design.factor(design.place).among ?? ''])
+  const taken = doseOf(run) * (design.factor(design.dose).unit === '%' ? slots : 1)
+  return isFixed(run) && placeOf(run)! + Math.round(taken) === slots
+}
+
+export function placementsOf(runs: RunResult[]): Placement[] {
+  const fixed = runs.filter(isFixed)
+  const places = ascending(runs.flatMap((run) => placeOf(run) ?? []))
+  return fixed.length > 0 && fixed.every(isLast)
+    ? [...places.filter((place) => place === RANDOM_PLACE), 'last']
+    : places
+}
+
+export const isPlaced = (run: RunResult, placement: Placement | undefined): boolean =>
+  placeOf(run) === null || (placement === 'last' ? isLast(run) : placeOf(run) === placement)
+
+/** Such as "Noise from position 3". */
+export function wordPlacement(design: Design, placement: Placement): string {
+  if (placement === 'last') return capital(`${design.doseName} last`)
+  return capital(
+    `${design.doseName} ${placement === RANDOM_PLACE ? 'in' : 'from'} ${design.phrase(design.place, placement)}`,
+  )
+}
+
+/** What a number says of itself that is taken over all the places. Empty where the runs have none. */
+export function wordPooling(runs: RunResult[]): string {
+  const design = designOf(runs[0]?.benchmark)
+  return runs.some((run) => placeOf(run) !== null)
+    ? `Pooled over every ${design.nameOf(design.place)} that was run. `
+    : ''
+}
