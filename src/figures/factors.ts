@@ -1,3 +1,4 @@
+import { distinctBy } from '../base/lists.ts'
 import type { RunResult } from '../stats/results.ts'
 import { designOf, doseOf, kindOf, methodOf, placeOf, RANDOM_PLACE, type WithFactors } from './design.ts'
 import { distinct } from './series.ts'
@@ -56,11 +57,8 @@ export function originsAmong(runs: Named[]): (run: Named) => string[] {
     ])
   }
   const marks = new Map<string | undefined, string>()
-  const firsts = Array.from(Map.groupBy(runs, ({ series }) => series).values(), ([first]) => first!)
-  for (const twins of Map.groupBy(
-    firsts.filter(({ series }) => series),
-    lookOf,
-  ).values()) {
+  const firsts = distinctBy(runs, ({ series }) => series).filter(({ series }) => series)
+  for (const twins of Map.groupBy(firsts, lookOf).values()) {
     const inOneStudy = distinct(twins.map(({ study }) => study)).length < twins.length
     for (const { id, study, series } of twins.length > 1 ? twins : [])
       marks.set(series, inOneStudy ? `run ${id!.slice(0, 6)}` : `study ${study!.slice(0, 6)}`)

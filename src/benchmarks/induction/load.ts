@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { inputError } from '../../base/errors.ts'
 import { hashOf } from '../../base/hash.ts'
+import { combinations, distinctBy } from '../../base/lists.ts'
 import { field } from '../../base/terms.ts'
 import type { LoadContext, Grid } from '../../engine/contract/benchmark.ts'
 import type { OptionValues } from '../../engine/contract/define.ts'
@@ -66,19 +67,14 @@ export async function load(
 }
 
 async function methodsOf(options: Options, sandbox: Sandbox): Promise<ChosenMethod[]> {
-  const efforts = (options.rounds ?? [undefined]).flatMap((rounds) =>
-    (options.samples ?? [undefined]).flatMap((samples) =>
-      (options.good_enough ?? [undefined]).map((goodEnough) => ({ rounds, samples, goodEnough })),
-    ),
-  )
+  const { rounds = [undefined], samples = [undefined], good_enough: goodEnough = [undefined] } = options
+  const efforts = combinations<Effort>({ rounds, samples, goodEnough })
   const methods: ChosenMethod[] = []
   for (const name of options.mode) {
     const mode = modeNamed(name)
     if (mode) {
-      const heeded = new Map(
-        efforts.map((effort) => [hashOf(effortOf(mode, effort)), effortOf(mode, effort)]),
-      )
-      methods.push(...heeded.values().map((effort) => ({ mode, ...effort })))
+      const heeded = efforts.map((effort) => ({ mode, ...effortOf(mode, effort) }))
+      methods.push(...distinctBy(heeded, hashOf))
       continue
     }
     const script = findScript('methods', name)
@@ -101,12 +97,12 @@ async function methodsOf(options: Options, sandbox: Sandbox): Promise<ChosenMeth
 /** Once for each number of examples that a method will get, so that its mistakes cost no money. */
 async function tryOwnMethods(all: Settings[], items: Item[], sandbox: Sandbox): Promise<string[]> {
   const smallest = items.reduce((a, b) => (b.train.normal.length < a.train.normal.length ? b : a))
-  const alike = Map.groupBy(
+  const alike = distinctBy(
     all.filter(({ method }) => method),
     ({ method, nTrain, noisy, noiseKind }) => hashOf([method, nTrain - (noiseKind === 'drop' ? noisy : 0)]),
   )
   const warnings = []
-  for (const [settings] of alike.values())
-    warnings.push((await tryWithStandIn(settings!, smallest, sandbox)).warning ?? [])
+  for (const settings of alike)
+    warnings.push((await tryWithStandIn(settings, smallest, sandbox)).warning ?? [])
   return warnings.flat()
 }

@@ -1,4 +1,5 @@
 import { canonicalJson } from '../../base/hash.ts'
+import { distinctBy } from '../../base/lists.ts'
 import { repeatedWords } from './noise/edits.ts'
 import { inferTypes, isOfSums } from './task.ts'
 import type { Item, Settings, Task } from './types.ts'
@@ -31,8 +32,7 @@ export function settingsOfItem(settings: Settings, item: Item, ofOtherFiles: Set
   const former = [settings, ...ofOtherFiles]
     .filter((other) => other.noiseKind === settings.noiseKind && shownOf(other, item) === own.nTrain)
     .map(({ types, nTrain, labels }) => ({ ...settings, types, nTrain, labels }))
-  const distinct = Map.groupBy([own, ...former], ({ task, types, nTrain, labels }) =>
+  return distinctBy([own, ...former], ({ task, types, nTrain, labels }) =>
     canonicalJson([task, types, nTrain, labels]),
   )
-  return Array.from(distinct.values(), ([first]) => first!)
 }

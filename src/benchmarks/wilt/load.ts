@@ -1,4 +1,5 @@
 import { inputError } from '../../base/errors.ts'
+import { combinations } from '../../base/lists.ts'
 import { field, flag, term } from '../../base/terms.ts'
 import type { LoadContext, Grid } from '../../engine/contract/benchmark.ts'
 import type { OptionValues } from '../../engine/contract/define.ts'
@@ -52,9 +53,7 @@ export async function load(
   const cells = datasets.flatMap((whole) => {
     const dataset = single ? narrowed(whole, single) : whole
     const { board } = dataset.entries[0]!.item
-    const terms = (options.max_tests ?? [budgetOf(board)]).flatMap((budget) =>
-      options.lie_rate.map((lieRate) => ({ budget, lieRate })),
-    )
+    const terms = combinations({ budget: options.max_tests ?? [budgetOf(board)], lieRate: options.lie_rate })
     return terms.flatMap(({ budget, lieRate }) => {
       const settings: Settings = { board, budget, lieRate, templates }
       const lies = liesIn(settings)

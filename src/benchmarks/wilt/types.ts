@@ -104,6 +104,7 @@ export function evidenceOf({ given = [], turns }: Pick<Answer, 'given' | 'turns'
 
 /** Scripts read these fields: add to them, and rename none. */
 export interface WiltResult extends RunResult {
+  lieRate?: number
   maxTests?: number
   /** The model whose tests a guess was made from. */
   swap?: string

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { hashOf } from '../../base/hash.ts'
+import { combinations, distinctBy } from '../../base/lists.ts'
 import { Design } from '../../figures/design.ts'
 import { describeOptions, type Options } from '../../files/options.ts'
 import { check } from '../../files/schema.ts'
@@ -119,19 +120,9 @@ function cellsOf(design: Design, items: unknown[], values: Values, axes: string[
   const dataset = { name: design.declared.name, origin: 'bundled' as const, entries }
   const { dose = '' } = design
   const absent = axes.filter((axis) => axis !== dose && design.ofDose.includes(axis))
-  const all = axes
-    .reduce(
-      (grid, axis) =>
-        grid.flatMap((settings) => [values[axis]].flat().map((value) => ({ ...settings, [axis]: value }))),
-      [values],
-    )
-    .map((settings) =>
-      settings[dose] === 0
-        ? { ...settings, ...Object.fromEntries(absent.map((axis) => [axis, null])) }
-        : settings,
-    )
-  return Array.from(new Map(all.map((settings) => [hashOf(settings), settings])).values(), (settings) => ({
-    dataset,
-    settings,
-  }))
+  const clean = Object.fromEntries(absent.map((axis) => [axis, null]))
+  const all = combinations<Values>(Object.fromEntries(axes.map((axis) => [axis, [values[axis]].flat()]))).map(
+    (levels) => ({ ...values, ...levels, ...(levels[dose] === 0 && clean) }),
+  )
+  return distinctBy(all, hashOf).map((settings) => ({ dataset, settings }))
 }

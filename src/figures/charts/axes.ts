@@ -5,7 +5,15 @@ import { listed } from '../dose-series.ts'
 import * as word from '../format.ts'
 import { ascending, type Series } from '../series.ts'
 import type { Canvas } from './figure.ts'
-import type { Panel } from './sheet.ts'
+import { type Panel, CHARACTER_WIDTH } from './sheet.ts'
+
+/** Without `ticks`, the axis is continuous and starts at zero. */
+export interface Axis {
+  label: string
+  field: string
+  ticks?: number[]
+  format: (x: number) => string
+}
 
 export const CENTRED: Plot.ScaleOptions = { labelAnchor: 'center', labelArrow: 'none' }
 
@@ -33,17 +41,29 @@ export const headOf = (series: Series, { colourOf }: Canvas, size: string): Omit
   colour: colourOf(series.model),
 })
 
-export function doseAxis(runs: RunResult[]): {
-  label: string
-  field: string
-  ticks: number[]
-  format: (dose: number) => string
-} {
+export function doseAxis(runs: RunResult[]): Required<Axis> {
   const design = designOf(runs[0]?.benchmark)
   return {
     label: design.factor(design.dose).label,
     field: fieldOf(design.dose!),
     format: (dose) => design.wordLevel(design.dose, dose),
     ticks: ascending(runs.map(doseOf)),
+  }
+}
+
+/** A mark's words, for the pointer and for a screen reader. */
+export const described = <Mark>(words: (mark: Mark) => string): Plot.MarkOptions => ({
+  title: words,
+  ariaLabel: words,
+})
+
+/** The frame of a chart with a labelled row of this height for each bar. A bar's `y` is its row's number. */
+export function inRows(labels: string[], height: number, padding: number): ReturnType<Panel['plot']> {
+  return {
+    ...MARGINS,
+    marginLeft: 12 + Math.max(...labels.map(({ length }) => length)) * CHARACTER_WIDTH,
+    height: labels.length * height + MARGINS.marginTop + MARGINS.marginBottom,
+    y: { type: 'band', label: null, tickSize: 0, padding, tickFormat: (row: number) => labels[row] },
+    color: { type: 'identity' },
   }
 }

@@ -12,8 +12,8 @@ import {
 import { diagnosesOf } from '../dose-tables.ts'
 import { doseFacets } from './dose-lines.ts'
 import { type Figure, modelColours } from './figure.ts'
-import { CENTRED, MARGINS, PER_CENT_AXIS, sizeOf, doseAxis, headOf } from './axes.ts'
-import { drawSheet } from './sheet.ts'
+import { CENTRED, MARGINS, PER_CENT_AXIS, sizeOf, doseAxis, headOf, described } from './axes.ts'
+import { sheetFigure } from './sheet.ts'
 import type { Series } from '../series.ts'
 import type { RunResult } from '../../stats/results.ts'
 
@@ -53,66 +53,62 @@ export function diagnosisBars(runs: RunResult[], placement?: Placement): Figure 
   })
   const describe = ({ series, dose, diagnosis, count, trials }: Bar): string =>
     `${wordSeries(series)}, ${doseFacets(runs).of(dose)}: ${design.wordOutcome(diagnosis)}, ${count} of ${trials}`
-  const title = 'Why trials were wrong'
 
-  return {
+  return sheetFigure({
     name: 'diagnoses',
-    title,
+    title: 'Why trials were wrong',
     caption: `${placement === undefined ? wordPooling(runs) : `${wordPlacement(design, placement)}. `}Each wrong trial has one diagnosis; the rest of a column was correct.`,
-    draw: (canvas) =>
-      drawSheet(canvas, {
-        label: title,
-        legend: diagnoses.map((diagnosis) => ({
-          label: design.wordOutcome(diagnosis),
-          colour: colourOf(diagnosis),
-        })),
-        minPanelWidth: Math.max(300, 62 + doses.length * 36),
-        maxPanelWidth: 600,
-        panels: all.map((series) => {
-          const own = bars.filter((bar) => bar.series === series)
-          // Without a word, a dose that was not run would look like one with no wrong trial.
-          const blanks = doses.flatMap((dose) => {
-            const column = own.filter((bar) => bar.dose === dose)
-            if (column.some(({ count }) => count > 0)) return []
-            return [{ dose, text: column.length > 0 ? 'none\nwrong' : 'no\ntrial' }]
-          })
-          return {
-            ...headOf(
-              series,
-              canvas,
-              listed(sizeOf(own), series.runs.some((run) => run.trials < run.planned) && 'incomplete'),
-            ),
-            plot: () => ({
-              ...MARGINS,
-              height: 240,
-              x: { ...CENTRED, type: 'band', domain: doses, tickFormat: format, label, padding: 0.3 },
-              y: { ...PER_CENT_AXIS, label: 'Share of trials (%)' },
-              marks: [
-                Plot.barY(
-                  own.filter(({ count }) => count > 0),
-                  {
-                    x: 'dose',
-                    y: ({ count, trials }: Bar) => count / trials,
-                    fill: ({ diagnosis }: Bar) => colourOf(diagnosis),
-                    title: describe,
-                    ariaLabel: describe,
-                    href: (bar: Bar) => canvas.linkTo?.({ runs: bar.runs, outcome: bar.diagnosis }),
-                  },
-                ),
-                Plot.text(blanks, {
+    sheet: (canvas) => ({
+      legend: diagnoses.map((diagnosis) => ({
+        label: design.wordOutcome(diagnosis),
+        colour: colourOf(diagnosis),
+      })),
+      minPanelWidth: Math.max(300, 62 + doses.length * 36),
+      maxPanelWidth: 600,
+      panels: all.map((series) => {
+        const own = bars.filter((bar) => bar.series === series)
+        // Without a word, a dose that was not run would look like one with no wrong trial.
+        const blanks = doses.flatMap((dose) => {
+          const column = own.filter((bar) => bar.dose === dose)
+          if (column.some(({ count }) => count > 0)) return []
+          return [{ dose, text: column.length > 0 ? 'none\nwrong' : 'no\ntrial' }]
+        })
+        return {
+          ...headOf(
+            series,
+            canvas,
+            listed(sizeOf(own), series.runs.some((run) => run.trials < run.planned) && 'incomplete'),
+          ),
+          plot: () => ({
+            ...MARGINS,
+            height: 240,
+            x: { ...CENTRED, type: 'band', domain: doses, tickFormat: format, label, padding: 0.3 },
+            y: { ...PER_CENT_AXIS, label: 'Share of trials (%)' },
+            marks: [
+              Plot.barY(
+                own.filter(({ count }) => count > 0),
+                {
                   x: 'dose',
-                  text: 'text',
-                  frameAnchor: 'bottom',
-                  dy: -4,
-                  fontSize: 11,
-                  fillOpacity: 0.75,
-                }),
-                Plot.ruleY([0], { strokeOpacity: 0.5 }),
-              ],
-            }),
-          }
-        }),
+                  y: ({ count, trials }: Bar) => count / trials,
+                  fill: ({ diagnosis }: Bar) => colourOf(diagnosis),
+                  ...described(describe),
+                  href: (bar: Bar) => canvas.linkTo?.({ runs: bar.runs, outcome: bar.diagnosis }),
+                },
+              ),
+              Plot.text(blanks, {
+                x: 'dose',
+                text: 'text',
+                frameAnchor: 'bottom',
+                dy: -4,
+                fontSize: 11,
+                fillOpacity: 0.75,
+              }),
+              Plot.ruleY([0], { strokeOpacity: 0.5 }),
+            ],
+          }),
+        }
       }),
+    }),
     rows: () =>
       bars.map(({ series: { model, dataset, method }, runs: _runs, dose, ...bar }) => ({
         model,
@@ -121,5 +117,5 @@ export function diagnosisBars(runs: RunResult[], placement?: Placement): Figure 
         [field]: dose,
         ...bar,
       })),
-  }
+  })
 }

@@ -1,8 +1,8 @@
 import * as Plot from '@observablehq/plot'
 import { seriesOf, wordSeries } from '../dose-series.ts'
 import type { Figure } from './figure.ts'
-import { CENTRED, PER_CENT_AXIS, sizeOf, headOf } from './axes.ts'
-import { CHARACTER_WIDTH, drawSheet } from './sheet.ts'
+import { PER_CENT_AXIS, sizeOf, headOf, inRows, described } from './axes.ts'
+import { sheetFigure } from './sheet.ts'
 import { doseOf, placeOf, designOf } from '../design.ts'
 import * as word from '../format.ts'
 import { runsAsCsv } from '../run-csv.ts'
@@ -34,74 +34,62 @@ export function flipBars(runs: RunResult[]): Figure[] {
     .map((series) => ({ ...series, runs: series.runs.filter(({ versusClean }) => versusClean) }))
     .filter((series) => series.runs.length > 0)
   if (all.length === 0) return []
-  const title = 'Flips and consistency'
-  const figure: Figure = {
+  const figure: Figure = sheetFigure({
     name: 'flips',
-    title,
+    title: 'Flips and consistency',
     caption:
       'Each bar splits the trials that a run shares with its clean one. The dot is the consistency, the share that agree, with its 95% interval; n counts the pairs.',
-    draw: (canvas) =>
-      drawSheet(canvas, {
-        label: title,
-        legend: [...PARTS],
-        minPanelWidth: 290,
-        maxPanelWidth: 520,
-        panels: all.map((series) => {
-          const rows = series.runs.map((run, place) => ({
-            place,
-            label: labelOf(run) + (run.trials < run.planned ? ', incomplete' : ''),
-            ...run.versusClean!,
-          }))
-          type Row = (typeof rows)[number]
-          const describe = (row: Row): string =>
-            `${wordSeries(series)}, ${row.label}: ${row.onlyFirst} broke and ${row.onlySecond} mended of ${row.pairs}, consistency ${word.decimalWithin(row.consistency, row.consistencyInterval)}`
-          const parts = rows.flatMap((row) =>
-            PARTS.map(({ field, colour }) => ({ place: row.place, colour, share: row[field] / row.pairs })),
-          )
-          return {
-            ...headOf(series, canvas, sizeOf(rows.map(({ pairs }) => ({ trials: pairs })))),
-            plot: () => ({
-              marginLeft: 10 + Math.max(...rows.map(({ label }) => label.length)) * CHARACTER_WIDTH,
-              marginRight: 12,
-              marginTop: 4,
-              marginBottom: 42,
-              height: rows.length * ROW + 46,
-              x: { ...PER_CENT_AXIS, ...CENTRED, grid: false, label: 'Share of pairs (%)' },
-              y: {
-                type: 'band',
-                label: null,
-                tickSize: 0,
-                padding: 0.2,
-                tickFormat: (place: number) => rows[place]!.label,
-              },
-              color: { type: 'identity' },
-              marks: [
-                Plot.barX(
-                  parts.filter(({ share }) => share > 0),
-                  { y: 'place', x: 'share', fill: 'colour' },
-                ),
-                Plot.ruleY(rows, {
-                  y: 'place',
-                  x1: (row: Row) => row.consistencyInterval[0],
-                  x2: (row: Row) => row.consistencyInterval[1],
-                  stroke: 'black',
-                }),
-                Plot.dot(rows, {
-                  y: 'place',
-                  x: 'consistency',
-                  r: 3,
-                  fill: 'white',
-                  stroke: 'black',
-                  title: describe,
-                  ariaLabel: describe,
-                  href: ({ place }: Row) => canvas.linkTo?.({ runs: [series.runs[place]!] }),
-                }),
-              ],
-            }),
-          }
-        }),
+    sheet: (canvas) => ({
+      legend: [...PARTS],
+      minPanelWidth: 290,
+      maxPanelWidth: 520,
+      panels: all.map((series) => {
+        const rows = series.runs.map((run, place) => ({
+          place,
+          label: labelOf(run) + (run.trials < run.planned ? ', incomplete' : ''),
+          ...run.versusClean!,
+        }))
+        type Row = (typeof rows)[number]
+        const describe = (row: Row): string =>
+          `${wordSeries(series)}, ${row.label}: ${row.onlyFirst} broke and ${row.onlySecond} mended of ${row.pairs}, consistency ${word.decimalWithin(row.consistency, row.consistencyInterval)}`
+        const parts = rows.flatMap((row) =>
+          PARTS.map(({ field, colour }) => ({ place: row.place, colour, share: row[field] / row.pairs })),
+        )
+        return {
+          ...headOf(series, canvas, sizeOf(rows.map(({ pairs }) => ({ trials: pairs })))),
+          plot: () => ({
+            ...inRows(
+              rows.map(({ label }) => label),
+              ROW,
+              0.2,
+            ),
+            x: { ...PER_CENT_AXIS, grid: false, label: 'Share of pairs (%)' },
+            marks: [
+              Plot.barX(
+                parts.filter(({ share }) => share > 0),
+                { y: 'place', x: 'share', fill: 'colour' },
+              ),
+              Plot.ruleY(rows, {
+                y: 'place',
+                x1: (row: Row) => row.consistencyInterval[0],
+                x2: (row: Row) => row.consistencyInterval[1],
+                stroke: 'black',
+              }),
+              Plot.dot(rows, {
+                y: 'place',
+                x: 'consistency',
+                r: 3,
+                fill: 'white',
+                stroke: 'black',
+                ...described(describe),
+                href: ({ place }: Row) => canvas.linkTo?.({ runs: [series.runs[place]!] }),
+              }),
+            ],
+          }),
+        }
       }),
+    }),
     rows: () => runsAsCsv(all.flatMap((series) => series.runs)),
-  }
+  })
   return [figure]
 }

@@ -5,8 +5,8 @@ import { designOf } from '../design.ts'
 import { FINDINGS_NOTE, titleOf, wordAmount, wordRange } from '../findings.ts'
 import * as word from '../format.ts'
 import type { Figure } from './figure.ts'
-import { CENTRED } from './axes.ts'
-import { CHARACTER_WIDTH, clipped, drawSheet } from './sheet.ts'
+import { CENTRED, described } from './axes.ts'
+import { CHARACTER_WIDTH, clipped, sheetFigure } from './sheet.ts'
 
 const ROW = 22
 const COLOUR = '#0072b2'
@@ -51,96 +51,92 @@ export function forestPlot(contrasts: Shown[]): Figure {
   )
   const describe = (row: Row): string =>
     `${row.label}: ${wordAmount(measure, row.estimate!)} (${wordRange(measure, row.interval!)})`
-  return {
+  return sheetFigure({
     name: isAdjusted ? 'findings' : 'contrast',
     title,
     caption:
       `Differences with 95% intervals, n = ${sizes.length > 1 ? `${sizes[0]} to ` : ''}${word.counted(sizes.at(-1)!, 'item')}. A filled dot has p < ${word.SIGNIFICANT}. ` +
       (isAdjusted ? FINDINGS_NOTE : `Paired over items, and not adjusted.${scope.join('')}`),
-    draw: (canvas) =>
-      drawSheet(canvas, {
-        label: title,
-        legend: [],
-        minPanelWidth: 300,
-        panels: [
-          {
-            title: '',
-            plot(width) {
-              const labels = rows.map(({ label }) => clipped(label, width * 0.46))
-              const labelling = (isHead: boolean): Plot.Markish =>
+    sheet: (canvas) => ({
+      minPanelWidth: 300,
+      panels: [
+        {
+          title: '',
+          plot(width) {
+            const labels = rows.map(({ label }) => clipped(label, width * 0.46))
+            const labelling = (isHead: boolean): Plot.Markish =>
+              Plot.text(
+                rows.filter(({ p }) => (p !== undefined) === isHead),
+                {
+                  y: 'place',
+                  text: ({ place }: { place: number }) => labels[place],
+                  frameAnchor: 'left',
+                  dx: -marginLeft + (isHead ? 0 : 12),
+                  fontWeight: isHead ? 600 : 400,
+                },
+              )
+            const marginLeft = 16 + Math.max(...labels.map(({ length }) => length)) * CHARACTER_WIDTH
+            const reach = Math.max(...marked.flatMap(({ interval }) => interval!.map(Math.abs))) || 1
+            const at = {
+              x: 'estimate',
+              y: 'place',
+              r: 4,
+              stroke: COLOUR,
+              ...described(describe),
+              // The items of a single contrast stand below it.
+              href: ({ contrast }: { contrast: Contrast }) =>
+                isAdjusted ? canvas.linkTo?.(contrast) : undefined,
+            }
+            return {
+              marginLeft,
+              marginRight: 72,
+              marginTop: 0,
+              marginBottom: 42,
+              height: rows.length * ROW + 42,
+              x: {
+                ...CENTRED,
+                domain: [-reach, reach],
+                inset: 8,
+                grid: true,
+                ticks: Math.max(3, Math.floor((width - marginLeft) / 110)),
+                tickFormat: (x: number) => wordAmount(measure, x).replace(/\.0$/, ''),
+                label: isShare(measure) ? 'Difference (points)' : `Difference in ${measure} per trial`,
+              },
+              y: { type: 'band', domain: rows.map(({ place }) => place), axis: null },
+              marks: [
+                Plot.ruleX([0], { strokeOpacity: 0.6 }),
+                labelling(true),
+                labelling(false),
+                Plot.ruleY(marked, {
+                  y: 'place',
+                  x1: (row: Row) => row.interval![0],
+                  x2: (row: Row) => row.interval![1],
+                  stroke: COLOUR,
+                  strokeWidth: 1.5,
+                }),
+                Plot.dot(
+                  marked.filter(({ isFound }) => isFound),
+                  { ...at, fill: COLOUR },
+                ),
+                Plot.dot(
+                  marked.filter(({ isFound }) => !isFound),
+                  at,
+                ),
                 Plot.text(
-                  rows.filter(({ p }) => (p !== undefined) === isHead),
+                  rows.filter(({ p }) => p !== undefined),
                   {
                     y: 'place',
-                    text: ({ place }: { place: number }) => labels[place],
-                    frameAnchor: 'left',
-                    dx: -marginLeft + (isHead ? 0 : 12),
-                    fontWeight: isHead ? 600 : 400,
+                    text: ({ p }: Row) => (p! < 0.001 ? 'p < 0.001' : `p = ${word.pValue(p!)}`),
+                    frameAnchor: 'right',
+                    dx: 70,
                   },
-                )
-              const marginLeft = 16 + Math.max(...labels.map(({ length }) => length)) * CHARACTER_WIDTH
-              const reach = Math.max(...marked.flatMap(({ interval }) => interval!.map(Math.abs))) || 1
-              const at = {
-                x: 'estimate',
-                y: 'place',
-                r: 4,
-                stroke: COLOUR,
-                title: describe,
-                ariaLabel: describe,
-                // The items of a single contrast stand below it.
-                href: ({ contrast }: { contrast: Contrast }) =>
-                  isAdjusted ? canvas.linkTo?.(contrast) : undefined,
-              }
-              return {
-                marginLeft,
-                marginRight: 72,
-                marginTop: 0,
-                marginBottom: 42,
-                height: rows.length * ROW + 42,
-                x: {
-                  ...CENTRED,
-                  domain: [-reach, reach],
-                  inset: 8,
-                  grid: true,
-                  ticks: Math.max(3, Math.floor((width - marginLeft) / 110)),
-                  tickFormat: (x: number) => wordAmount(measure, x).replace(/\.0$/, ''),
-                  label: isShare(measure) ? 'Difference (points)' : `Difference in ${measure} per trial`,
-                },
-                y: { type: 'band', domain: rows.map(({ place }) => place), axis: null },
-                marks: [
-                  Plot.ruleX([0], { strokeOpacity: 0.6 }),
-                  labelling(true),
-                  labelling(false),
-                  Plot.ruleY(marked, {
-                    y: 'place',
-                    x1: (row: Row) => row.interval![0],
-                    x2: (row: Row) => row.interval![1],
-                    stroke: COLOUR,
-                    strokeWidth: 1.5,
-                  }),
-                  Plot.dot(
-                    marked.filter(({ isFound }) => isFound),
-                    { ...at, fill: COLOUR },
-                  ),
-                  Plot.dot(
-                    marked.filter(({ isFound }) => !isFound),
-                    at,
-                  ),
-                  Plot.text(
-                    rows.filter(({ p }) => p !== undefined),
-                    {
-                      y: 'place',
-                      text: ({ p }: Row) => (p! < 0.001 ? 'p < 0.001' : `p = ${word.pValue(p!)}`),
-                      frameAnchor: 'right',
-                      dx: 70,
-                    },
-                  ),
-                ],
-              }
-            },
+                ),
+              ],
+            }
           },
-        ],
-      }),
+        },
+      ],
+    }),
     rows: () =>
       rows.map(({ label, estimate, interval, p }) => ({
         contrast: label,
@@ -149,5 +145,5 @@ export function forestPlot(contrasts: Shown[]): Figure {
         intervalHigh: interval?.[1],
         p,
       })),
-  }
+  })
 }

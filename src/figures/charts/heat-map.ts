@@ -5,8 +5,8 @@ import { wordDose, differencesAmong } from '../factors.ts'
 import * as word from '../format.ts'
 import { runsAsCsv } from '../run-csv.ts'
 import { SHARE_COLOURS as STOPS, type Canvas, type Figure } from './figure.ts'
-import { sizeOf, doseAxis, headOf } from './axes.ts'
-import { drawSheet, type Panel } from './sheet.ts'
+import { sizeOf, doseAxis, headOf, described } from './axes.ts'
+import { sheetFigure, type Panel } from './sheet.ts'
 import type { Series } from '../series.ts'
 import type { ComparedRun } from '../../stats/results.ts'
 
@@ -50,7 +50,7 @@ export function heatMap(runs: ComparedRun[]): Figure {
       const at = { x: columnOf, y: doseOf }
       const describe = (run: ComparedRun): string =>
         describeCell(listed(run.model, run.dataset, methodOf(run), ...differences(run)), run)
-      const cell = { ...at, rx: 3, title: describe, ariaLabel: describe }
+      const cell = { ...at, rx: 3, ...described(describe) }
       const scored = series.runs.filter((run) => run.accuracy !== null)
       const waiting = series.runs.filter((run) => run.accuracy === null)
       const slots = doses
@@ -111,24 +111,22 @@ export function heatMap(runs: ComparedRun[]): Figure {
       }
     }
 
-  return {
+  return sheetFigure({
     name: 'heat-map',
     title,
     caption: `Per cent correct. A star marks a difference from the clean run at p < ${word.SIGNIFICANT}, Holm-adjusted.${runs.some(({ trials, planned }) => trials > 0 && trials < planned) ? ' A dagger marks a run with unscored trials.' : ''}`,
-    draw: (canvas) =>
-      drawSheet(canvas, {
-        label: title,
-        legend: STOPS.map((colour, i) => ({
-          colour,
-          label: `${word.ratio(i / (STOPS.length - 1))}${i === STOPS.length - 1 ? ' correct' : ''}`,
-        })),
-        panels: all.map((series) => ({
-          ...headOf(series, canvas, sizeOf(series.runs.filter((run) => run.trials > 0))),
-          plot: plotOf(series, canvas),
-        })),
-        minPanelWidth: Math.max(280, 54 + columns.length * 34),
-        maxPanelWidth: Math.max(360, 54 + columns.length * 76),
-      }),
+    sheet: (canvas) => ({
+      legend: STOPS.map((colour, i) => ({
+        colour,
+        label: `${word.ratio(i / (STOPS.length - 1))}${i === STOPS.length - 1 ? ' correct' : ''}`,
+      })),
+      panels: all.map((series) => ({
+        ...headOf(series, canvas, sizeOf(series.runs.filter((run) => run.trials > 0))),
+        plot: plotOf(series, canvas),
+      })),
+      minPanelWidth: Math.max(280, 54 + columns.length * 34),
+      maxPanelWidth: Math.max(360, 54 + columns.length * 76),
+    }),
     rows: () => runsAsCsv(runs),
-  }
+  })
 }

@@ -1,13 +1,14 @@
 import * as Plot from '@observablehq/plot'
+import { distinctBy } from '../../base/lists.ts'
 import type { Interval } from '../../stats/intervals.ts'
 import type { PooledPoint } from '../../stats/results.ts'
 import { doseOf } from '../design.ts'
 import { listed, wordSeries } from '../dose-series.ts'
 import * as word from '../format.ts'
 import { distinct, type Series } from '../series.ts'
-import { CENTRED, MARGINS, PER_CENT_AXIS, sizeOf } from './axes.ts'
+import { CENTRED, MARGINS, PER_CENT_AXIS, sizeOf, type Axis, described } from './axes.ts'
 import { modelColours, type Canvas, type Figure, type Marked } from './figure.ts'
-import { drawSheet, type LegendEntry, type Panel } from './sheet.ts'
+import { sheetFigure, type LegendEntry, type Panel } from './sheet.ts'
 
 /** An accuracy at some place on the x axis. */
 export interface Point {
@@ -29,8 +30,7 @@ export interface Point {
 export interface Lines extends Pick<Figure, 'name' | 'title' | 'caption'> {
   all: Series[]
   points: Point[]
-  /** Without `ticks`, the axis is continuous and starts at zero. */
-  axis: { label: string; field: string; ticks?: number[]; format(x: number): string }
+  axis: Axis
   facets?: { field: string; values: string[] }
 }
 
@@ -61,18 +61,16 @@ export function pooledPoints<P extends PooledPoint & Pick<Marked, 'difficulty' |
 /** A panel for each dataset and facet, and in it a line with intervals for each series. */
 export function lineFigure(lines: Lines): Figure {
   const { name, title, caption, points, axis, facets } = lines
-  return {
+  return sheetFigure({
     name,
     title,
     caption,
-    draw: (canvas) =>
-      drawSheet(canvas, {
-        label: title,
-        legend: legendOf(lines, canvas),
-        panels: panelsOf(lines, canvas),
-        across: facets && facets.values.length > 1 ? facets.values.length : undefined,
-        minPanelWidth: facets ? 230 : 300,
-      }),
+    sheet: (canvas) => ({
+      legend: legendOf(lines, canvas),
+      panels: panelsOf(lines, canvas),
+      across: facets && facets.values.length > 1 ? facets.values.length : undefined,
+      minPanelWidth: facets ? 230 : 300,
+    }),
     rows: () =>
       points.map(({ series: { model, dataset, method }, interval, ...point }) => ({
         model,
@@ -87,7 +85,7 @@ export function lineFigure(lines: Lines): Figure {
         incomplete: point.isIncomplete,
         ...(point.isUnbeaten !== undefined && { unbeaten: point.isUnbeaten }),
       })),
-  }
+  })
 }
 
 /** The dash and the symbol tell the method, also in grey. Colour tells the model or, where there is one, the method too. */
@@ -107,9 +105,7 @@ function styleOf(
 }
 
 function legendOf({ all, points }: Lines, canvas: Canvas): LegendEntry[] {
-  const firstOf = (key: 'model' | 'method'): Series[] =>
-    [...Map.groupBy(all, (series) => series[key]).values()].map(([first]) => first!)
-  const [models, methods] = [firstOf('model'), firstOf('method')]
+  const [models, methods] = [distinctBy(all, ({ model }) => model), distinctBy(all, ({ method }) => method)]
   const isByMethod = models.length === 1 && methods.length > 1
   const mark = { colour: 'currentColor', isHollow: true }
   return [
@@ -234,8 +230,7 @@ function marksOf(
           ...(isHollow ? { stroke: colour } : { fill: colour }),
           r: 4,
           symbol,
-          title: describe,
-          ariaLabel: describe,
+          ...described(describe),
           href: ({ marked }: Point) => canvas.linkTo?.(marked),
         },
       ),

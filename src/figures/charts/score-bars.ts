@@ -1,11 +1,12 @@
 import * as Plot from '@observablehq/plot'
+import { distinctBy } from '../../base/lists.ts'
 import { namesAmong } from '../factors.ts'
 import * as word from '../format.ts'
 import { runsAsCsv } from '../run-csv.ts'
 import type { RunResult } from '../../stats/results.ts'
 import type { Canvas, Figure } from './figure.ts'
-import { MARGINS, PER_CENT_AXIS, sizeOf } from './axes.ts'
-import { CHARACTER_WIDTH, clipped, drawSheet } from './sheet.ts'
+import { PER_CENT_AXIS, sizeOf, described, inRows } from './axes.ts'
+import { clipped, sheetFigure } from './sheet.ts'
 
 const BAR = 26
 
@@ -19,7 +20,7 @@ interface ScoreBars<Run> extends Partial<Pick<Figure, 'title' | 'caption'>> {
 }
 
 export function modelLegend(runs: RunResult[], { colourOf }: Canvas): { label: string; colour: string }[] {
-  return [...new Map(runs.map((run) => [run.model, run])).values()].map((run) => ({
+  return distinctBy(runs, (run) => run.model).map((run) => ({
     label: word.modelName(run),
     colour: colourOf(run.model),
   }))
@@ -40,9 +41,12 @@ export function scoreBarsOf<Run extends RunResult>(all: Run[], bars: ScoreBars<R
   const describe = (run: Run): string =>
     `${nameOf(run)}, ${panelOf(run)}: ${run.correct} of ${run.trials} correct ${word.range(run.interval)}` +
     (nearMisses ? `, ${nearMisses(run)} approximate` : '')
-  const draw: Figure['draw'] = (canvas) =>
-    drawSheet(canvas, {
-      label: title,
+  const figure = sheetFigure({
+    name: 'accuracy',
+    title,
+    caption,
+    rows: () => runsAsCsv(scored),
+    sheet: (canvas) => ({
       legend: modelLegend(scored, canvas),
       minPanelWidth: 440,
       panels: [...Map.groupBy(scored, panelOf)].map(([panel, runs]) => ({
@@ -52,18 +56,14 @@ export function scoreBarsOf<Run extends RunResult>(all: Run[], bars: ScoreBars<R
           const labels = runs.map(
             (run) => clipped(nameOf(run), width * 0.45) + (run.trials < run.planned ? ' (incomplete)' : ''),
           )
-          const described = { title: describe, ariaLabel: describe }
+
           const bar = {
             y: (_: RunResult, i: number) => i,
             fill: (run: RunResult) => canvas.colourOf(run.model),
           }
           return {
-            ...MARGINS,
-            marginLeft: 12 + Math.max(...labels.map(({ length }) => length)) * CHARACTER_WIDTH,
-            height: runs.length * BAR + MARGINS.marginTop + MARGINS.marginBottom,
+            ...inRows(labels, BAR, 0.3),
             x: { ...PER_CENT_AXIS, label: axis },
-            y: { type: 'band', label: null, tickSize: 0, padding: 0.3, tickFormat: (i: number) => labels[i] },
-            color: { type: 'identity' },
             marks: [
               Plot.barX(runs, {
                 ...bar,
@@ -73,7 +73,7 @@ export function scoreBarsOf<Run extends RunResult>(all: Run[], bars: ScoreBars<R
               Plot.barX(runs, {
                 ...bar,
                 x: 'accuracy',
-                ...(canvas.linkTo ? { ariaHidden: 'true' } : described),
+                ...(canvas.linkTo ? { ariaHidden: 'true' } : described(describe)),
               }),
               // The whole row leads on, since a bar may have no length.
               canvas.linkTo &&
@@ -81,7 +81,7 @@ export function scoreBarsOf<Run extends RunResult>(all: Run[], bars: ScoreBars<R
                   y: bar.y,
                   x: 1,
                   fill: 'transparent',
-                  ...described,
+                  ...described(describe),
                   href: (run: Run) => canvas.linkTo!({ runs: [run] }),
                 }),
               Plot.ruleY(runs, {
@@ -95,6 +95,7 @@ export function scoreBarsOf<Run extends RunResult>(all: Run[], bars: ScoreBars<R
           }
         },
       })),
-    })
-  return scored.length > 0 ? [{ name: 'accuracy', title, caption, draw, rows: () => runsAsCsv(scored) }] : []
+    }),
+  })
+  return scored.length > 0 ? [figure] : []
 }

@@ -1,5 +1,5 @@
 import * as Plot from '@observablehq/plot'
-import type { Canvas } from './figure.ts'
+import { type Canvas, type Figure } from './figure.ts'
 
 /** Lays out small plots and a legend in one SVG. Plot's own facets do not wrap, and its legends are HTML. */
 
@@ -20,10 +20,9 @@ export interface LegendEntry {
   isHollow?: boolean
 }
 
-export interface Sheet {
-  label: string
+interface Sheet {
   panels: Panel[]
-  legend: LegendEntry[]
+  legend?: LegendEntry[]
   minPanelWidth: number
   maxPanelWidth?: number
   /** The panels that belong in one row, where the width allows it. */
@@ -51,7 +50,14 @@ export function setAttributes(element: Element, attributes: Record<string, strin
   return element
 }
 
-export function drawSheet({ document, width }: Canvas, sheet: Sheet): Element {
+export function sheetFigure({
+  sheet,
+  ...figure
+}: Omit<Figure, 'draw'> & { sheet: (canvas: Canvas) => Sheet }): Figure {
+  return { ...figure, draw: (canvas) => drawSheet(canvas, figure.title, sheet(canvas)) }
+}
+
+function drawSheet({ document, width }: Canvas, title: string, { legend = [], ...sheet }: Sheet): Element {
   const root = document.createElementNS(SVG, 'svg')
   const add = (tag: string, attributes: Record<string, string | number>, text?: string): void => {
     const element = setAttributes(root.appendChild(document.createElementNS(SVG, tag)), attributes)
@@ -69,7 +75,7 @@ export function drawSheet({ document, width }: Canvas, sheet: Sheet): Element {
   let right = columns * (panelWidth + GAP) - GAP
 
   let [x, y] = [0, 0]
-  for (const { label, colour, dash, symbol, isHollow } of sheet.legend) {
+  for (const { label, colour, dash, symbol, isHollow } of legend) {
     const mark = dash === undefined ? 12 : 24
     const text = clipped(label, width - 60)
     const span = mark + 6 + text.length * CHARACTER_WIDTH * 0.95
@@ -99,7 +105,7 @@ export function drawSheet({ document, width }: Canvas, sheet: Sheet): Element {
     right = Math.max(right, Math.ceil(x + span))
     x += span + 18
   }
-  if (sheet.legend.length > 0) y += LINE + 12
+  if (legend.length > 0) y += LINE + 12
 
   const heading = sheet.panels.some(({ subtitle }) => subtitle) ? 2 * LINE : LINE
   for (let first = 0; first < sheet.panels.length; first += columns) {
@@ -129,7 +135,7 @@ export function drawSheet({ document, width }: Canvas, sheet: Sheet): Element {
 
   const size = { width: right, height: y, viewBox: `0 0 ${right} ${y}` }
   const style = { fill: 'currentColor', 'font-family': FONT, 'font-size': FONT_SIZE }
-  setAttributes(root, { ...size, ...style, role: 'group', 'aria-label': sheet.label })
+  setAttributes(root, { ...size, ...style, role: 'group', 'aria-label': title })
   return root
 }
 

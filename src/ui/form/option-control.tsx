@@ -1,4 +1,5 @@
 import { createContext, useContext, type ReactNode } from 'react'
+import { capital } from '../../figures/design.ts'
 import type { OptionInfo } from '../../files/options.ts'
 import { Choices, Field, Checkbox, TextField } from '../fields.tsx'
 import { SelectField } from '../select.tsx'
@@ -10,8 +11,6 @@ export const DeclaredOptions = createContext<OptionInfo[]>([])
 /** A number once it reads back as typed, so that "0." can still become 0.5. */
 const typedValue = (typed: string): unknown =>
   String(Number(typed)) === typed && Number.isFinite(Number(typed)) ? Number(typed) : typed
-
-const sentence = (text: string): string => text.replace(/^./, (first) => first.toUpperCase())
 
 /** An option's control, made from its declaration. A field that has none gets a plain one. */
 export function OptionControl({ name, hint }: { name: string; hint?: string }): ReactNode {
@@ -30,7 +29,7 @@ export function OptionControl({ name, hint }: { name: string; hint?: string }): 
   if (!argument) {
     return (
       <Checkbox checked={value === true} onChange={(checked) => set(checked || undefined)}>
-        {sentence(help)}
+        {capital(help)}
       </Checkbox>
     )
   }
@@ -64,7 +63,7 @@ export function OptionControl({ name, hint }: { name: string; hint?: string }): 
     <TextField
       label={label}
       hint={hint}
-      placeholder={sentence(fallback ?? (isPath ? '' : 'default'))}
+      placeholder={capital(fallback ?? (isPath ? '' : 'default'))}
       value={textOf(value)}
       onChange={(typed) => set(isPath ? typed : typedValue(typed))}
     />

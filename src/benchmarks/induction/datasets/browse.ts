@@ -2,6 +2,7 @@ import { statSync } from 'node:fs'
 import { z } from 'zod'
 import { inputError } from '../../../base/errors.ts'
 import { hashOf } from '../../../base/hash.ts'
+import { distinctBy } from '../../../base/lists.ts'
 import { readRows } from '../../../files/rows.ts'
 import { repr, type Example } from '../../../python/value.ts'
 import { datasetNamed } from '../catalogue.ts'
@@ -48,10 +49,7 @@ function rowsOf(name: string): Row[] {
       ...row.data,
       place: (original[i] ?? placesOf(row, path)).task,
     }))
-    const rows = Array.from(
-      Map.groupBy(all, (row) => hashOf(entryOf(row, 0).item)).values(),
-      ([first]) => first!,
-    )
+    const rows = distinctBy(all, (row) => hashOf(entryOf(row, 0).item))
     open = { stamp, rows }
   }
   return open.rows

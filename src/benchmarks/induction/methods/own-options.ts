@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { inputError } from '../../../base/errors.ts'
+import { combinations } from '../../../base/lists.ts'
 import { valueWritten } from '../../../files/exact-json.ts'
 import { floatValue, repr, typeName, type Value } from '../../../python/value.ts'
 import type { OwnMethod } from '../types.ts'
@@ -50,16 +51,14 @@ export const methodOptionsSchema = z
 
 /** A method once for each combination of the values that were chosen for its options. */
 export function withOptions(method: OwnMethod, chosen = new Map<string, string[]>()): OwnMethod[] {
-  return Object.entries(method.options).reduce(
-    (variants, [name, usual]) =>
-      variants.flatMap((variant) =>
-        (chosen.get(name)?.map((text) => valueLike(usual, text, name)) ?? [usual]).map((value) => ({
-          ...variant,
-          options: { ...variant.options, [name]: value },
-        })),
-      ),
-    [method],
-  )
+  const lists = Object.entries(method.options).map(([name, usual]) => [
+    name,
+    chosen.get(name)?.map((text) => valueLike(usual, text, name)) ?? [usual],
+  ])
+  return combinations<OwnMethod['options']>(Object.fromEntries(lists)).map((options) => ({
+    ...method,
+    options,
+  }))
 }
 
 function valueLike(usual: Value, text: string, name: string): Value {

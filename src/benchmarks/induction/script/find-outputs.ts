@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { inputError } from '../../../base/errors.ts'
+import { combinations } from '../../../base/lists.ts'
 import { listOf, wholeNumbers } from '../../../files/options.ts'
 import { check } from '../../../files/schema.ts'
 import { chooseDatasets, datasetStore } from '../catalogue.ts'
@@ -31,31 +32,28 @@ export function findOutputs(folder: string, flags: Record<string, unknown>): str
         taskType: taskTypeOf(name),
       }))
     : (options.task_type ?? ['']).map((taskType) => ({ task: options.task ?? 'arithmetic', taskType }))
-  const wanted = options.model.flatMap((model) =>
-    subjects.flatMap((subject) =>
-      options.mode.flatMap((mode) =>
-        options.ood_ratio.flatMap((oodRatio) =>
-          options.noise_ratio.map((noiseRatio) => {
-            const label = { model, ...subject, mode, oodRatio, noiseRatio }
-            const names = (options.position ?? [undefined]).map((position) =>
-              fileName({ ...label, position }),
-            )
-            // A grid has one clean run, without a position, and leaves out the blocks that do not fit.
-            return noiseRatio === 0 && names.length > 1 ? [...names, fileName(label)] : names
-          }),
-        ),
-      ),
-    ),
+  const {
+    model,
+    mode,
+    ood_ratio: oodRatio,
+    noise_ratio: noiseRatio,
+    position: positions = [undefined],
+  } = options
+  return combinations({ model, subject: subjects, mode, oodRatio, noiseRatio }).flatMap(
+    ({ subject, ...run }) => {
+      const label = { ...subject, ...run }
+      const names = positions.map((position) => fileName({ ...label, position }))
+      // A grid has one clean run, without a position, and leaves out the blocks that do not fit.
+      if (run.noiseRatio === 0 && names.length > 1) names.push(fileName(label))
+      const found = names.filter((name) => present.includes(name))
+      if (found.length > 0) return found.map((name) => join(folder, name))
+      const others =
+        present.length > 0
+          ? ` The folder holds: ${present.slice(0, 5).join(', ')}${present.length > 5 ? ', …' : '.'}`
+          : ''
+      throw inputError(
+        `${join(folder, names[0]!)}: no such file to score. Check the flags that name it, or add --do_infer.${others}`,
+      )
+    },
   )
-  return wanted.flatMap((names) => {
-    const found = names.filter((name) => present.includes(name))
-    if (found.length > 0) return found.map((name) => join(folder, name))
-    const others =
-      present.length > 0
-        ? ` The folder holds: ${present.slice(0, 5).join(', ')}${present.length > 5 ? ', …' : '.'}`
-        : ''
-    throw inputError(
-      `${join(folder, names[0]!)}: no such file to score. Check the flags that name it, or add --do_infer.${others}`,
-    )
-  })
 }

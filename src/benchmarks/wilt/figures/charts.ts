@@ -1,12 +1,12 @@
 import * as Plot from '@observablehq/plot'
-import { doseOf } from '../../../figures/design.ts'
+import { distinctBy } from '../../../base/lists.ts'
 import { differencesAmong, namesAmong } from '../../../figures/factors.ts'
 import * as word from '../../../figures/format.ts'
 import type { Figure } from '../../../figures/charts/figure.ts'
-import { CENTRED, MARGINS, sizeOf } from '../../../figures/charts/axes.ts'
+import { CENTRED, MARGINS, sizeOf, described } from '../../../figures/charts/axes.ts'
 import { DASHES } from '../../../figures/charts/lines.ts'
 import { modelLegend, scoreBarsOf } from '../../../figures/charts/score-bars.ts'
-import { drawSheet } from '../../../figures/charts/sheet.ts'
+import { sheetFigure } from '../../../figures/charts/sheet.ts'
 import { distinct } from '../../../figures/series.ts'
 import type { RunAnalysis } from '../queries/analyses.ts'
 import type { WiltResult } from '../types.ts'
@@ -32,13 +32,6 @@ export function scoreBars(runs: WiltResult[]): Figure[] {
   })
 }
 
-const identify = (run: WiltResult): Record<string, string | number | undefined> => ({
-  model: run.model,
-  dataset: run.dataset,
-  lieRate: doseOf(run),
-  swap: run.swap,
-})
-
 interface Curves extends Pick<Figure, 'name' | 'title' | 'caption'> {
   step: 'Test' | 'Turn'
   /** It follows from the tests alone, so in a swap it belongs to the player who ran them. */
@@ -51,50 +44,42 @@ interface Curves extends Pick<Figure, 'name' | 'title' | 'caption'> {
 /** A panel for each split, and in it a line for each run. None where no run has two points to join. */
 function curves(all: WiltResult[], analyses: RunAnalysis[], spec: Curves): Figure[] {
   const { name, title, caption, step, field } = spec
-  const owned = all.map((run) => ({
-    run,
-    owner:
-      spec.isOfTests && run.swap
-        ? {
-            ...run,
-            model: run.swap,
-            swap: undefined,
-            series: '',
-            factors: { ...run.factors, model: run.swap, swap: undefined },
-          }
-        : run,
-  }))
-  const owners = owned.map(({ owner }) => owner)
+  const owners = all.map((run) => {
+    if (!spec.isOfTests || !run.swap) return run
+    const owner = { model: run.swap, swap: undefined }
+    const baseline = all.find(({ model }) => model === run.swap)?.baseline ?? false
+    return { ...run, ...owner, baseline, series: '', factors: { ...run.factors, ...owner } }
+  })
   const [nameOf, variantOf] = [namesAmong(owners), differencesAmong(owners)]
-  const drawn = owned.flatMap(({ run, owner }) => {
-    const analysis = analyses.find((one) => one.run === run.id)
-    const points = analysis ? spec.pointsOf(analysis) : []
+  const drawn = owners.flatMap((owner, i) => {
+    const analysis = analyses.find((one) => one.run === owner.id)
+    const curve = analysis ? spec.pointsOf(analysis) : []
     const variant = variantOf(owner).join(', ') || 'plain game'
-    if (!analysis || points.length < 2) return []
-    const baseline = all.find(({ model }) => model === owner.model)?.baseline ?? false
-    return [
-      {
-        ...owner,
-        baseline,
-        run,
-        name: nameOf(owner),
-        pool: analysis.pool,
-        curve: points,
-        variant,
-      },
-    ]
+    if (!analysis || curve.length < 2) return []
+    return { ...owner, run: all[i]!, name: nameOf(owner), pool: analysis.pool, curve, variant }
   })
   // Every model that is handed one player's tests has the same curve.
-  const lines = Array.from(
-    Map.groupBy(drawn, (line) => JSON.stringify([line.name, line.dataset, line.curve])).values(),
-    ([line]) => line!,
-  )
+  const lines = distinctBy(drawn, (line) => JSON.stringify([line.name, line.dataset, line.curve]))
   if (lines.length === 0) return []
   const variants = distinct(lines.map(({ variant }) => variant))
   const dashOf = (variant: string): string => DASHES[variants.indexOf(variant) % DASHES.length]!
-  const draw: Figure['draw'] = (canvas) =>
-    drawSheet(canvas, {
-      label: title,
+  const figure = sheetFigure({
+    name,
+    title,
+    caption,
+    rows: () =>
+      lines.flatMap(({ model, dataset, lieRate, swap, curve }) =>
+        curve.map(({ x, y, games }) => ({
+          model,
+          dataset,
+          lieRate,
+          swap,
+          [step.toLowerCase()]: x,
+          [field]: y,
+          games,
+        })),
+      ),
+    sheet: (canvas) => ({
       legend: [
         ...modelLegend(lines, canvas),
         ...(variants.length > 1 ? variants : []).map((label) => ({
@@ -125,24 +110,15 @@ function curves(all: WiltResult[], analyses: RunAnalysis[], spec: Curves): Figur
               stroke: canvas.colourOf(line.model),
               strokeWidth: 2,
               strokeDasharray: dashOf(line.variant),
-              title: () => line.name,
-              ariaLabel: () => line.name,
+              ...described(() => line.name),
               href: () => canvas.linkTo?.({ runs: [line.run] }),
             }),
           ),
         }),
       })),
-    })
-  const rows: Figure['rows'] = () =>
-    lines.flatMap((line) =>
-      line.curve.map(({ x, y, games }) => ({
-        ...identify(line),
-        [step.toLowerCase()]: x,
-        [field]: y,
-        games,
-      })),
-    )
-  return [{ name, title, caption, draw, rows }]
+    }),
+  })
+  return [figure]
 }
 
 export function analysisFigures(runs: WiltResult[], analyses: RunAnalysis[]): Figure[] {

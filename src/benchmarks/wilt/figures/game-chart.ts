@@ -1,7 +1,7 @@
 import * as Plot from '@observablehq/plot'
 import type { Figure } from '../../../figures/charts/figure.ts'
-import { MARGINS } from '../../../figures/charts/axes.ts'
-import { drawSheet } from '../../../figures/charts/sheet.ts'
+import { MARGINS, described } from '../../../figures/charts/axes.ts'
+import { sheetFigure } from '../../../figures/charts/sheet.ts'
 import { count, counted } from '../../../figures/format.ts'
 import type { GameAnalysis } from '../analysis.ts'
 import { poolAxis, stepAxis } from './charts.ts'
@@ -19,43 +19,39 @@ export function gameSpace(
     `After ${counted(test, 'test')}: ${count(left)} of ${count(pool)} hypotheses left`
   const place = { x: 'test', y: 'left' }
   const now = points[at] ?? points.at(-1)!
-  return {
+  return sheetFigure({
     name: 'wilt-game',
     title,
     caption: lies.length > 0 ? 'A cross marks a lie.' : '',
     rows: () => points,
-    draw: (canvas) =>
-      drawSheet(canvas, {
-        label: title,
-        legend: [],
-        minPanelWidth: 200,
-        panels: [
-          {
-            title: `${count(now.left)} of ${count(pool)} left after ${counted(now.test, 'test')}`,
-            plot: (width) => ({
-              ...MARGINS,
-              marginLeft: 68,
-              height: 150,
-              x: stepAxis('Test', 0, remaining.length, width),
-              y: { ...poolAxis(pool), label: 'Left (log scale)', inset: 6 },
-              marks: [
-                Plot.line(points, { ...place, stroke: canvas.colourOf(model), strokeWidth: 2 }),
-                Plot.dot(points, {
-                  ...place,
-                  fill: canvas.colourOf(model),
-                  r: 2.5,
-                  title: describe,
-                  ariaLabel: describe,
-                }),
-                Plot.dot(
-                  points.filter(({ lie }) => lie),
-                  { ...place, symbol: 'times', stroke: LIE, r: 6, strokeWidth: 2 },
-                ),
-                Plot.dot([now], { ...place, r: 7 }),
-              ],
-            }),
-          },
-        ],
-      }),
-  }
+    sheet: (canvas) => ({
+      minPanelWidth: 200,
+      panels: [
+        {
+          title: `${count(now.left)} of ${count(pool)} left after ${counted(now.test, 'test')}`,
+          plot: (width) => ({
+            ...MARGINS,
+            marginLeft: 68,
+            height: 150,
+            x: stepAxis('Test', 0, remaining.length, width),
+            y: { ...poolAxis(pool), label: 'Left (log scale)', inset: 6 },
+            marks: [
+              Plot.line(points, { ...place, stroke: canvas.colourOf(model), strokeWidth: 2 }),
+              Plot.dot(points, {
+                ...place,
+                fill: canvas.colourOf(model),
+                r: 2.5,
+                ...described(describe),
+              }),
+              Plot.dot(
+                points.filter(({ lie }) => lie),
+                { ...place, symbol: 'times', stroke: LIE, r: 6, strokeWidth: 2 },
+              ),
+              Plot.dot([now], { ...place, r: 7 }),
+            ],
+          }),
+        },
+      ],
+    }),
+  })
 }

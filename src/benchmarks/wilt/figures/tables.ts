@@ -1,4 +1,5 @@
 import { amount, type Cell } from '../../../figures/cell.ts'
+import { capital } from '../../../figures/design.ts'
 import { byRun, ranked, runsTable, tally, type RunTable } from '../../../figures/run-tables.ts'
 import { distinct } from '../../../figures/series.ts'
 import { numberColumn, type WordedColumn } from '../../../figures/table.ts'
@@ -39,7 +40,7 @@ export function difficultyTable<Run extends WiltResult>(
     'Correct by difficulty',
     rankedByPoints(runs).filter(({ id }) => tallies.some(({ run }) => run === id)),
     distinct(tallies.map(({ difficulty }) => difficulty)).map((level) =>
-      numberColumn(level.charAt(0).toUpperCase() + level.slice(1), ({ id }) => {
+      numberColumn(capital(level), ({ id }) => {
         const found = tallies.find(({ run, difficulty }) => run === id && difficulty === level)
         return found ? tally(found) : null
       }),
