@@ -8,7 +8,7 @@ const license = { fileName: 'LICENSES.md' }
 export default defineConfig({
   main: {
     build: {
-      target: 'node22',
+      target: 'node24',
       license,
       rolldownOptions: {
         input: {
@@ -23,7 +23,7 @@ export default defineConfig({
   },
   preload: {
     build: {
-      target: 'node22',
+      target: 'node24',
       // A sandboxed preload cannot be an ES module.
       rolldownOptions: {
         input: { preload: resolve('src/preload/index.ts') },

@@ -45,6 +45,8 @@ const TERMS = {
   ],
   keepApart: (): Words => [' To keep them apart, use another --workspace.', ''],
   keepMine: (): Words => ['use "rulelab import --keep_mine"', 'tick “Keep this workspace’s replies”'],
+  /** Plain text has no bold, so it words this itself. */
+  bold: (): Words => ['is in bold', 'is in bold'],
   rescore: (): Words => ['"rulelab rescore"', 'Its Scoring view'],
   listStudies: (): Words => ['"rulelab list" shows the stored ones.', 'It may have been deleted.'],
   listRuns: (): Words => [`"rulelab report" lists a study's runs.`, 'It may have been deleted.'],

@@ -1,5 +1,5 @@
 import stringWidth from 'string-width'
-import { forTerminal } from '../base/terms.ts'
+import { forTerminal, term } from '../base/terms.ts'
 import { wordCell, type Cell } from './cell.ts'
 import { oneLine } from './format.ts'
 
@@ -60,7 +60,7 @@ function cellsOf(table: Table, plain: (text: string) => string, bold: (text: str
 
 export function toText(table: Table): string {
   const { title, columns } = table
-  const notes = table.notes.map((note) => forTerminal(note).replace('is in bold', 'has a star'))
+  const notes = table.notes.map((note) => forTerminal(note.replace(term('bold'), 'has a star')))
   const cells = [columns.map(({ label }) => label), ...cellsOf(table, String, (text) => `*${text}`)].map(
     (row) => row.map(oneLine),
   )

@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, rmSync } from 'node:fs'
+import { mkdirSync } from 'node:fs'
 import { basename, dirname, extname } from 'node:path'
-import { inputError, messageOf } from '../base/errors.ts'
-import { refuseToReplaceDatabase, renameFile, writeFile } from '../base/files.ts'
+import { inputError, messageOf, RulelabError } from '../base/errors.ts'
+import { writeFile, writeWhole } from '../base/files.ts'
 import { isUrl } from './download.ts'
 
 export const LONGEST_NAME = 80
@@ -35,17 +35,16 @@ export function checkName(name: string): void {
 }
 
 /** No file takes its place until all are written, so a full disk leaves neither half a file nor half a set. */
-export function writeFiles(files: { path: string; text: string }[]): void {
-  const draftOf = (path: string): string => `${path}.${process.pid}.tmp`
-  for (const { path } of files) refuseToReplaceDatabase(path)
+export function writeFiles([first, ...others]: { path: string; text: string }[]): void {
+  if (!first) return
   try {
-    for (const { path, text } of files) {
-      mkdirSync(dirname(path), { recursive: true })
-      writeFile(draftOf(path), text, { flush: true })
-    }
-    for (const { path } of files) renameFile(draftOf(path), path)
+    mkdirSync(dirname(first.path), { recursive: true })
+    writeWhole(first.path, (draft) => {
+      writeFile(draft, first.text, { flush: true })
+      writeFiles(others)
+    })
   } catch (error) {
-    for (const { path } of files) if (existsSync(draftOf(path))) rmSync(draftOf(path))
+    if (error instanceof RulelabError) throw error
     throw inputError(
       `The dataset cannot be written (${messageOf(error)}). Check the folder's permissions and free space.`,
       error,

@@ -1,15 +1,14 @@
 import { createHash, hash } from 'node:crypto'
-import { accessSync, constants, existsSync, mkdirSync, rmSync } from 'node:fs'
+import { accessSync, constants, existsSync, mkdirSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { inputError, messageOf, systemCodeOf } from '../base/errors.ts'
 import {
   chunksOf,
-  isDatabase,
-  isFolder,
   refuseToReplaceDatabase,
   renameFile,
   writeChunks,
   writeFile,
+  writeWhole,
 } from '../base/files.ts'
 import { readText } from './text-file.ts'
 
@@ -73,14 +72,13 @@ export function writeFiles(folder: string, files: OutputFile[], notify: (notice:
     if (!text) return []
     refuseToReplaceDatabase(path)
     prepareFolder(dirname(path))
-    const draft = `${path}.partial`
     try {
-      writeChunks(draft, text)
-      if (kind === 'replies' && holdsOthers(path, () => linesIn(draft)))
-        notify(`${path} held other replies, and is kept as ${setAside(path)}.`)
-      renameFile(draft, path)
+      writeWhole(path, (draft) => {
+        writeChunks(draft, text)
+        if (kind === 'replies' && holdsOthers(path, () => linesIn(draft)))
+          notify(`${path} held other replies, and is kept as ${setAside(path)}.`)
+      })
     } catch (error) {
-      if (!isFolder(draft) && !isDatabase(draft)) rmSync(draft, { force: true })
       if (!systemCodeOf(error)?.startsWith('E')) throw error
       throw inputError(
         `${path} cannot be written (${messageOf(error)}). The results are safe in the workspace.`,

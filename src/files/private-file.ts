@@ -1,8 +1,8 @@
-import { existsSync, mkdirSync, rmSync } from 'node:fs'
+import { existsSync, mkdirSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { z, type ZodType } from 'zod'
 import { inputError, messageOf } from '../base/errors.ts'
-import { renameFile, writeFile } from '../base/files.ts'
+import { writeFile, writeWhole } from '../base/files.ts'
 import { readDocument } from './rows.ts'
 import { check } from './schema.ts'
 
@@ -13,13 +13,10 @@ export function readPrivateFile<T>(path: string, schema: ZodType<T>): Map<string
 
 /** Replaces the file in one step, with one that only the user can read. */
 export function writePrivateFile(path: string, entries: Map<string, unknown>): void {
-  const draft = `${path}.${process.pid}.tmp`
   try {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
-    rmSync(draft, { force: true })
     const text = `${JSON.stringify(Object.fromEntries(entries), null, 2)}\n`
-    writeFile(draft, text, { mode: 0o600, flag: 'wx', flush: true })
-    renameFile(draft, path)
+    writeWhole(path, (draft) => writeFile(draft, text, { mode: 0o600, flag: 'wx' }))
   } catch (error) {
     throw inputError(
       `${path}: the file cannot be written (${messageOf(error)}). Check the folder's permissions and free space.`,

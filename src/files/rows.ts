@@ -19,6 +19,10 @@ export interface RowOptions {
   warnOfCutOff?: (warning: string) => void
 }
 
+/** Whether a text is meant as rows of JSON, and not as a table: after any comments, and also as a spreadsheet quotes it. */
+export const isJson = (text: string): boolean =>
+  /^(?:\s*(?:#|\/\/|```).*\n)*\s*(?:\{|"\{ *""|\[\s*(?:[[{\]"]|$)|$)/.test(text)
+
 /** The rows of a JSON Lines file, a JSON array or a spreadsheet's copy of one, each checked against the schema. */
 export function readRows<T>(path: string, schema: ZodType<T>, options?: RowOptions): Row<T>[] {
   return checkedRows(readText(path), path, schema, options)
@@ -32,7 +36,7 @@ export function checkedRows<T>(
   options?: RowOptions,
 ): Row<T>[] {
   const text = unquoteJsonLines(source, path)
-  const rows = (!/^\s*[[{]/.test(text) && parseJsonTable(text, path)) || parseRows(text, path, options)
+  const rows = (!isJson(text) && parseJsonTable(text, path)) || parseRows(text, path, options)
   if (rows.length === 0)
     throw inputError(`${path}: the file has no rows. It needs one JSON object on each line.`)
   return rows.map(({ where, data }) => ({ where, data: check(schema, data, where) }))

@@ -18,7 +18,7 @@ export class WorkspaceCopy extends Workspace {
   readonly #folder: string
 
   private constructor(original: string, folder: string) {
-    super(join(folder, 'copy.db'), { keepsBackup: false })
+    super(join(folder, 'copy.db'), { isTemporary: true })
     this.original = original
     this.#folder = folder
   }

@@ -2,7 +2,7 @@ import { lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { RulelabError } from '../base/errors.ts'
-import { readFile, renameFile, writeFile } from '../base/files.ts'
+import { readFile, writeFile, writeWhole } from '../base/files.ts'
 import { dataFolder } from '../base/paths.ts'
 import type { Reply } from '../models/types.ts'
 import { saveCall, type Call, type Payer } from './journal.ts'
@@ -39,12 +39,10 @@ function isOwnFolder(folder: string): boolean {
 }
 
 function keptIn(folder: string, rescued: Rescued): boolean {
-  const draft = join(folder, `${rescued.key}.draft`)
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 })
     if (!isOwnFolder(folder)) return false
-    writeFile(draft, JSON.stringify(rescued), { flush: true })
-    renameFile(draft, join(folder, `${rescued.key}.json`))
+    writeWhole(join(folder, `${rescued.key}.json`), (draft) => writeFile(draft, JSON.stringify(rescued)))
     return true
   } catch {
     return false

@@ -105,6 +105,24 @@ export function repacked<Row extends object>(from: Workspace, to: Workspace, tab
   return { ...row, ...Object.fromEntries(columns) }
 }
 
+const ROWS_PER_COMMIT = 100
+
+/** Packs the rows that format 1 left. Each commit uses the room that the last one freed, and a kill loses only one. */
+export function packOldRows(workspace: Workspace): void {
+  type Backlog = { name: string; done: number; last: number }
+  for (const { name, done, last } of workspace.all<Backlog>('SELECT * FROM rows_to_pack WHERE done < last')) {
+    const columns = PACKED[name]!
+    const select = `SELECT rowid AS id, ${columns.join()} FROM ${name} WHERE rowid > ? AND rowid <= ?`
+    const update = `UPDATE ${name} SET ${columns.map((one) => `${one} = @${one}`).join()} WHERE rowid = @id`
+    for (let from = done; from < last; from += ROWS_PER_COMMIT)
+      workspace.write(() => {
+        for (const row of workspace.all<object>(select, from, from + ROWS_PER_COMMIT))
+          workspace.run(update, repacked(workspace, workspace, name, row))
+        workspace.run('UPDATE rows_to_pack SET done = ? WHERE name = ?', from + ROWS_PER_COMMIT, name)
+      })
+  }
+}
+
 /** Deletes the texts that no row refers to any more. */
 export function dropUnusedTexts(workspace: Workspace): void {
   const used = new Set<string>()

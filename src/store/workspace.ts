@@ -14,6 +14,7 @@ import { messageOf, RulelabError, systemCodeOf } from '../base/errors.ts'
 import { isCompanion, isHardLinked, noteClosed, noteOpened } from '../base/files.ts'
 import { term } from '../base/terms.ts'
 import { APPLICATION_ID, MIGRATIONS } from './migrations.ts'
+import { packOldRows } from './texts.ts'
 
 const PATIENCE_MS = 30_000
 const SPENT_PATIENCE_MS = 100
@@ -30,7 +31,7 @@ export class Workspace {
   readonly #transaction: Database.Transaction<(work: () => unknown) => any>
   #wasLocked = false
 
-  constructor(path: string, { migrations = MIGRATIONS, keepsBackup = true } = {}) {
+  constructor(path: string, { migrations = MIGRATIONS, isTemporary = false } = {}) {
     let database: Database.Database | undefined
     try {
       mkdirSync(dirname(path), { recursive: true })
@@ -38,7 +39,7 @@ export class Workspace {
       refuseCompanion(path)
       refuseSecondName(path)
       database = new Database(path, { timeout: PATIENCE_MS })
-      this.upgradeNotice = migrate(database, path, migrations, keepsBackup)
+      this.upgradeNotice = migrate(database, path, migrations, !isTemporary)
     } catch (error) {
       database?.close()
       throw (
@@ -50,6 +51,19 @@ export class Workspace {
     this.#transaction = database.transaction((work: () => unknown) => work())
     this.path = realpathSync(path)
     noteOpened(this, this.path)
+    if (!isTemporary) this.#compress()
+  }
+
+  /** The migration's last step. Rows read the same without it, so on a full disk it waits for a later start. */
+  #compress(): void {
+    try {
+      packOldRows(this)
+      if (!this.upgradeNotice || !hasRoomFor(this.path, 2 * statSync(this.path).size)) return
+      this.run('VACUUM')
+      this.get('PRAGMA wal_checkpoint(TRUNCATE)')
+    } catch (error) {
+      if (!workspaceFault(error, this.path)) throw error
+    }
   }
 
   /** Opens a workspace to read results from, so that a mistyped path does not leave an empty file behind. */
@@ -180,7 +194,7 @@ export function refuseSecondName(path: string): void {
 const SPARE_BYTES = 16e6
 
 /** Whether the disk of a file can take so many more bytes. */
-export function hasRoomFor(path: string, bytes: number): boolean {
+function hasRoomFor(path: string, bytes: number): boolean {
   const { bavail, bsize } = statfsSync(dirname(path))
   return bavail * bsize > bytes + SPARE_BYTES
 }

@@ -25,12 +25,9 @@ export const routes = createRouter({
     version: ctx.version(),
     workspace: ctx.lab.path,
     rescoring: ctx.rescorer.poll(),
-    upgradeNotice: ctx.upgradeNotice,
     fileNotices: ctx.fileNotices,
-    packing: ctx.packing.isUnderWay ? ctx.packing.progress : undefined,
   })),
 
-  dismissUpgrade: procedure.mutation(({ ctx }) => void (ctx.upgradeNotice = undefined)),
   dismissFileNotices: procedure.mutation(({ ctx }) => void (ctx.fileNotices = [])),
   /** A window has opened. Its user is likely to open the latest study next, so that is measured meanwhile. */
   prepare: procedure.mutation(async ({ ctx }) => {

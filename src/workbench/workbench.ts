@@ -15,7 +15,6 @@ import { packagesChangedAt } from '../sandbox/packages/installed.ts'
 import { StoppableSandbox } from '../sandbox/pool.ts'
 import type { Scoring } from '../sandbox/types.ts'
 import { heldLeases } from '../store/lease.ts'
-import { Packing } from '../store/packing.ts'
 import { runsOfStudy } from '../store/runs.ts'
 import { findStudy, setStudyMarking } from '../store/studies.ts'
 import type { Workspace } from '../store/workspace.ts'
@@ -48,10 +47,7 @@ const MOST_ANSWERS = 20
 export class Workbench {
   readonly lab: Lab
   readonly rescorer: Rescorer
-  readonly packing: Packing
-  /** What became of an older workspace, until the user dismisses it. */
-  upgradeNotice: string | undefined
-  /** How files were read that are not Unicode, until the user dismisses it. */
+  /** What became of an older workspace, and how files were read that are not Unicode, until the user dismisses it. */
   fileNotices: string[] = []
   readonly #stopListening = onFileNotice(({ text }) => this.fileNotices.push(text))
   readonly downloads = new Downloads()
@@ -72,9 +68,8 @@ export class Workbench {
     this.lab = new Lab(workspacePath)
     this.rescorer = new Rescorer(this.lab)
     // Opened now, so that a bad workspace is reported before a window appears.
-    this.packing = new Packing(this.lab.workspace)
-    this.upgradeNotice = this.lab.workspace.upgradeNotice
-    this.packing.ended.then((fault) => fault && (this.upgradeNotice = fault), console.error)
+    const { upgradeNotice } = this.lab.workspace
+    if (upgradeNotice) this.fileNotices.push(upgradeNotice)
   }
 
   /** A killed process writes nothing, so the leases that are still held are part of it. */
@@ -178,8 +173,6 @@ export class Workbench {
     for (const runner of runners) runner.stop('Rulelab was closed.', { now })
     this.#closed ??= Promise.allSettled(runners.map((runner) => runner.ended)).then(async () => {
       this.#stopListening()
-      this.packing.stop()
-      await Promise.allSettled([this.packing.ended])
       await this.rescorer.close()
       await this.screenThreads.close()
       await this.playground.close()

@@ -1,5 +1,6 @@
 import { copyFileSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { parse } from 'csv-parse/sync'
 import { describe, expect, it } from 'vitest'
 import { estimateResume, estimateSpec } from '../../src/engine/plan/estimate.ts'
 import { studyResult } from '../../src/engine/results/study-result.ts'
@@ -32,7 +33,13 @@ it('has a workspace of the present format, with the tables that its migrations m
 describe.each(formats)('a workspace of %s', (format) => {
   const text = readFileSync(fixture('workspaces', `${format}.json`), 'utf8')
   // A series is a tag, of which only counts which runs share it.
-  const expected = JSON.parse(text, (field, value) => (field === 'series' ? undefined : value))
+  const expected = JSON.parse(text, (field, value) =>
+    field === 'series'
+      ? undefined
+      : field === 'kappaInterval' && value
+        ? value.map((end) => expect.closeTo(end, 10))
+        : value,
+  )
   // Those releases gave every benchmark's runs the fields of induction's factors.
   for (const run of expected
     .flatMap(({ runs }) => runs)
@@ -40,6 +47,8 @@ describe.each(formats)('a workspace of %s', (format) => {
     if (run.benchmark === 'wilt') run.lieRate = run.noiseRatio
     for (const field of ['mode', 'noiseRatio', 'position']) delete run[field]
   }
+  // They resampled the items of a run with repeats, which gave another interval.
+  for (const run of expected.flatMap(({ runs }) => runs)) if (run.repeats) delete run.interval
   const seriesIn = ({ runs }) => runs.map(({ series }) => runs.findIndex((run) => run.series === series))
 
   it('gives the results that it gave, also when its answers are scored again, and exports them', async () => {
@@ -54,7 +63,11 @@ describe.each(formats)('a workspace of %s', (format) => {
       expect(studyResult(workspace, study)).toMatchObject(result)
       expect(seriesIn(studyResult(workspace, study))).toEqual(seriesIn(JSON.parse(text)[i]))
       expect(await writeReport(lab, study, 'html')).toContain(result.name)
-      for (const file of exportFiles(workspace, study)) expect([...file.lines()]).toBeInstanceOf(Array)
+      const linesOf = new Map(exportFiles(workspace, study).map((file) => [file.name, [...file.lines()]]))
+      const trials = parse(linesOf.get('trials.csv').join('\n'), { columns: true })
+      const total = (field) => result.runs.reduce((sum, run) => sum + run[field], 0)
+      expect(trials.filter(({ status }) => status === 'scored')).toHaveLength(total('trials'))
+      expect(trials.filter(({ correct }) => correct === '1')).toHaveLength(total('correct'))
       await (
         await scoreStudy(lab, study, 'rescore')
       ).ended

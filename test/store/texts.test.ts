@@ -1,11 +1,11 @@
 import { copyFileSync, existsSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
-import { expect, it } from 'vitest'
+import { expect, it, onTestFinished } from 'vitest'
 import { Random } from '../../src/base/random.ts'
 import { removeStudy } from '../../src/engine/transfer/remove.ts'
-import { Packing } from '../../src/store/packing.ts'
-import { pack, PACKED, unpack } from '../../src/store/texts.ts'
+import { pack, PACKED, packOldRows, unpack } from '../../src/store/texts.ts'
+import { Workspace } from '../../src/store/workspace.ts'
 import { fixture, scratch } from '../support/files.ts'
 import { openLab, runSpec } from '../support/lab.ts'
 import { guess, scriptedGames, test } from '../support/wilt.ts'
@@ -61,40 +61,49 @@ it('stores each turn of a game once, though every later call quotes it, and purg
   expect(bytes()).toBe(0)
 })
 
+const contentsOf = (workspace) =>
+  Object.entries(PACKED).flatMap(([table, columns]) =>
+    workspace
+      .all(`SELECT ${columns.join()} FROM ${table}`)
+      .flatMap((row) => Object.values(row).map((text) => unpack(workspace, text))),
+  )
+
+const unpackedRows = (workspace) =>
+  workspace.get(
+    `SELECT (SELECT count(*) FROM calls WHERE max(length(request), length(reply)) > 1024) +
+            (SELECT count(*) FROM transcripts WHERE max(length(drawn), length(answer)) > 1024) AS n`,
+  ).n
+
+/** A workspace of format 1, and what it holds once it has the present tables but is not yet packed. */
 function formatOne() {
-  const path = join(scratch(), 'workspace.db')
-  copyFileSync(fixture('workspaces/format-1.db'), path)
-  const { workspace } = openLab(path)
-  const contents = () =>
-    Object.entries(PACKED).flatMap(([table, columns]) =>
-      workspace
-        .all(`SELECT ${columns.join()} FROM ${table}`)
-        .flatMap((row) => Object.values(row).map((text) => unpack(workspace, text))),
-    )
-  return { path, workspace, contents }
+  const [path, other] = ['workspace.db', 'other.db'].map((name) => join(scratch(), name))
+  for (const copy of [path, other]) copyFileSync(fixture('workspaces/format-1.db'), copy)
+  const unpacked = new Workspace(other, { isTemporary: true })
+  onTestFinished(() => unpacked.close())
+  expect(unpackedRows(unpacked)).toBeGreaterThan(0)
+  return { path, unpacked, before: contentsOf(unpacked) }
 }
 
-it("packs format 1's rows whole, after a stop and after a full disk, and gives the room back", async () => {
-  const { path, workspace, contents } = formatOne()
-  const [before, size] = [contents(), statSync(path).size]
+it("packs format 1's rows whole as it opens, and gives the room back", () => {
+  const { path, before } = formatOne()
+  const size = statSync(path).size
+  const { workspace } = openLab(path)
   expect(existsSync(`${path}.format-1.backup`)).toBe(true)
-
-  const stopped = new Packing(workspace)
-  await new Promise(setImmediate)
-  stopped.stop()
-  await stopped.ended
-  expect(stopped.progress.done).toBeGreaterThan(0)
-  expect(stopped.progress.done).toBeLessThan(stopped.progress.total)
-  expect(contents()).toEqual(before)
-
-  workspace.run('VACUUM')
-  workspace.get('PRAGMA max_page_count = 1')
-  expect(await new Packing(workspace).ended).toContain('is on a full disk')
-  expect(contents()).toEqual(before)
-
-  workspace.get('PRAGMA max_page_count = 1000000')
-  expect(await new Packing(workspace).ended).toBeUndefined()
-  expect(contents()).toEqual(before)
-  expect(new Packing(workspace).progress.total).toBe(0)
+  expect([contentsOf(workspace), unpackedRows(workspace)]).toEqual([before, 0])
   expect(statSync(path).size).toBeLessThan(size)
+})
+
+it('goes on with a packing that was left half done', () => {
+  const { unpacked, before } = formatOne()
+  const left = unpackedRows(unpacked)
+  unpacked.run(
+    "CREATE TEMP TRIGGER killed BEFORE UPDATE ON transcripts BEGIN SELECT raise(ABORT, 'killed'); END",
+  )
+  expect(() => packOldRows(unpacked)).toThrow('killed')
+  expect(unpackedRows(unpacked)).toBeGreaterThan(0)
+  expect(unpackedRows(unpacked)).toBeLessThan(left)
+  expect(contentsOf(unpacked)).toEqual(before)
+
+  const { workspace } = openLab(unpacked.path)
+  expect([contentsOf(workspace), unpackedRows(workspace)]).toEqual([before, 0])
 })

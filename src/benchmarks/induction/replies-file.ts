@@ -17,7 +17,7 @@ import { dataToJson } from '../../files/exact-json.ts'
 import { eachRow, isLargeJson } from '../../files/large-json.ts'
 import { numeric, share } from '../../files/options.ts'
 import { safeFileName, type OutputFile } from '../../files/output-files.ts'
-import { checkedRows, type Row } from '../../files/rows.ts'
+import { checkedRows, isJson, type Row } from '../../files/rows.ts'
 import { check } from '../../files/schema.ts'
 import { parseTable } from '../../files/table.ts'
 import { readText } from '../../files/text-file.ts'
@@ -98,7 +98,7 @@ const ANY_ROW = z.record(z.string(), z.unknown())
 function rowsOf(path: string, notify: (notice: string) => void): Iterable<Row<Record<string, unknown>>> {
   if (isLargeJson(path)) return eachRow(path, ANY_ROW, { warnOfCutOff: notify })
   const source = readText(path)
-  const table = /^\s*["[{]?\s*[[{]/.test(source) ? undefined : parseTable(source, path, COLUMNS)
+  const table = isJson(source) ? undefined : parseTable(source, path, COLUMNS)
   if (!table && /\.[ct]sv$/i.test(path) && !source.includes('{'))
     throw inputError(
       `${path}: the table has no column called response. Add a header row with model, item and response.`,

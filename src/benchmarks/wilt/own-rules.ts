@@ -2,7 +2,7 @@ import { basename, extname } from 'node:path'
 import { z } from 'zod'
 import { inputError } from '../../base/errors.ts'
 import { rowCounter } from '../../files/row-limit.ts'
-import { parseRows, type Row } from '../../files/rows.ts'
+import { isJson, parseRows, unquoteJsonLines, type Row } from '../../files/rows.ts'
 import { check } from '../../files/schema.ts'
 import { isWorkbook, parseTable } from '../../files/table.ts'
 import { decodeText, readBytes } from '../../files/text-file.ts'
@@ -64,7 +64,7 @@ async function rowsOfSheets(bytes: Uint8Array, path: string): Promise<Row[]> {
 }
 
 function rowsOf(content: string, path: string): Row[] {
-  if (/^\s*[[{]/.test(content)) return parseRows(content, path)
+  if (isJson(content)) return parseRows(unquoteJsonLines(content, path), path)
   const countRow = rowCounter(path)
   return (
     parseTable(content, path, COLUMNS) ??

@@ -1,4 +1,5 @@
 import { inputError } from '../../base/errors.ts'
+import { term } from '../../base/terms.ts'
 import { amount, levelCell } from '../../figures/cell.ts'
 import { unitOf, wordAmount } from '../../figures/findings.ts'
 import { counted } from '../../figures/format.ts'
@@ -120,7 +121,7 @@ export function pivotOf(
     isTerse: true,
     bold,
     notes: [
-      `Means over ${sizes.length > 1 ? `${sizes[0]} to ` : ''}${counted(sizes.at(-1)!, 'item')}${pooled.length > 0 ? `, pooled over ${pooled.map((factor) => design.nameOf(factor)).join(', ')}` : ''}. The best of each column is in bold.`,
+      `Means over ${sizes.length > 1 ? `${sizes[0]} to ` : ''}${counted(sizes.at(-1)!, 'item')}${pooled.length > 0 ? `, pooled over ${pooled.map((factor) => design.nameOf(factor)).join(', ')}` : ''}. The best of each column ${term('bold')}.`,
       ...conditions.wordWhere(where),
       ...(mean.isMatched ? [] : [UNMATCHED_NOTE]),
       ...caveats(conditions.runsWhere(where).map(({ result }) => result)),

@@ -22,7 +22,6 @@ import { StudiesScreen } from '../studies/studies-screen.tsx'
 import { Corrections } from './corrections.tsx'
 import { FileNotices } from './file-notices.tsx'
 import { Sidebar } from './sidebar.tsx'
-import { Upgrade } from './upgrade.tsx'
 
 const SCREENS: ScreenEntry[] = [
   { name: 'studies', ...SHARED_SCREENS.studies, icon: FlaskConical, Screen: StudiesScreen },
@@ -43,7 +42,7 @@ export function App(): ReactNode {
   const name = useRoute((route) => route.screen)
   const version = useQuery(workspaceVersion)
   const fault = useError(version)
-  const { workspace = '', rescoring, packing, upgradeNotice, fileNotices } = version.data ?? {}
+  const { workspace = '', rescoring, fileNotices } = version.data ?? {}
   const screens = [...SCREENS, ...benchmarkScreens()].toSorted((a, b) => a.place - b.place)
   const current = screens.find((screen) => screen.name === (name || 'studies'))
   const placeOf = usePlaceOf(workspace)
@@ -61,7 +60,6 @@ export function App(): ReactNode {
       <Sidebar screens={screens} current={current} workspace={workspace} linkOf={linkOf} />
       <main>
         {fault && <Notice tone="error">{fault}</Notice>}
-        <Upgrade packing={packing} notice={upgradeNotice} />
         <FileNotices notices={fileNotices} />
         <Corrections {...rescoring} />
         {current ? (

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, realpathSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { inputError, messageOf } from '../../base/errors.ts'
-import { renameFile, writeFile } from '../../base/files.ts'
+import { writeFile, writeWhole } from '../../base/files.ts'
 import { dataFolder } from '../../base/paths.ts'
 import { readPrivateFile, writePrivateFile } from '../../files/private-file.ts'
 import type { WorkerPackage } from '../protocol.ts'
@@ -45,9 +45,7 @@ export function packagesChangedAt(): number {
 export function storeWheel(entry: Installed, bytes: Uint8Array): void {
   try {
     mkdirSync(folder(), { recursive: true })
-    const draft = `${wheelPath(entry)}.${process.pid}.tmp`
-    writeFile(draft, bytes, { flush: true })
-    renameFile(draft, wheelPath(entry))
+    writeWhole(wheelPath(entry), (draft) => writeFile(draft, bytes))
   } catch (error) {
     throw inputError(
       `${folder()}: the package cannot be written (${messageOf(error)}). Check the folder's permissions and free space.`,

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { inputError } from '../../../base/errors.ts'
 import { numeric } from '../../../files/options.ts'
-import { checkedRows, type Row } from '../../../files/rows.ts'
+import { checkedRows, isJson, type Row } from '../../../files/rows.ts'
 import { check, exampleSchema, valueSchema } from '../../../files/schema.ts'
 import { delimiterOf, isWorkbook, parseTable } from '../../../files/table.ts'
 import { decodeText, readBytes } from '../../../files/text-file.ts'
@@ -49,7 +49,6 @@ const flatRowSchema = z.object({
 const SHAPES = 'A row has "input" and "output", or else "train" and "test", which are lists of such.'
 
 const has = (data: unknown, field: string): boolean => Object.hasOwn(Object(data), field)
-const isJson = (text: string): boolean => /^(?:\s*(?:#|\/\/|```).*\n)*\s*(?:[[{]|"\{|$)/.test(text)
 const hasColumn = (text: string, name: string): boolean =>
   delimiterOf(text, { key: [name], all: [name] }) !== undefined
 

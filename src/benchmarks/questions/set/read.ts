@@ -1,6 +1,6 @@
 import { inputError } from '../../../base/errors.ts'
 import { hashOf } from '../../../base/hash.ts'
-import { parseRows, unquoteJsonLines, type Row } from '../../../files/rows.ts'
+import { isJson, parseRows, unquoteJsonLines, type Row } from '../../../files/rows.ts'
 import { columnName, damageTo, delimiterOf, isWorkbook, parseTable } from '../../../files/table.ts'
 import { decodeText } from '../../../files/text-file.ts'
 import type { SheetDate } from '../../../files/workbook.ts'
@@ -110,8 +110,6 @@ export function looksLikeSet(bytes: Uint8Array, name: string): boolean {
     (has(...STAND_INS.question) && has('answer', 'target') && !has('output', 'response'))
   )
 }
-
-const isJson = (text: string): boolean => /^(?:\s*(?:#|\/\/|```).*\n)*\s*(?:\[\s*(?:[[{\]]|$)|\{)/.test(text)
 
 function noHeader(name: string): never {
   throw inputError(

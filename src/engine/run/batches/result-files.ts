@@ -1,7 +1,7 @@
 import { inputError } from '../../../base/errors.ts'
 import { headOf } from '../../../base/files.ts'
 import { isLargeJson, objectsIn } from '../../../files/large-json.ts'
-import { parseRows } from '../../../files/rows.ts'
+import { isJson, parseRows } from '../../../files/rows.ts'
 import { check } from '../../../files/schema.ts'
 import { readText } from '../../../files/text-file.ts'
 import { inspected } from '../../../models/flaws.ts'
@@ -31,7 +31,7 @@ export function batchFileKind(path: string): 'requests' | 'results' | undefined 
     .toString('latin1')
     .replace(/^[\x80-\xff]+/, '')
     .replaceAll('\0', '')
-  if (!/^\s*[[{]/.test(head) || !/[{,]\s*"custom_id"\s*:/.test(head)) return undefined
+  if (!isJson(head) || !/[{,]\s*"custom_id"\s*:/.test(head)) return undefined
   return /[{,]\s*"(?:response|result|error)"\s*:/.test(head) ? 'results' : 'requests'
 }
 
