@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 
 /** JSON with sorted keys and without `undefined` fields, so that equal data gives equal text. */
 export function canonicalJson(data: unknown): string {
@@ -11,5 +11,5 @@ export function canonicalJson(data: unknown): string {
 
 /** The SHA-256 of plain data, in hex. Stored keys depend on it, so it can never change. */
 export function hashOf(data: unknown): string {
-  return createHash('sha256').update(canonicalJson(data)).digest('hex')
+  return hash('sha256', canonicalJson(data))
 }

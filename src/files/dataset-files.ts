@@ -34,19 +34,27 @@ export function checkName(name: string): void {
   }
 }
 
+interface NewFile {
+  path: string
+  text: string | Uint8Array
+  /** Only the user can read it, and a folder that is made for it. */
+  isPrivate?: boolean
+}
+
 /** No file takes its place until all are written, so a full disk leaves neither half a file nor half a set. */
-export function writeFiles([first, ...others]: { path: string; text: string }[]): void {
+export function writeFiles([first, ...others]: NewFile[]): void {
   if (!first) return
+  const { path, text, isPrivate } = first
   try {
-    mkdirSync(dirname(first.path), { recursive: true })
-    writeWhole(first.path, (draft) => {
-      writeFile(draft, first.text, { flush: true })
+    mkdirSync(dirname(path), { recursive: true, mode: isPrivate ? 0o700 : 0o777 })
+    writeWhole(path, (draft) => {
+      writeFile(draft, text, { mode: isPrivate ? 0o600 : 0o666, flag: 'wx', flush: true })
       writeFiles(others)
     })
   } catch (error) {
     if (error instanceof RulelabError) throw error
     throw inputError(
-      `The dataset cannot be written (${messageOf(error)}). Check the folder's permissions and free space.`,
+      `${path}: the file cannot be written (${messageOf(error)}). Check the folder's permissions and free space.`,
       error,
     )
   }

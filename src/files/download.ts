@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { join } from 'node:path'
 import { unescape } from 'node:querystring'
 import { inputError, messageOf, RulelabError } from '../base/errors.ts'
@@ -52,7 +52,7 @@ export async function readPinned(base: string, file: string, sha256: string): Pr
   const source = isUrl(base) ? `${base.replace(/\/+$/, '')}/${file}` : join(base, file)
   const text = decodeText(isUrl(base) ? await download(source) : readBytes(source), source)
   // Hashed as text, since git on Windows changes a clone's line ends.
-  if (createHash('sha256').update(text).digest('hex') === sha256) return text
+  if (hash('sha256', text) === sha256) return text
   throw inputError(
     `${source} is not the published file: its SHA-256 differs. Fetch it again, or add it by its path as a dataset of your own.`,
   )

@@ -1,26 +1,38 @@
-import { existsSync, mkdirSync } from 'node:fs'
-import { dirname } from 'node:path'
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import { z, type ZodType } from 'zod'
-import { inputError, messageOf } from '../base/errors.ts'
-import { writeFile, writeWhole } from '../base/files.ts'
+import { dataFolder } from '../base/paths.ts'
+import { writeFiles } from './dataset-files.ts'
 import { readDocument } from './rows.ts'
 import { check } from './schema.ts'
 
-export function readPrivateFile<T>(path: string, schema: ZodType<T>): Map<string, T> {
-  if (!existsSync(path)) return new Map()
-  return new Map(Object.entries(check(z.record(z.string(), schema), readDocument(path), path)))
-}
+/** Named entries in a JSON file of the user's own folder, which only the user can read. Any process may change it. */
+export class PrivateFile<Entry> {
+  readonly #name: string
+  readonly #schema: ZodType<Entry>
 
-/** Replaces the file in one step, with one that only the user can read. */
-export function writePrivateFile(path: string, entries: Map<string, unknown>): void {
-  try {
-    mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
+  constructor(name: string, schema: ZodType<Entry>) {
+    this.#name = name
+    this.#schema = schema
+  }
+
+  get path(): string {
+    return join(dataFolder(), this.#name)
+  }
+
+  read(): Map<string, Entry> {
+    const { path } = this
+    if (!existsSync(path)) return new Map()
+    return new Map(Object.entries(check(z.record(z.string(), this.#schema), readDocument(path), path)))
+  }
+
+  /** Replaces the file in one step. An entry that is `undefined` is left out. */
+  write(entries: Iterable<readonly [string, Entry | undefined]>): void {
     const text = `${JSON.stringify(Object.fromEntries(entries), null, 2)}\n`
-    writeWhole(path, (draft) => writeFile(draft, text, { mode: 0o600, flag: 'wx' }))
-  } catch (error) {
-    throw inputError(
-      `${path}: the file cannot be written (${messageOf(error)}). Check the folder's permissions and free space.`,
-      error,
-    )
+    writeFiles([{ path: this.path, text, isPrivate: true }])
+  }
+
+  set(name: string, entry: Entry | undefined): void {
+    this.write([...this.read(), [name, entry]])
   }
 }

@@ -31,7 +31,7 @@ export function keySource({ name, entry, endpoint, configPath, savedKey, typedKe
   if (typedKey) return found('this form', typedKey)
   if (entry.api_key) return found(`api_key of "${name}" in ${configPath}`, entry.api_key)
   if (savedKey && savedKey !== 'none') {
-    const from = savedKey === 'file' ? keyFile() : 'the system keychain'
+    const from = savedKey === 'file' ? keyFile.path : 'the system keychain'
     return { status: 'found', from, isSaved: true, read: () => readKey(name, savedKey) }
   }
   const variable = entry.api_key_env ?? endpoint.keyVariable

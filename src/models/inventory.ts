@@ -7,7 +7,7 @@ import type { DraftSettings } from './draft.ts'
 import { listedPrice } from './prices.ts'
 import { configuredTarget, savedTarget } from './resolve.ts'
 import { listSavedModels } from './saved.ts'
-import { serviceAt, serviceNamed, services } from './services.ts'
+import { serviceAt, serviceNamed } from './services.ts'
 import type { Price } from './types.ts'
 
 /** Where a key comes from. Never the key. */
@@ -38,10 +38,10 @@ export interface Inventory {
 }
 
 /** The baselines, the saved models and those of the config file. It sends nothing, and reads no stored key. */
-export async function listModels(chosenConfig?: string): Promise<Inventory> {
+export async function listModels(chosenConfig?: string, notesBadConfig = !chosenConfig): Promise<Inventory> {
   const problems: string[] = []
   const note = (problem: string): undefined => void problems.push(problem)
-  const config = chosenConfig ? readConfig(chosenConfig) : orElse(readConfig, note)
+  const config = notesBadConfig ? orElse(() => readConfig(chosenConfig), note) : readConfig(chosenConfig)
 
   const saved = (orElse(listSavedModels, note) ?? []).map((model) => {
     const listed = describe(model.name, 'saved', () => savedTarget(model))
@@ -130,48 +130,4 @@ function orElse<T, Fallback>(read: () => T, fallback: (problem: string) => Fallb
     if (error instanceof RulelabError) return fallback(messageOf(error))
     throw error
   }
-}
-
-interface KeyReport {
-  kind: 'provider' | 'config' | 'saved'
-  name: string
-  status: 'found' | 'missing' | 'not-needed' | 'broken'
-  /** Where the key is, or what to do. Never the key. */
-  detail: string
-}
-
-/** Which providers and models have a key. It sends nothing, and does not open the keychain. */
-export function describeKeys(configPath?: string): KeyReport[] {
-  const providers = services().flatMap(({ name, keyVariable }): KeyReport[] => {
-    if (!keyVariable) return []
-    if (process.env[keyVariable]?.trim())
-      return [{ kind: 'provider', name, status: 'found', detail: keyVariable }]
-    return [
-      { kind: 'provider', name, status: 'missing', detail: `Set the environment variable ${keyVariable}.` },
-    ]
-  })
-  const configured = orBroken('config', configPath ?? 'config file', () => {
-    const config = readConfig(configPath)
-    if (!config) return []
-    return [...config.entries.keys()].flatMap((name) =>
-      describeKey('config', name, () => configuredTarget(name, config)),
-    )
-  })
-  const saved = orBroken('saved', 'saved models', () =>
-    listSavedModels().flatMap((model) => describeKey('saved', model.name, () => savedTarget(model))),
-  )
-  return [...providers, ...configured, ...saved]
-}
-
-function describeKey(kind: KeyReport['kind'], name: string, target: () => Target): KeyReport[] {
-  return orBroken(kind, name, () => {
-    const source = keySource(target())
-    if (source.status === 'found') return [{ kind, name, status: 'found', detail: source.from }]
-    const detail = source.status === 'missing' ? source.cure : 'Calls are sent without a key.'
-    return [{ kind, name, status: source.status, detail }]
-  })
-}
-
-function orBroken(kind: KeyReport['kind'], name: string, reports: () => KeyReport[]): KeyReport[] {
-  return orElse(reports, (detail): KeyReport[] => [{ kind, name, status: 'broken', detail }])
 }

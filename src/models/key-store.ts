@@ -1,16 +1,13 @@
-import { join } from 'node:path'
 import type { AsyncEntry } from '@napi-rs/keyring'
 import { z } from 'zod'
 import { inputError, messageOf } from '../base/errors.ts'
 import { dataFolder } from '../base/paths.ts'
 import { term } from '../base/terms.ts'
-import { readPrivateFile, writePrivateFile } from '../files/private-file.ts'
+import { PrivateFile } from '../files/private-file.ts'
 
 export type KeyStore = 'keychain' | 'file'
 
-export function keyFile(): string {
-  return join(dataFolder(), 'keys.json')
-}
+export const keyFile = new PrivateFile('keys.json', z.string())
 
 /** A folder named by `RULELAB_HOME` is self-contained, which also keeps tests out of a real keychain. */
 function mayUseKeychain(): boolean {
@@ -36,12 +33,12 @@ async function storeInKeychain(name: string, key: string): Promise<boolean> {
 
 export async function storeKey(name: string, key: string): Promise<KeyStore> {
   if (mayUseKeychain() && (await storeInKeychain(name, key))) return 'keychain'
-  writePrivateFile(keyFile(), readPrivateFile(keyFile(), z.string()).set(name, key))
+  keyFile.set(name, key)
   return 'file'
 }
 
 export async function readKey(name: string, store: KeyStore): Promise<string | undefined> {
-  if (store === 'file') return readPrivateFile(keyFile(), z.string()).get(name)
+  if (store === 'file') return keyFile.read().get(name)
   try {
     return (await (await keychainEntry(name)).getPassword()) ?? undefined
   } catch (error) {
@@ -54,8 +51,7 @@ export async function readKey(name: string, store: KeyStore): Promise<string | u
 /** Resolves to false if a locked or absent keychain kept the key. */
 export async function deleteKey(name: string, store: KeyStore): Promise<boolean> {
   if (store === 'file') {
-    const keys = readPrivateFile(keyFile(), z.string())
-    if (keys.delete(name)) writePrivateFile(keyFile(), keys)
+    keyFile.set(name, undefined)
     return true
   }
   try {

@@ -1,8 +1,6 @@
-import { join } from 'node:path'
 import { z } from 'zod'
 import { inputError } from '../base/errors.ts'
-import { dataFolder } from '../base/paths.ts'
-import { readPrivateFile, writePrivateFile } from '../files/private-file.ts'
+import { PrivateFile } from '../files/private-file.ts'
 import { BASELINE_NAMES } from './baselines.ts'
 import { parseEntry, type ModelEntry } from './config.ts'
 import { checkKey } from './credential.ts'
@@ -30,17 +28,11 @@ const recordSchema = z.object({
   formerNames: z.array(z.string()).optional(),
 })
 
-function modelFile(): string {
-  return join(dataFolder(), 'models.json')
-}
-
-function readRecords(): Map<string, z.infer<typeof recordSchema>> {
-  return readPrivateFile(modelFile(), recordSchema)
-}
+const records = new PrivateFile('models.json', recordSchema)
 
 /** The entries are as they were saved. They are checked again when a model is resolved. */
 export function listSavedModels(): SavedModel[] {
-  return [...readRecords()].map(([name, { entry, ...record }]) => {
+  return [...records.read()].map(([name, { entry, ...record }]) => {
     const { api_key: _, ...rest } = entry
     return { name, entry: rest, ...record }
   })
@@ -69,33 +61,24 @@ export async function saveModel(
   if (newKey) {
     result.key = await storeKey(name, checkKey(newKey, `The key of "${name}"`))
     if (result.key === 'file') {
-      result.notice = `No system keychain is in use, so the key is in ${keyFile()}, unencrypted. Only your account can read that file.`
+      result.notice = `No system keychain is in use, so the key is in ${keyFile.path}, unencrypted. Only your account can read that file.`
     }
   } else if (newKey === undefined && before && before.key !== 'none') {
     if (serverOf(name, before.entry) === serverOf(name, settings)) result.key = before.key
     else result.notice = `The server of "${name}" changed, so its old key was removed. Enter the new one.`
   }
 
-  writePrivateFile(
-    modelFile(),
-    readRecords().set(name, {
-      entry: settings,
-      key: result.key,
-      formerNames: formerNames ?? before?.formerNames,
-    }),
-  )
+  records.set(name, { entry: settings, key: result.key, formerNames: formerNames ?? before?.formerNames })
   if (before && before.key !== 'none' && before.key !== result.key) await deleteKey(name, before.key)
   return result
 }
 
 /** Removes a model and its key. Resolves to false if there was no such model. */
 export async function removeSavedModel(name: string): Promise<boolean> {
-  const record = readRecords().get(name)
+  const record = records.read().get(name)
   if (!record) return false
   const isKeyGone = record.key === 'none' || (await deleteKey(name, record.key))
-  const records = readRecords()
-  records.delete(name)
-  writePrivateFile(modelFile(), records)
+  records.set(name, undefined)
   if (isKeyGone) return true
   throw inputError(
     `"${name}" was removed, but the system keychain could not be opened. Delete its Rulelab entry there yourself.`,

@@ -25,13 +25,8 @@ export interface ParkedCall {
 }
 
 export function parkCall(workspace: Workspace, key: string, payer: Payer, request: Request): void {
-  workspace.run(
-    'INSERT OR IGNORE INTO parked_calls (key, run, generation, request) VALUES (?, ?, ?, ?)',
-    key,
-    payer.id,
-    payer.generation,
-    JSON.stringify(request),
-  )
+  const { id: run, generation } = payer
+  workspace.insert('parked_calls', { key, run, generation, request: JSON.stringify(request) })
 }
 
 export function findParked(workspace: Workspace, key: string): ParkedCall | undefined {
@@ -47,10 +42,7 @@ export function findParked(workspace: Workspace, key: string): ParkedCall | unde
 }
 
 export function batchOf(workspace: Workspace, key: string): string | undefined {
-  return (
-    workspace.get<{ batch: string | null }>('SELECT batch FROM parked_calls WHERE key = ?', key)?.batch ??
-    undefined
-  )
+  return workspace.value('SELECT batch FROM parked_calls WHERE key = ? AND batch IS NOT NULL', key)
 }
 
 /** Puts a call in a batch or, with none, takes it out. */
@@ -69,9 +61,7 @@ export function placeCall(
 }
 
 export function keysIn(workspace: Workspace, batch: string): string[] {
-  return workspace
-    .all<{ key: string }>('SELECT key FROM parked_calls WHERE batch = ?', batch)
-    .map(({ key }) => key)
+  return workspace.column('SELECT key FROM parked_calls WHERE batch = ?', batch)
 }
 
 export function saveBatch(workspace: Workspace, batch: StoredBatch): void {
@@ -100,31 +90,29 @@ export function isKnownRemote(workspace: Workspace, remote: string): boolean {
 }
 
 export function countBatched(workspace: Workspace, study: string): number {
-  return workspace.get<{ calls: number }>(
-    `SELECT count(*) AS calls FROM batches JOIN parked_calls ON batch = batches.id WHERE ended_at IS NULL AND study = ?`,
+  return workspace.value(
+    `SELECT count(*) FROM batches JOIN parked_calls ON batch = batches.id WHERE ended_at IS NULL AND study = ?`,
     study,
-  )!.calls
+  )!
 }
 
 /** A call from each batch that a study has out for one of its models, which is enough to find the batch by. */
 export function keysOfBatchesOut(workspace: Workspace, study: string, modelName: string): string[] {
-  return workspace
-    .all<{ key: string }>(
-      `SELECT min(key) AS key FROM batches JOIN parked_calls ON batch = batches.id
+  return workspace.column(
+    `SELECT min(key) FROM batches JOIN parked_calls ON batch = batches.id
        WHERE ended_at IS NULL AND study = @study
          AND run IN (SELECT run FROM study_runs WHERE study = @study AND model_name = @modelName)
        GROUP BY batch`,
-      { study, modelName },
-    )
-    .map(({ key }) => key)
+    { study, modelName },
+  )
 }
 
 /** In billionths of a dollar. */
 export function reservedInBatches(workspace: Workspace, study: string): number {
-  return workspace.get<{ reserved: number }>(
-    'SELECT total(reserved) AS reserved FROM batches JOIN parked_calls ON batch = batches.id WHERE ended_at IS NULL AND study = ?',
+  return workspace.value(
+    'SELECT total(reserved) FROM batches JOIN parked_calls ON batch = batches.id WHERE ended_at IS NULL AND study = ?',
     study,
-  )!.reserved
+  )!
 }
 
 /** The study, the latest used, that holds the run which needed a call, stored or parked. */

@@ -7,6 +7,10 @@ export interface StoredEntry extends Entry {
   id: number
 }
 
+/** Items are numbered by each workspace for itself. */
+export const itemWith = (workspace: Workspace, hash: string): number | undefined =>
+  workspace.value('SELECT id FROM items WHERE hash = ?', hash)
+
 /** Copies a dataset in, so that its results open after its file has gone. */
 export function saveDataset(workspace: Workspace, benchmark: string, hash: string, entries: Entry[]): void {
   if (workspace.get('SELECT 1 FROM datasets WHERE hash = ?', hash)) {
@@ -18,19 +22,13 @@ export function saveDataset(workspace: Workspace, benchmark: string, hash: strin
     )
     return
   }
-  workspace.run('INSERT INTO datasets (hash, benchmark) VALUES (?, ?)', hash, benchmark)
+  workspace.insert('datasets', { hash, benchmark })
   entries.forEach(({ item, label, notes, key }, ordinal) => {
     const itemHash = hashOf(item)
-    workspace.run('INSERT OR IGNORE INTO items (hash, content) VALUES (?, ?)', itemHash, JSON.stringify(item))
-    workspace.run(
-      'INSERT INTO dataset_items (dataset, ordinal, item, label, notes, key) SELECT ?, ?, id, ?, ?, ? FROM items WHERE hash = ?',
-      hash,
-      ordinal,
-      label,
-      JSON.stringify(notes),
-      JSON.stringify(key) ?? null,
-      itemHash,
-    )
+    workspace.insert('items', { hash: itemHash, content: JSON.stringify(item) })
+    const place = { dataset: hash, ordinal, item: itemWith(workspace, itemHash) }
+    const json = { notes: JSON.stringify(notes), key: JSON.stringify(key) ?? null }
+    workspace.insert('dataset_items', { ...place, label, ...json })
   })
 }
 

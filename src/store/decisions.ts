@@ -24,20 +24,15 @@ export function standingDecisions(workspace: Workspace, item: number): unknown[]
 }
 
 export function decidedItems(workspace: Workspace): number[] {
-  return workspace.all<{ item: number }>('SELECT DISTINCT item FROM decisions').map(({ item }) => item)
+  return workspace.column('SELECT DISTINCT item FROM decisions')
 }
 
 export function saveDecision(workspace: Workspace, item: number, content: unknown): void {
-  workspace.run(
-    'INSERT INTO decisions (item, content, made_at) VALUES (?, ?, ?)',
-    item,
-    JSON.stringify(content),
-    Date.now(),
-  )
+  workspace.insert('decisions', { item, content: JSON.stringify(content), made_at: Date.now() })
 }
 
 /** Returns its item, unless there is no such decision. */
 export function setUndone(workspace: Workspace, id: number, isUndone: boolean): number | undefined {
   const sql = 'UPDATE decisions SET undone_at = ? WHERE id = ? RETURNING item'
-  return workspace.get<{ item: number }>(sql, isUndone ? Date.now() : null, id)?.item
+  return workspace.value(sql, isUndone ? Date.now() : null, id)
 }

@@ -21,10 +21,8 @@ export const hasCall = (workspace: Workspace, key: string): boolean =>
 
 /** Calls are numbered as they are stored. 0 if there is none, or none under this key. */
 export function callNumber(workspace: Workspace, key?: string): number {
-  const row = key
-    ? workspace.get<{ number: number }>('SELECT rowid AS number FROM calls WHERE key = ?', key)
-    : workspace.get<{ number: number | null }>('SELECT max(rowid) AS number FROM calls')
-  return row?.number ?? 0
+  if (!key) return workspace.value('SELECT max(rowid) FROM calls') ?? 0
+  return workspace.value('SELECT rowid FROM calls WHERE key = ?', key) ?? 0
 }
 
 export function findReply(workspace: Workspace, key: string): Reply | undefined {
@@ -77,15 +75,10 @@ export function saveExecution(
   payer: Payer,
   outcomes: Outcome[],
 ): Outcome[] {
+  const row = { key, run: payer.id, outcomes: JSON.stringify(outcomes) }
   return workspace.write(() => {
     const first = findExecution(workspace, key)
-    if (!first)
-      workspace.run(
-        'INSERT OR REPLACE INTO executions (key, run, outcomes) VALUES (?, ?, ?)',
-        key,
-        payer.id,
-        JSON.stringify(outcomes),
-      )
+    if (!first) workspace.insert('executions', row, 'DO UPDATE SET run = @run, outcomes = @outcomes')
     return first ?? outcomes
   })
 }

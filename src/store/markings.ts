@@ -28,11 +28,8 @@ export function saveMarking(workspace: Workspace, marking: Marking): MarkingKey 
 }
 
 export function loadMarking(workspace: Workspace, { scoring, revision }: MarkingKey): Marking {
-  const row = workspace.get<{ content: string }>(
-    'SELECT content FROM revisions WHERE revision = ?',
-    revision,
-  )!
-  const marking: Marking = { scoring, ...JSON.parse(row.content) }
+  const content = workspace.value<string>('SELECT content FROM revisions WHERE revision = ?', revision)!
+  const marking: Marking = { scoring, ...JSON.parse(content) }
   revisions.set(marking, revision)
   return marking
 }

@@ -115,10 +115,10 @@ export function generationsOf(
 }
 
 export function unusedGeneration(workspace: Workspace): number {
-  return workspace.get<{ next: number }>(
+  return workspace.value(
     `SELECT 1 + max(coalesce((SELECT max(generation) FROM runs), 0),
-                    coalesce((SELECT max(generation) FROM calls), 0)) AS next`,
-  )!.next
+                    coalesce((SELECT max(generation) FROM calls), 0))`,
+  )!
 }
 
 type JsonField = 'model' | 'sampling' | 'settings' | 'price'

@@ -33,22 +33,14 @@ function store(workspace: Workspace, text: string): string {
     const content = deflateSync(text, text.length < 4096 ? SHORT_TEXT : { level: 4 })
     const size = partBytesOf(content)
     for (let part = 0; part * size < content.length; part++)
-      workspace.run(
-        'INSERT INTO texts VALUES (?, ?, ?)',
-        hash,
-        part,
-        content.subarray(part * size, (part + 1) * size),
-      )
+      workspace.insert('texts', { hash, part, content: content.subarray(part * size, (part + 1) * size) })
   }
   return `\x01${hash}\x02`
 }
 
 function load(workspace: Workspace, hash: string): string {
-  const parts = workspace.all<{ content: Buffer }>(
-    'SELECT content FROM texts WHERE hash = ? ORDER BY part',
-    hash,
-  )
-  return inflateSync(Buffer.concat(parts.map(({ content }) => content))).toString()
+  const parts = workspace.column<Buffer>('SELECT content FROM texts WHERE hash = ? ORDER BY part', hash)
+  return inflateSync(Buffer.concat(parts)).toString()
 }
 
 /** A later prompt quotes a reply without its reasoning and the space around it, so that part is stored by itself. */

@@ -97,10 +97,7 @@ export function findDetail(workspace: Workspace, trial: number, marking: Marking
 }
 
 export function repeatsOf(workspace: Workspace, run: string): number {
-  return workspace.get<{ repeats: number }>(
-    'SELECT 1 + max(repeat) AS repeats FROM trials WHERE run = ?',
-    run,
-  )!.repeats
+  return workspace.value('SELECT 1 + max(repeat) FROM trials WHERE run = ?', run)!
 }
 
 /** A trial's narrow row. The verdict's fields are null until it is scored under the study's marking. */
@@ -196,10 +193,9 @@ export function remarksOfRun(workspace: Workspace, run: StudyRun): Record<string
 
 /** Of each failed trial with a reply that has a remark, the keys of its calls. */
 export function remarkedFailures(workspace: Workspace, run: StudyRun): string[] {
-  const rows = workspace.all<{ key: string }>(
-    `SELECT step.value ->> 'key' AS key FROM trials JOIN transcripts ON trial = trials.id, json_each(steps) step
+  return workspace.column(
+    `SELECT step.value ->> 'key' FROM trials JOIN transcripts ON trial = trials.id, json_each(steps) step
      WHERE run = ? AND failure IS NOT NULL AND remarks IS NOT NULL`,
     run.id,
   )
-  return rows.map(({ key }) => key)
 }

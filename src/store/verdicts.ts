@@ -35,14 +35,12 @@ export function packagesLost(scorer: string, others: string[]): string[] {
 }
 
 function scorerAt(workspace: Workspace, key: VerdictKey): string | undefined {
-  return workspace.get<{ scorer: string }>(`SELECT scorer FROM verdicts WHERE ${AT_KEY}`, key)?.scorer
+  return workspace.value(`SELECT scorer FROM verdicts WHERE ${AT_KEY}`, key)
 }
 
 /** Under any marking. */
 export function scorersOfTrial(workspace: Workspace, trial: number): string[] {
-  return workspace
-    .all<{ scorer: string }>('SELECT scorer FROM verdicts WHERE trial = ?', trial)
-    .map(({ scorer }) => scorer)
+  return workspace.column('SELECT scorer FROM verdicts WHERE trial = ?', trial)
 }
 
 /**
@@ -121,8 +119,7 @@ export function verdictsOnItem(workspace: Workspace, item: number): VerdictKey[]
 /** Those that none of these scorers gave, and that they have the benchmark and the packages to give again. */
 export function outdatedVerdicts(workspace: Workspace, scorers: string[]): VerdictKey[] {
   const outdated = workspace
-    .all<{ scorer: string }>('SELECT DISTINCT scorer FROM verdicts')
-    .map(({ scorer }) => scorer)
+    .column<string>('SELECT DISTINCT scorer FROM verdicts')
     .filter((scorer) => givesWay(scorer, scorers))
   if (outdated.length === 0) return []
   return workspace.all(

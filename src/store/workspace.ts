@@ -84,6 +84,17 @@ export class Workspace {
     return this.#prepare<Row>(sql).all(...parameters)
   }
 
+  /** The first column of each row. */
+  column<Value>(sql: string, ...parameters: unknown[]): Value[] {
+    return this.all<Record<string, Value>>(sql, ...parameters).map((row) => Object.values(row)[0]!)
+  }
+
+  /** The first column of the first row. */
+  // oxlint-disable-next-line typescript/no-unnecessary-type-parameters -- only the SQL knows its rows
+  value<Value>(sql: string, ...parameters: unknown[]): Value | undefined {
+    return Object.values(this.get<Record<string, Value>>(sql, ...parameters) ?? {})[0]
+  }
+
   /** Row by row, for more rows than memory holds. Nothing can be written here until the last is read. */
   // oxlint-disable-next-line typescript/no-unnecessary-type-parameters -- only the SQL knows its rows
   each<Row>(sql: string, ...parameters: unknown[]): IterableIterator<Row> {
@@ -92,6 +103,13 @@ export class Workspace {
 
   run(sql: string, ...parameters: unknown[]): void {
     this.#awaitingLock(() => this.#prepare(sql).run(...parameters))
+  }
+
+  /** Inserts a row by its own column names, so that a copied row takes a new column along with no change here. */
+  insert(table: string, row: object, onConflict = 'DO NOTHING'): void {
+    const columns = Object.keys(row)
+    const values = columns.map((name) => `@${name}`).join()
+    this.run(`INSERT INTO ${table} (${columns.join()}) VALUES (${values}) ON CONFLICT ${onConflict}`, row)
   }
 
   /** All of the work's writes, or none. It takes the write lock first, so it never fails halfway on a busy file. */

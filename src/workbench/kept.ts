@@ -1,16 +1,13 @@
-import { join } from 'node:path'
 import { z } from 'zod'
-import { dataFolder } from '../base/paths.ts'
-import { readPrivateFile, writePrivateFile } from '../files/private-file.ts'
+import { PrivateFile } from '../files/private-file.ts'
 import { createRouter, procedure } from './trpc.ts'
 
-const path = (): string => join(dataFolder(), 'browser.json')
-const read = (): Map<string, string> => readPrivateFile(path(), z.string())
+const file = new PrivateFile('browser.json', z.string())
 
 /** A copy of a browser's drafts and places. It stores them by port, and the next server may listen on another. */
 export const kept = createRouter({
-  read: procedure.query(() => [...read()]),
+  read: procedure.query(() => [...file.read()]),
   write: procedure
     .input(z.object({ name: z.string(), text: z.string() }))
-    .mutation(({ input }) => writePrivateFile(path(), read().set(input.name, input.text))),
+    .mutation(({ input }) => file.set(input.name, input.text)),
 })

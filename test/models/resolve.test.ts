@@ -1,5 +1,5 @@
 import { describe, expect, it, vi } from 'vitest'
-import { describeKeys } from '../../src/models/inventory.ts'
+import { checkKeys } from '../../src/engine/lab/doctor.ts'
 import { write } from '../support/files.ts'
 import { startModelServer } from '../support/model-server.ts'
 import { ask, configFile, faultOf, isolate, resolve } from './setup.ts'
@@ -143,10 +143,10 @@ describe('keys', () => {
     expect(notify).toHaveBeenCalledExactlyOnceWith(expect.stringContaining(`${prefix}_BASE_URL`))
   })
 
-  it('describes where keys are, never what they are', () => {
+  it('describes where keys are, never what they are', async () => {
     vi.stubEnv('GROQ_API_KEY', 'secret-1')
     vi.stubEnv('LAB_KEY', 'secret-2')
-    const reports = describeKeys(
+    const reports = await checkKeys(
       configFile({
         inline: { model: 'gpt-4o', api_key: 'secret-3' },
         named: { base_url: 'https://example.org/v1', api_key_env: 'LAB_KEY' },
@@ -157,17 +157,20 @@ describe('keys', () => {
       }),
     )
     expect(Object.fromEntries(reports.map(({ name, status }) => [name, status]))).toMatchObject({
-      groq: 'found',
-      openai: 'missing',
-      inline: 'found',
-      named: 'found',
-      official: 'found',
-      blank: 'missing',
-      local: 'not-needed',
-      bad: 'broken',
+      groq: 'ok',
+      openai: 'note',
+      inline: 'ok',
+      named: 'ok',
+      official: 'ok',
+      blank: 'note',
+      local: 'ok',
+      bad: 'fault',
     })
-    expect(reports).toContainEqual({ kind: 'config', name: 'named', status: 'found', detail: 'LAB_KEY' })
+    expect(reports).toContainEqual({ name: 'named', status: 'ok', detail: 'LAB_KEY' })
     expect(JSON.stringify(reports)).not.toContain('secret')
-    expect(describeKeys('absent.json').at(-1)).toMatchObject({ name: 'absent.json', status: 'broken' })
+    expect((await checkKeys('absent.json')).at(-1)).toMatchObject({
+      detail: expect.stringContaining('absent.json'),
+      status: 'fault',
+    })
   })
 })

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs'
 import { messageOf } from '../../base/errors.ts'
 import type { Lab } from './lab.ts'
 import { counted } from '../../figures/format.ts'
-import { describeKeys } from '../../models/inventory.ts'
+import { listModels } from '../../models/inventory.ts'
+import { services } from '../../models/services.ts'
 import { NUMPY, numpyFault } from '../../sandbox/packages/numpy.ts'
 import { listStudies } from '../../store/studies.ts'
 import { workspaceFault } from '../../store/workspace.ts'
@@ -20,12 +21,26 @@ export async function checkSetUp(lab: Lab, configPath?: string): Promise<Check[]
     await attempt('sandbox', lab, checkSandbox),
     await attempt('packages', lab, checkPackages),
     await attempt('workspace', lab, checkWorkspace),
-    ...describeKeys(configPath).map(({ name, status, detail }): Check => ({
-      name: `key: ${name}`,
-      status: status === 'broken' ? 'fault' : status === 'missing' ? 'note' : 'ok',
-      detail: status === 'missing' ? `No key. ${detail}` : detail,
-    })),
+    ...(await checkKeys(configPath)).map((check) => ({ ...check, name: `key: ${check.name}` })),
   ]
+}
+
+/** Which providers and models have a key. It sends nothing, and does not open the keychain. */
+export async function checkKeys(configPath?: string): Promise<Check[]> {
+  const providers = services().flatMap(({ name, keyVariable }): Check | [] => {
+    if (!keyVariable) return []
+    if (process.env[keyVariable]?.trim()) return { name, status: 'ok', detail: keyVariable }
+    return { name, status: 'note', detail: `No key. Set the environment variable ${keyVariable}.` }
+  })
+  const { models, problems } = await listModels(configPath, true)
+  const own = models.flatMap(({ name, remote, problem }): Check | [] => {
+    if (!remote) return problem ? { name, status: 'fault', detail: problem } : []
+    const { source, detail } = remote.key
+    if (source === 'missing') return { name, status: 'note', detail: `No key. ${detail}` }
+    return { name, status: 'ok', detail: detail || 'Calls are sent without a key.' }
+  })
+  const files = problems.map((detail): Check => ({ name: 'file of models', status: 'fault', detail }))
+  return [...providers, ...own, ...files]
 }
 
 type Finding = Omit<Check, 'name'>

@@ -1,7 +1,5 @@
-import { join } from 'node:path'
 import { z } from 'zod'
-import { dataFolder } from '../../base/paths.ts'
-import { readPrivateFile, writePrivateFile } from '../../files/private-file.ts'
+import { PrivateFile } from '../../files/private-file.ts'
 import type { Target } from '../credential.ts'
 
 const quirksSchema = z.object({
@@ -25,7 +23,7 @@ const recordSchema = z.object({ learnedAt: z.number(), lessons: quirksSchema })
 /** Providers change what they take. */
 const KEPT_MS = 30 * 86_400_000
 
-const file = (): string => join(dataFolder(), 'batch-refusals.json')
+const file = new PrivateFile('batch-refusals.json', recordSchema)
 const idOf = ({ endpoint, model }: Target): string => `${endpoint.url} ${model}`
 
 /** A batch can take a day to be refused, so what it showed is saved. A live call finds that out again at once. */
@@ -35,7 +33,7 @@ export function loadQuirks(target: Target): Quirks {
 
 export function saveQuirks(target: Target, quirks: Quirks): void {
   try {
-    writePrivateFile(file(), freshRecords().set(idOf(target), { learnedAt: Date.now(), lessons: quirks }))
+    file.write(freshRecords().set(idOf(target), { learnedAt: Date.now(), lessons: quirks }))
   } catch {
     // A batch's paid replies must still be collected, and finding a quirk again costs no money.
   }
@@ -43,7 +41,7 @@ export function saveQuirks(target: Target, quirks: Quirks): void {
 
 function freshRecords(): Map<string, z.infer<typeof recordSchema>> {
   try {
-    const records = [...readPrivateFile(file(), recordSchema)]
+    const records = [...file.read()]
     return new Map(records.filter(([, { learnedAt }]) => Date.now() - learnedAt < KEPT_MS))
   } catch {
     return new Map()

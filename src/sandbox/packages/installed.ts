@@ -1,11 +1,9 @@
 /** The sandbox's packages: NumPy, the added wheels, and the list that says which of those count. */
-import { existsSync, mkdirSync, realpathSync, rmSync, statSync } from 'node:fs'
-import { join } from 'node:path'
+import { existsSync, realpathSync, rmSync, statSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { z } from 'zod'
-import { inputError, messageOf } from '../../base/errors.ts'
-import { writeFile, writeWhole } from '../../base/files.ts'
-import { dataFolder } from '../../base/paths.ts'
-import { readPrivateFile, writePrivateFile } from '../../files/private-file.ts'
+import { writeFiles } from '../../files/dataset-files.ts'
+import { PrivateFile } from '../../files/private-file.ts'
 import type { WorkerPackage } from '../protocol.ts'
 import { NUMPY, NUMPY_PATH } from './numpy.ts'
 
@@ -19,8 +17,8 @@ const installedSchema = z.object({
 
 export type Installed = z.infer<typeof installedSchema>
 
-const folder = (): string => join(dataFolder(), 'packages')
-const listPath = (): string => join(folder(), 'installed.json')
+const list = new PrivateFile('packages/installed.json', installedSchema)
+const folder = (): string => dirname(list.path)
 
 /** The real path, because a worker's permissions do not follow links. */
 function wheelPath(entry: Installed): string {
@@ -28,9 +26,7 @@ function wheelPath(entry: Installed): string {
   return join(realpathSync.native(folder()), `${entry.sha256}.whl`)
 }
 
-export function readAdded(): Map<string, Installed> {
-  return readPrivateFile(listPath(), installedSchema)
-}
+export const readAdded = (): Map<string, Installed> => list.read()
 
 /** A NumPy that the user has added stands in for Rulelab's own. */
 export function readInstalled(added = readAdded()): Map<string, Installed> {
@@ -38,20 +34,12 @@ export function readInstalled(added = readAdded()): Map<string, Installed> {
 }
 
 export function packagesChangedAt(): number {
-  return existsSync(listPath()) ? statSync(listPath()).mtimeMs : 0
+  return existsSync(list.path) ? statSync(list.path).mtimeMs : 0
 }
 
 /** A wheel counts only once the list names it, so an add that is cut short changes nothing. */
 export function storeWheel(entry: Installed, bytes: Uint8Array): void {
-  try {
-    mkdirSync(folder(), { recursive: true })
-    writeWhole(wheelPath(entry), (draft) => writeFile(draft, bytes))
-  } catch (error) {
-    throw inputError(
-      `${folder()}: the package cannot be written (${messageOf(error)}). Check the folder's permissions and free space.`,
-      error,
-    )
-  }
+  writeFiles([{ path: join(folder(), `${entry.sha256}.whl`), text: bytes }])
 }
 
 export function changeInstalled(added: Installed[], removed: Installed[] = []): void {
@@ -59,7 +47,7 @@ export function changeInstalled(added: Installed[], removed: Installed[] = []): 
   const after = new Map(before)
   for (const { name } of removed) after.delete(name)
   for (const entry of added) after.set(entry.name, entry)
-  writePrivateFile(listPath(), after)
+  list.write(after)
   discardUnlisted([...before.values()])
 }
 

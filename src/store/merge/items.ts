@@ -1,14 +1,14 @@
 import { sharedForms } from '../runs.ts'
-import { copyTable, insertRow, ourItem, type Pair, type Row } from './rows.ts'
+import { copyTable, ourItem, type Pair, type Row } from './rows.ts'
 
 /** Brings items, datasets, markings and decisions. */
 export function mergeItems(pair: Pair): void {
   const { ours, theirs } = pair
-  for (const row of theirs.each<Row>('SELECT hash, content FROM items')) insertRow(ours, 'items', row)
+  for (const row of theirs.each<Row>('SELECT hash, content FROM items')) ours.insert('items', row)
   copyTable(pair, 'datasets')
   for (const row of theirs.each<Row>('SELECT * FROM dataset_items')) {
     const placed = { ...row, item: ourItem(pair, row.item) }
-    insertRow(ours, 'dataset_items', placed, 'DO UPDATE SET notes = json_patch(excluded.notes, notes)')
+    ours.insert('dataset_items', placed, 'DO UPDATE SET notes = json_patch(excluded.notes, notes)')
   }
   copyTable(pair, 'revisions')
 
@@ -16,22 +16,20 @@ export function mergeItems(pair: Pair): void {
   const known = 'SELECT 1 FROM decisions WHERE item = @item AND content = @content AND made_at = @made_at'
   for (const { id: _id, ...row } of theirs.each<Row>('SELECT * FROM decisions ORDER BY id')) {
     const decision = { ...row, item: ourItem(pair, row.item) }
-    if (!ours.get(known, decision)) insertRow(ours, 'decisions', decision)
+    if (!ours.get(known, decision)) ours.insert('decisions', decision)
   }
 }
 
 /** Brings runs, and returns those that cannot be joined: imports of one name whose files had other rows. */
 export function mergeRuns({ ours, theirs }: Pair): Set<string> {
   const itemsOf = (dataset: string): number[] =>
-    ours
-      .all<{ item: number }>('SELECT item FROM dataset_items WHERE dataset = ? ORDER BY ordinal', dataset)
-      .map(({ item }) => item)
+    ours.column('SELECT item FROM dataset_items WHERE dataset = ? ORDER BY ordinal', dataset)
 
   const clashing = new Set<string>()
   for (const run of theirs.each<{ id: string; dataset: string; model: string; sampling: string }>(
     'SELECT * FROM runs',
   )) {
-    insertRow(ours, 'runs', run)
+    ours.insert('runs', run)
     // Ours may have come from a bundle, which withholds what theirs has.
     ours.run(
       'UPDATE runs SET model = @model, sampling = @sampling WHERE id = @id AND model = @sharedModel AND sampling = @sharedSampling',

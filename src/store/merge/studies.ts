@@ -1,7 +1,7 @@
 import { shortId } from '../runs.ts'
 import { shardOf, wholeFingerprint, wholeName } from '../shards.ts'
 import type { Workspace } from '../workspace.ts'
-import { insertRow, type Pair, type Row } from './rows.ts'
+import type { Pair, Row } from './rows.ts'
 
 type StudyRow = { id: string; fingerprint: string; generation: number; name: string; spec: string }
 
@@ -30,14 +30,13 @@ export function mergeStudies(pair: Pair, clashingRuns: Set<string>): MergedStudi
     )
     const theirs: number | undefined = JSON.parse(study.spec).budget
     if (known && theirs !== undefined && theirs !== known.ours) merged.otherBudgets.push({ ...known, theirs })
-    insertRow(
-      pair.ours,
+    pair.ours.insert(
       'studies',
       { ...study, lease: null, used_at: Date.now() },
       'DO UPDATE SET used_at = excluded.used_at',
     )
     const placed = runs.map((run) => ({ ...run, study: study.id, share: null }))
-    if (!known) for (const run of placed) insertRow(pair.ours, 'study_runs', run)
+    if (!known) for (const run of placed) pair.ours.insert('study_runs', run)
     else if (!placed.map((run) => joinRun(pair, run)).every(Boolean)) merged.apart.push(row.name)
     merged.ids.set(row.id, study.id)
   }
@@ -70,7 +69,7 @@ function joinRun({ ours }: Pair, run: Row): boolean {
   )
   if (samples.length === 0) {
     const place = ours.get<Row>('SELECT count(*) AS ordinal FROM study_runs WHERE study = @study', run)
-    insertRow(ours, 'study_runs', { ...run, ...place })
+    ours.insert('study_runs', { ...run, ...place })
     return true
   }
   ours.run(
@@ -83,21 +82,16 @@ function joinRun({ ours }: Pair, run: Row): boolean {
 const OF_ORIGIN = 'FROM ledger WHERE study = ? AND origin = ?'
 
 const entriesIn = (workspace: Workspace, study: string, origin: string): number =>
-  workspace.get<{ entries: number }>(
-    `SELECT coalesce(sum(entries), -1) AS entries ${OF_ORIGIN}`,
-    study,
-    origin,
-  )!.entries
+  workspace.value(`SELECT coalesce(sum(entries), -1) ${OF_ORIGIN}`, study, origin)!
 
 /** Counts each start of a study once, by whichever way it comes. Of two copies of its rows, the later one stands. */
 export function mergeLedgers({ ours, theirs }: Pair, studies: Map<string, string>): void {
   for (const [from, study] of studies) {
-    const origins = theirs.all<{ origin: string }>('SELECT DISTINCT origin FROM ledger WHERE study = ?', from)
-    for (const { origin } of origins) {
+    for (const origin of theirs.column<string>('SELECT DISTINCT origin FROM ledger WHERE study = ?', from)) {
       if (entriesIn(theirs, from, origin) <= entriesIn(ours, study, origin)) continue
       ours.run(`DELETE ${OF_ORIGIN}`, study, origin)
       for (const row of theirs.all<Row>(`SELECT * ${OF_ORIGIN}`, from, origin))
-        insertRow(ours, 'ledger', { ...row, study })
+        ours.insert('ledger', { ...row, study })
     }
   }
 }
@@ -106,12 +100,11 @@ export function mergeLedgers({ ours, theirs }: Pair, studies: Map<string, string
 export function mergeBatches({ ours, theirs }: Pair, studies: Map<string, string>): void {
   for (const batch of theirs.each<{ study: string }>('SELECT * FROM batches')) {
     const own = { ...batch, study: studies.get(batch.study) ?? batch.study }
-    insertRow(ours, 'batches', own, 'DO UPDATE SET remote = coalesce(remote, excluded.remote)')
+    ours.insert('batches', own, 'DO UPDATE SET remote = coalesce(remote, excluded.remote)')
   }
   for (const call of theirs.each<Row>('SELECT * FROM parked_calls')) {
     if (ours.get('SELECT 1 FROM batches WHERE id = ? AND ended_at IS NOT NULL', call.batch)) continue
-    insertRow(
-      ours,
+    ours.insert(
       'parked_calls',
       call,
       'DO UPDATE SET batch = excluded.batch, reserved = excluded.reserved, sent = excluded.sent WHERE batch IS NULL',

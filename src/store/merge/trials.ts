@@ -3,7 +3,7 @@ import { unpack } from '../texts.ts'
 import { findAnswered, type Slot, type Transcript } from '../trials.ts'
 import { deleteVerdict, packagesLost, type VerdictKey } from '../verdicts.ts'
 import type { Workspace } from '../workspace.ts'
-import { copyRow, copyTable, insertRow, ourItem, type Pair, type Row } from './rows.ts'
+import { copyRow, copyTable, ourItem, type Pair, type Row } from './rows.ts'
 
 /**
  * Brings the journal. Of two replies to one call, theirs wins only if they have an answer from it and we have none.
@@ -83,7 +83,7 @@ export function mergeTrials(
       copyVerdicts(pair, id, known.id)
     } else if (isAnswered || !ours.get(`SELECT 1 ${inSlot}`, trial)) {
       ours.run(`DELETE ${inSlot}`, trial)
-      insertRow(ours, 'trials', { ...trial, item: ourItem(pair, trial.item) })
+      ours.insert('trials', { ...trial, item: ourItem(pair, trial.item) })
       const copy = ours.get<{ id: number }>(`SELECT id ${inSlot}`, trial)!.id
       copyRow(pair, 'transcripts', { ...transcript, trial: copy })
       copyVerdicts(pair, id, copy)
