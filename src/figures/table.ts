@@ -80,6 +80,10 @@ export function toText(table: Table): string {
   return [...(title ? [oneLine(title)] : []), head, rule, ...body, ...notes].join('\n')
 }
 
+/** A table without a title, as a command lists things. */
+export const listing = <Row>(rows: Row[], columns: (WordedColumn<Row> | false)[], notes?: string[]): string =>
+  toText(tabulate('', rows, columns, notes))
+
 export function escapeMarkdown(text: string): string {
   // Numbers in brackets, as in an interval, are no link unless a parenthesis follows.
   return oneLine(text).replace(/[\\`*_|&$~]|<(?!\d)|\](?=[([])/g, '\\$&')

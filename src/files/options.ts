@@ -63,11 +63,13 @@ export function share(): ZodType<number> {
   return z.preprocess(divide, numeric(z.number().min(0).max(1)))
 }
 
+export const splitCommas = (text: string): string[] => text.split(',').flatMap((part) => part.trim() || [])
+
 /** One value, a list, or text with commas. Of `paths`, one that exists is never split at its commas. */
 export function listOf<T>(member: ZodType<T>, kind?: 'paths'): ZodType<T[]> {
   const split = (value: unknown): unknown[] => {
     if (typeof value !== 'string' || (kind === 'paths' && existsSync(value))) return [value]
-    return value.split(',').flatMap((part) => part.trim() || [])
+    return splitCommas(value)
   }
   return z
     .preprocess((value) => (Array.isArray(value) ? value : split(value)), z.array(member).min(1))
@@ -121,7 +123,7 @@ export function withAbsolutePaths(
     if (Array.isArray(value)) return [field, value.map(absolute)]
     const parts =
       field in lists && typeof value === 'string' && !existsSync(resolve(base, value))
-        ? value.split(',').flatMap((part) => part.trim() || [])
+        ? splitCommas(value)
         : []
     return [field, parts.length > 1 && parts.some(isPath) ? parts.map(absolute) : absolute(value)]
   })

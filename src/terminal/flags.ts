@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander'
 import { benchmarks } from '../engine/contract/registry.ts'
-import { describeOptions, type OptionInfo } from '../files/options.ts'
+import { describeOptions, splitCommas, type OptionInfo } from '../files/options.ts'
 import { SCORINGS } from '../sandbox/types.ts'
 import type { Choice } from '../stats/contrast.ts'
 
@@ -61,10 +61,7 @@ export function dryRunOption(): Option {
 /** Such as `model=a,b`, or `model` for all of its levels. */
 export function parseChoice(text: string): Choice {
   const [factor = '', ...rest] = text.split('=')
-  const levels = rest
-    .join('=')
-    .split(',')
-    .flatMap((level) => level.trim() || [])
+  const levels = splitCommas(rest.join('='))
   return { factor: factor.trim(), levels: levels.length > 0 ? levels : undefined }
 }
 

@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import { checkSetUp } from '../../engine/lab/doctor.ts'
-import { tabulate, toText } from '../../figures/table.ts'
+import { listing } from '../../figures/table.ts'
 import { EXIT } from '../../terminal/exit-codes.ts'
 import { onRun } from '../../terminal/terminal.ts'
 
@@ -13,13 +13,11 @@ export function doctor(program: Command): void {
     const checks = await checkSetUp(terminal.lab, options.config_path)
     const ok = checks.every(({ status }) => status !== 'fault')
     terminal.print({ ok, checks }, () =>
-      toText(
-        tabulate('', checks, [
-          { label: 'Check', cell: ({ name }) => name },
-          { label: 'Status', cell: ({ status }) => status },
-          { label: 'Detail', cell: ({ detail }) => detail },
-        ]),
-      ),
+      listing(checks, [
+        { label: 'Check', cell: ({ name }) => name },
+        { label: 'Status', cell: ({ status }) => status },
+        { label: 'Detail', cell: ({ detail }) => detail },
+      ]),
     )
     if (!ok) process.exitCode = EXIT.badInput
   })

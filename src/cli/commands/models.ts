@@ -2,7 +2,8 @@ import type { Command } from 'commander'
 import { searchIn } from '../../engine/contract/baselines.ts'
 import { NONE, NOT_A_MODEL } from '../../figures/format.ts'
 import { wordAnswer, wordKey, wordPrice } from '../../figures/models.ts'
-import { tabulate, toText } from '../../figures/table.ts'
+import { listing } from '../../figures/table.ts'
+import { splitCommas } from '../../files/options.ts'
 import { setAcceptedNames } from '../../models/accepted-names.ts'
 import { listModels, type ListedModel } from '../../models/inventory.ts'
 import { resolveModel } from '../../models/resolve.ts'
@@ -48,7 +49,7 @@ export function models(program: Command): void {
       .argument('<model>', 'any name that --model takes')
       .argument('[names]', 'the other names, with commas between; none takes them back'),
     async (terminal, options: Options, model, names) => {
-      const answersAs = names?.split(',').flatMap((name) => name.trim() || []) ?? []
+      const answersAs = splitCommas(names ?? '')
       setAcceptedNames(resolveModel(model, { configPath: options.config_path }).identity, answersAs)
       terminal.print({ model, answersAs }, () =>
         answersAs.length > 0
@@ -60,24 +61,21 @@ export function models(program: Command): void {
 }
 
 function wordModels(list: ListedModel[]): string {
-  return toText(
-    tabulate(
-      '',
-      list,
-      [
-        { label: 'Model', cell: ({ name }) => name },
-        { label: 'Origin', cell: ({ origin }) => origin },
-        {
-          label: 'Provider',
-          cell: ({ origin, remote }) => remote?.provider ?? (origin === 'baseline' ? NOT_A_MODEL : NONE),
-        },
-        { label: 'Id', cell: ({ remote }) => remote?.model ?? NONE },
-        { label: 'Address', cell: ({ remote }) => remote?.address ?? NONE },
-        { label: 'Key', cell: ({ remote }) => (remote ? wordKey(remote.key) : NONE) },
-        { label: 'Price', numeric: true, cell: ({ price }) => wordPrice(price) },
-      ],
-      ['Prices are for a million tokens, in / out.', ...list.flatMap(({ problem }) => problem ?? [])],
-    ),
+  return listing(
+    list,
+    [
+      { label: 'Model', cell: ({ name }) => name },
+      { label: 'Origin', cell: ({ origin }) => origin },
+      {
+        label: 'Provider',
+        cell: ({ origin, remote }) => remote?.provider ?? (origin === 'baseline' ? NOT_A_MODEL : NONE),
+      },
+      { label: 'Id', cell: ({ remote }) => remote?.model ?? NONE },
+      { label: 'Address', cell: ({ remote }) => remote?.address ?? NONE },
+      { label: 'Key', cell: ({ remote }) => (remote ? wordKey(remote.key) : NONE) },
+      { label: 'Price', numeric: true, cell: ({ price }) => wordPrice(price) },
+    ],
+    ['Prices are for a million tokens, in / out.', ...list.flatMap(({ problem }) => problem ?? [])],
   )
 }
 

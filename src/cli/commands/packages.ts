@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import type { Command } from 'commander'
-import { tabulate, toText } from '../../figures/table.ts'
+import { listing } from '../../figures/table.ts'
 import { addPackage, installedPackages, removePackage, type Package } from '../../sandbox/packages.ts'
 import { NUMPY } from '../../sandbox/packages/numpy.ts'
 import { updateVerdicts } from '../../terminal/rescoring.ts'
@@ -60,12 +60,10 @@ function wordVersions(list: Package[]): string {
 }
 
 function wordPackages(list: Package[]): string {
-  return toText(
-    tabulate('', list, [
-      { label: 'Package', cell: ({ name }) => name },
-      { label: 'Version', cell: ({ version }) => version },
-      { label: 'Modules', cell: ({ modules }) => modules.join(', ') },
-      { label: 'Source', cell: ({ builtIn }) => (builtIn ? 'built in' : 'added') },
-    ]),
-  )
+  return listing(list, [
+    { label: 'Package', cell: ({ name }) => name },
+    { label: 'Version', cell: ({ version }) => version },
+    { label: 'Modules', cell: ({ modules }) => modules.join(', ') },
+    { label: 'Source', cell: ({ builtIn }) => (builtIn ? 'built in' : 'added') },
+  ])
 }

@@ -11,7 +11,8 @@ import {
   type ReportOptions,
 } from '../../engine/transfer/report.ts'
 import { distinct } from '../../figures/series.ts'
-import { tabulate, toText } from '../../figures/table.ts'
+import { listing } from '../../figures/table.ts'
+import { splitCommas } from '../../files/options.ts'
 import { writeOut } from '../../files/output-files.ts'
 import { findStudies, type Study } from '../../store/studies.ts'
 import { whereOption } from '../../terminal/flags.ts'
@@ -24,8 +25,6 @@ interface Flags extends ReportOptions {
   out?: string
   list?: boolean
 }
-
-const asList = (text: string): string[] => text.split(',').flatMap((name) => name.trim() || [])
 
 export function report(program: Command): void {
   const command = program
@@ -47,8 +46,8 @@ export function report(program: Command): void {
       ]),
     )
     .option('--table <name>', 'only this table')
-    .option('--rows <factors>', "the factors of a pivot table's rows", asList)
-    .option('--columns <factors>', 'and those of its columns', asList)
+    .option('--rows <factors>', "the factors of a pivot table's rows", splitCommas)
+    .option('--columns <factors>', 'and those of its columns', splitCommas)
     .addOption(whereOption())
     .option('--ids', "keep the runs' ids in LaTeX")
   onRun(command, async (terminal, flags: Flags, ...wanted) => {
@@ -107,11 +106,9 @@ function contentOf({ lab }: Terminal, studies: Study[], flags: Flags): Promise<s
 async function list(terminal: Terminal, studies: Study[], { where }: Flags): Promise<void> {
   const names = await listReport(terminal.lab, studies, where)
   const section = (label: string, rows: typeof names.figures): string =>
-    toText(
-      tabulate('', rows, [
-        { label, cell: ({ name }) => name },
-        { label: 'Shows', cell: ({ title }) => title },
-      ]),
-    )
+    listing(rows, [
+      { label, cell: ({ name }) => name },
+      { label: 'Shows', cell: ({ title }) => title },
+    ])
   terminal.print(names, () => `${section('--figure', names.figures)}\n\n${section('--table', names.tables)}`)
 }
