@@ -56,13 +56,17 @@ it('adds a file, audits it, follows the findings to their rows, and browses by k
   await link('2 findings').click()
   await press('Wrong clean output line 4')
   await page.getByRole('heading', { name: 'Line 4' }).waitFor()
-  expect(await region('Tests').locator('mark').allInnerTexts()).toEqual([
+  expect(await page.getByRole('group', { name: 'Tests' }).locator('mark').allInnerTexts()).toEqual([
     `'${third.test[1].input}'`,
     "'<b>wrong</b>'",
   ])
-  expect(await region('Noise').innerText()).toContain(third.train.noise[0].output)
-  expect(await region('Out of distribution').innerText()).toContain(third.train.ood[0].output)
-  expect(await region('True function').innerText()).toContain(third.function.trim())
+  expect(await page.getByRole('group', { name: 'Noise' }).innerText()).toContain(third.train.noise[0].output)
+  expect(await page.getByRole('group', { name: 'Out of distribution' }).innerText()).toContain(
+    third.train.ood[0].output,
+  )
+  expect(await page.getByRole('group', { name: 'True function' }).innerText()).toContain(
+    third.function.trim(),
+  )
   // The repeated row counts once, so line 4 is the third item.
   expect(await link('Open in the Playground').getAttribute('href')).toBe('#/playground?dataset=mine&row=2')
   expect(await seriousFindings(page)).toEqual([])
@@ -166,5 +170,5 @@ it('adds a dropped folder of folders, and audits it by its own files', async () 
   await page.getByRole('link', { name: '1 finding' }).click()
   await page.getByRole('button', { name: /Test seen in training/ }).click()
   await page.getByRole('heading', { name: /^move.move_1\.json, line 1: move_1/ }).waitFor()
-  expect(await page.getByRole('region', { name: 'Tests' }).locator('mark').count()).toBe(2)
+  expect(await page.getByRole('group', { name: 'Tests' }).locator('mark').count()).toBe(2)
 })

@@ -23,7 +23,7 @@ it("goes from a dropped CSV to a method of one's own, compared with base under n
   expect(await seriousFindings(page)).toEqual([])
   await button(dialog, 'Add').click()
   await page.getByRole('link', { name: 'fruit' }).click()
-  await page.getByRole('region', { name: 'Tests' }).getByText("'ljxj'").waitFor()
+  await page.getByRole('group', { name: 'Tests' }).getByText("'ljxj'").waitFor()
 
   await page.getByRole('link', { name: 'Use in a study' }).click()
   await page.getByRole('group', { name: 'Models' }).getByText('baseline-online').click()

@@ -33,7 +33,7 @@ it('replays a game from the matrix, and sets up its swap', async () => {
   )
   const turns = lying.locator('.call > summary')
   await textOf(turns).toMatch(
-    /^Turn 1\(1, 2, 3\)FalseLieContradicted[^|]* hypotheses left\|Turn 2Unusable.*novelty.*\|Turn 3\(3, 2, 1\)TrueLieContradicted.* left\|Turn 4Final guess/,
+    /^Turn 1\(1, 2, 3\)FalseLieContradicted[^|]* hypotheses left[^|]*\|Turn 2Unusable.*novelty.*\|Turn 3\(3, 2, 1\)TrueLieContradicted.* left[^|]*\|Turn 4Final guess/,
   )
   const left = (await marksOf(lying, 'Hypothesis space')).map((mark) =>
     Number(/: ([\d,]+) of/.exec(mark)[1].replace(',', '')),

@@ -23,13 +23,12 @@ function project(edit) {
   return folder
 }
 
-it.each(NAMES)('names %s only in its folder and in the list, the default aside', (name) => {
+it.each(NAMES)('names %s only in its folder and in the list', (name) => {
   const naming = globSync('src/**/*.{ts,tsx,css}', { cwd: root })
     .map((path) => path.replaceAll('\\', '/'))
     .filter((path) => !path.startsWith(`src/benchmarks/${name}/`))
     .filter((path) => new RegExp(`\\b${name}\\b`, 'i').test(readFileSync(join(root, path), 'utf8')))
-  const byDefault = name === 'induction' ? ['src/engine/plan/study-file.ts'] : []
-  expect(naming.toSorted()).toEqual([LIST, ...byDefault])
+  expect(naming.toSorted()).toEqual([LIST])
 })
 
 it.each(NAMES)('compiles and starts without %s', async (name) => {

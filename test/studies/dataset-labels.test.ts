@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { questionsOverview } from '../../src/benchmarks/questions/queries/overview.ts'
+import { questionsOfSet } from '../../src/benchmarks/questions/queries/overview.ts'
 import { wiltOverview } from '../../src/benchmarks/wilt/queries/overview.ts'
 import { PersonGame } from '../../src/benchmarks/wilt/queries/person-game.ts'
 import { compareStudies } from '../../src/engine/results/comparison.ts'
@@ -47,9 +47,9 @@ it('tells apart the sets of a study that stored them under one name', async () =
   const { study, runs } = await runSpec(lab, spec)
   lab.workspace.run("UPDATE study_runs SET dataset_name = 'q'")
   const labels = runs.map(({ datasetHash }) => `q (${datasetHash.slice(0, 6)})`)
-  expect(questionsOverview(lab.workspace, study)).toMatchObject([
-    { set: labels[0], questions: [{ question: 'Grass?', correct: 1 }] },
-    { set: labels[1], questions: [{ question: 'Snow?', correct: 0 }] },
+  expect(labels.map((set) => questionsOfSet(lab.workspace, study, set))).toMatchObject([
+    [{ question: 'Grass?', correct: 1 }],
+    [{ question: 'Snow?', correct: 0 }],
   ])
   expect(
     Array.from(tidyTrials(lab.workspace, findStudy(lab.workspace, study)), ({ dataset }) => dataset),

@@ -15,7 +15,7 @@ import {
   saveQuestion,
   tunedSet,
 } from './queries/editing.ts'
-import { questionsOverview, tunedSetOfStudy } from './queries/overview.ts'
+import { questionsOfSet, tunedSetOfStudy } from './queries/overview.ts'
 import { ruleOn, tuningOf, fullReplies } from './queries/tuning.ts'
 import { EASY_PROBLEMS } from './set/easy-problems.ts'
 import { setStore } from './set/store.ts'
@@ -27,7 +27,7 @@ threadTasks({
   tunedSet,
   checkQuestion,
   addSetFile,
-  questionsOverview,
+  questionsOfSet,
   tunedSetOfStudy,
   tuningOf,
   fullReplies,
@@ -35,6 +35,7 @@ threadTasks({
 
 const study = z.string().min(1)
 const address = z.object({ study, item: z.int() })
+const ofSet = procedure.input(z.object({ study, set: z.string() }))
 const named = z.object({ name: z.string() })
 const ruling = z.union([
   z.object({ threshold: z.number().min(0).max(1).nullable() }),
@@ -81,14 +82,12 @@ const sets = createRouter({
 })
 
 const questions = createRouter({
-  overview: procedure
-    .input(z.object({ study }))
-    .query(({ ctx, input }) => ctx.screenThreads.query(questionsOverview, ctx.lab.path, input.study)),
-  tunedCsv: procedure
-    .input(z.object({ study, set: z.string() }))
-    .query(({ ctx, input }) =>
-      ctx.screenThreads.query(tunedSetOfStudy, ctx.lab.path, input.study, input.set),
-    ),
+  asked: ofSet.query(({ ctx, input }) =>
+    ctx.screenThreads.query(questionsOfSet, ctx.lab.path, input.study, input.set),
+  ),
+  tunedCsv: ofSet.query(({ ctx, input }) =>
+    ctx.screenThreads.query(tunedSetOfStudy, ctx.lab.path, input.study, input.set),
+  ),
   tuning: procedure
     .input(address)
     .query(({ ctx, input }) => ctx.screenThreads.query(tuningOf, ctx.lab.path, input)),

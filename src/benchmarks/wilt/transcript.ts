@@ -1,3 +1,4 @@
+import { z } from 'zod'
 import {
   readStored,
   type Annotations,
@@ -9,7 +10,7 @@ import type { StudyRun } from '../../store/runs.ts'
 import { explainJudgement } from './figures/wording.ts'
 import { measuresOf } from './score.ts'
 import { schemas, type Turn } from './types.ts'
-import { gameOf, ruleOf, type Rule } from './queries/stored-game.ts'
+import { gameOf } from './queries/stored-game.ts'
 
 /** A turn or, under a swap, one of the other model's tests. */
 export interface Move extends Pick<Turn, 'action' | 'result' | 'lied'> {
@@ -22,7 +23,8 @@ export interface Move extends Pick<Turn, 'action' | 'result' | 'lied'> {
 
 export interface Replay {
   model: string
-  rule: Rule
+  rule: string
+  difficulty: string | null
   moves: Move[]
   guess: string | null
   testsUsed: number
@@ -30,11 +32,15 @@ export interface Replay {
   points: number
 }
 
-export const describe = (entry: Entry): string => ruleOf(entry).description
+/** An imported file may hold anything here. */
+const note = z.string().nullable().catch(null)
+
+export const describe = ({ item, notes }: Entry): string =>
+  note.parse(notes.description) ?? readStored(schemas.item, item).rule
 
 /** A game that failed has nothing to add to its calls. */
 export function annotate(trial: StoredTrial, run: StudyRun): Annotations<Replay> {
-  const { answer, rule, judgement } = gameOf(trial, run)
+  const { item, answer, judgement } = gameOf(trial, run)
   if (!answer) return {}
   const settings = readStored(schemas.settings, run.settings)
   const given = (answer.given ?? []).map(({ input, result }, i): Move => ({
@@ -62,7 +68,8 @@ export function annotate(trial: StoredTrial, run: StudyRun): Annotations<Replay>
     reason: judgement ? explainJudgement(judgement) : undefined,
     own: {
       model: run.modelName,
-      rule,
+      rule: item.rule,
+      difficulty: note.parse(trial.entry.notes.difficulty),
       moves: [...given, ...turns],
       guess: answer.guess,
       testsUsed: answer.testsUsed,

@@ -1,12 +1,13 @@
 import { canonicalJson } from '../../base/hash.ts'
-import { refOf } from '../../figures/series.ts'
+import type { Named } from '../../figures/factors.ts'
+import { distinct, refOf } from '../../figures/series.ts'
 import { comparePaired, type Paired } from '../../stats/paired.ts'
 import type { RunResult } from '../../stats/results.ts'
-import { runAt } from '../../store/runs.ts'
+import { runAt, runsOfStudy } from '../../store/runs.ts'
 import { findStudy, listStudies } from '../../store/studies.ts'
 import { trialsOfRun } from '../../store/trials.ts'
 import type { Workspace } from '../../store/workspace.ts'
-import { isRegistered } from '../contract/registry.ts'
+import { factorsOf, isRegistered } from '../contract/registry.ts'
 import { compareStudies } from './comparison.ts'
 import { withDatasetLabels } from './dataset-labels.ts'
 import { namedItems } from './matrix.ts'
@@ -36,6 +37,8 @@ export interface LinedItem {
 
 export interface LineUp {
   runs: LinedRun[]
+  /** All the runs of their studies, among which they are named. */
+  peers: Named[]
   items: LinedItem[]
   hasRepeats: boolean
 }
@@ -76,7 +79,15 @@ export function lineUp(workspace: Workspace, refs: string[]): LineUp {
     isMarkedAlike: canonicalJson(run.marking) === canonicalJson(first.run.marking),
     paired: i === 0 ? null : comparePaired(first.scored, scored),
   }))
-  return { runs, items, hasRepeats: repeats > 1 }
+  const peers = distinct(runs.map(({ study }) => study))
+    .flatMap((study) => runsOfStudy(workspace, findStudy(workspace, study)))
+    .map((run) => ({
+      benchmark: run.benchmark,
+      factors: factorsOf(run),
+      scoring: run.marking.scoring,
+      source: run.source ?? undefined,
+    }))
+  return { runs, peers, items, hasRepeats: repeats > 1 }
 }
 
 /** From the latest study with results: the run that lost the most, after its clean one. Else its first runs. */

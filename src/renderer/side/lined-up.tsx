@@ -81,7 +81,7 @@ export function LinedUp({ lineUp, onSwap }: { lineUp: LineUp; onSwap(index: numb
           {isPair && <PairSummary runs={runs} />}
         </div>
         <div className="card flush">
-          <div className="side-bar">
+          <div className="pane-bar side-bar">
             <div aria-live="polite">
               <h2>
                 {shown ? wordItem(shown, hasRepeats) : items.length > 0 ? 'No such item' : 'No trial yet'}
@@ -116,7 +116,13 @@ export function LinedUp({ lineUp, onSwap }: { lineUp: LineUp; onSwap(index: numb
           </div>
           <div className="run-columns">
             {runs.map((run, index) => (
-              <RunColumn key={run.ref} runs={runs} index={index} onRuns={onRuns} onSwap={() => onSwap(index)}>
+              <RunColumn
+                key={run.ref}
+                lineUp={lineUp}
+                index={index}
+                onRuns={onRuns}
+                onSwap={() => onSwap(index)}
+              >
                 {partsOf(index)}
               </RunColumn>
             ))}

@@ -5,26 +5,30 @@ import { conditionsAmong } from '../../figures/factors.ts'
 import { count, NOT_A_MODEL, percent } from '../../figures/format.ts'
 import { Button } from '../../ui/button.tsx'
 import { Menu } from '../../ui/menu.tsx'
-import type { LinedRun } from '../../engine/results/line-up.ts'
+import type { LineUp } from '../../engine/results/line-up.ts'
 import { letterOf } from './wording.ts'
 
 interface RunColumnProps {
-  runs: LinedRun[]
+  lineUp: LineUp
   index: number
   onRuns(refs: string[]): void
   onSwap(): void
   children: ReactNode
 }
 
-export function RunColumn({ runs, index, onRuns, onSwap, children }: RunColumnProps): ReactNode {
+export function RunColumn({
+  lineUp: { runs, peers },
+  index,
+  onRuns,
+  onSwap,
+  children,
+}: RunColumnProps): ReactNode {
   const run = runs[index]!
   const name = `Run ${letterOf(index)}`
   const others = runs.toSpliced(index, 1).map(({ ref }) => ref)
-  const varies = (facet: 'study' | 'scoring'): boolean => runs.some((other) => other[facet] !== run[facet])
   const facts = [
     run.trials > 0 ? `${percent(run.accuracy)}% right of ${count(run.trials)}` : 'Nothing scored',
-    varies('scoring') && `${run.scoring} scoring`,
-    varies('study') && run.studyName,
+    runs.some(({ study }) => study !== run.study) && run.studyName,
   ]
   return (
     <section className="run-column" aria-label={name}>
@@ -34,7 +38,7 @@ export function RunColumn({ runs, index, onRuns, onSwap, children }: RunColumnPr
           <h2>
             {run.model} {run.baseline && <small className="muted">{NOT_A_MODEL}</small>}
           </h2>
-          <p>{conditionsAmong(runs)(run)}</p>
+          <p>{conditionsAmong([...runs, ...peers])(run)}</p>
           <p className="muted">{facts.filter(Boolean).join(' · ')}</p>
         </div>
         <Menu

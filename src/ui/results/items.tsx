@@ -2,7 +2,7 @@ import { skipToken, useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import type { MatrixRow } from '../../engine/results/matrix.ts'
 import { designOf, doseOf, kindOf, methodOf, placeOf } from '../../figures/design.ts'
-import { differencesAmong, wordDose } from '../../figures/factors.ts'
+import { differencesAmong, tellingFactors, wordDose } from '../../figures/factors.ts'
 import { count, counted, modelName } from '../../figures/format.ts'
 import { ranked } from '../../figures/run-tables.ts'
 import { distinct, refOf } from '../../figures/series.ts'
@@ -111,21 +111,17 @@ function Panel({
 /** Each series of runs under its name, and within it by kind, dose and place. Without a dose, the best run first. */
 function layOut(runs: ComparedRun[]): { levels: string[]; columns: MatrixColumn[] } {
   const design = designOf(runs[0]!.benchmark)
-  const varies = (of: (run: ComparedRun) => unknown): boolean =>
-    distinct(runs.flatMap((run) => of(run) ?? [])).length > 1
+  const told = new Set([
+    ...runs.flatMap(tellingFactors(runs)),
+    runs.some((run) => placeOf(run) !== null) && design.place,
+  ])
   const factors = [design.kind, design.dose, design.place].flatMap((name) =>
-    name && varies((run) => run.factors[name]) ? name : [],
+    name && told.has(name) ? name : [],
   )
+  const hasDatasets = runs.some(({ dataset }) => dataset !== runs[0]!.dataset)
   const differences = differencesAmong(runs, design.ofDose)
   const nameOf = (run: ComparedRun): string =>
-    [
-      modelName(run),
-      varies(({ dataset }) => dataset) && run.dataset,
-      methodOf(run),
-      ...differences(run),
-      varies(({ scoring }) => scoring) && `${run.scoring} scoring`,
-      varies(({ source }) => !source) && run.source && 'imported',
-    ]
+    [modelName(run), hasDatasets && run.dataset, methodOf(run), ...differences(run)]
       .filter(Boolean)
       .join(', ')
   const inOrder = [

@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react'
-import { counted } from '../../figures/format.ts'
 import { uiOf, type TranscriptProps } from '../benchmarks.ts'
 import { Notice } from '../notice.tsx'
 import { Calls } from './calls.tsx'
@@ -13,7 +12,7 @@ export function TranscriptView({ benchmark, ...props }: TranscriptProps & { benc
   const { href, label } = link?.(transcript) ?? {}
   return (
     <>
-      <Part title="Calls" note={calls.length > 1 && `${counted(calls.length, 'step')}, by ↑ and ↓`}>
+      <Part title="Calls" note={calls.length > 1 && `${calls.length} in all; ↑ and ↓ step through them`}>
         <Calls transcript={transcript} Note={CallNote} opensAlone={!Parts} />
       </Part>
       <div className="part" role="group" aria-label="Verdict">

@@ -3,13 +3,14 @@ import { useEffect, useRef, type ReactNode } from 'react'
 import { distinct } from '../../../figures/series.ts'
 import type { Spec, BenchmarkForm } from '../../../ui/benchmarks.ts'
 import { TextField, Choices, Field } from '../../../ui/fields.tsx'
+import { DatasetChoices } from '../../../ui/form/dataset-choices.tsx'
 import { textOf, change, namesIn, numbersIn } from '../../../ui/form/draft.ts'
+import { FileChoices } from '../../../ui/form/file-choices.tsx'
 import { OpenChoices, RatioChoices } from '../../../ui/form/open-choices.tsx'
 import { UNWATCHED } from '../../../ui/query.ts'
 import { linkTo } from '../../../ui/route.ts'
 import { fileName } from '../../../ui/study/picked-paths.ts'
 import { trpc } from './api.ts'
-import { DatasetPicker } from './dataset-picker.tsx'
 
 const METHODS = new Map([
   ['base', 'Direct'],
@@ -105,7 +106,17 @@ function Grid({ spec }: { spec: Spec }): ReactNode {
   const positions = Array.from({ length: Math.min(shown, MOST_POSITIONS) }, (_, index) => index)
   return (
     <>
-      <DatasetPicker spec={spec} />
+      <Field label="Datasets">
+        <a className="field-link" href={linkTo('datasets')}>
+          Add a dataset
+        </a>
+        <DatasetChoices
+          benchmark="induction"
+          chosen={namesIn(spec.dataset)}
+          onChange={(dataset) => change({ dataset })}
+        />
+        {spec.data_path !== undefined && <FileChoices spec={spec} of="examples" />}
+      </Field>
       <Methods spec={spec} />
       <RatioChoices
         name="noise_ratio"

@@ -2,12 +2,12 @@ import { History, Redo2, Undo2 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Button } from '../../../ui/button.tsx'
 import { Card } from '../../../ui/card.tsx'
+import { linkWith } from '../../../ui/route.ts'
 import { Empty } from '../../../ui/screen.tsx'
 import { VirtualList } from '../../../ui/virtual-list.tsx'
 import { wordChange } from '../figures/tuning.ts'
-import type { QuestionRow } from '../queries/overview.ts'
 import { api } from './api.ts'
-import { tunerLink, type ViewProps } from './view.ts'
+import type { QuestionRow } from '../queries/overview.ts'
 
 const ROW = 38
 const LAPSED = "This study's set has changed the answers or the threshold that it was made on."
@@ -63,10 +63,9 @@ export function Changes({
   )
 }
 
-export function AllChanges(props: ViewProps): ReactNode {
-  const { questions } = props.shown
+export function AllChanges({ questions }: { questions: QuestionRow[] }): ReactNode {
   if (questions.some(({ changes }) => changes.length > 0))
-    return <Changes questions={questions} linkOf={(item) => tunerLink(props, item)} />
+    return <Changes questions={questions} linkOf={(item) => linkWith({ view: 'tuner', item })} />
   return (
     <Empty icon={History} title="Nobody has changed this set's marking here">
       <p>

@@ -13,16 +13,15 @@ import { Empty, Loaded, Missing } from '../../../ui/screen.tsx'
 import { useColours } from '../../../ui/study/use-studies.ts'
 import { attempt } from '../../../ui/toasts.tsx'
 import { otherWordsAt, scoresAt, wordSome, wordThreshold } from '../figures/tuning.ts'
-import type { QuestionRow } from '../queries/overview.ts'
 import type { QuestionAddress, Tuning } from '../queries/tuning.ts'
 import { api, trpc } from './api.ts'
 import { Changes } from './changes.tsx'
 import { QuestionList } from './question-list.tsx'
 import { Replies } from './replies.tsx'
 import { SimilarityAxis } from './similarity-axis.tsx'
-import type { ViewProps } from './view.ts'
+import type { QuestionRow } from '../queries/overview.ts'
 
-export function Tuner({ study, shown: { questions } }: ViewProps): ReactNode {
+export function Tuner({ study, questions }: { study: string; questions: QuestionRow[] }): ReactNode {
   const row = useNamed('item', questions, ({ item }) => item)
   if (questions.length === 0)
     return (

@@ -2,9 +2,10 @@ import './questions.css'
 import { useQuery } from '@tanstack/react-query'
 import { Download } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { ResultsView, ViewProps as StudyProps } from '../../../ui/benchmarks.ts'
+import type { Comparison } from '../../../stats/results.ts'
+import type { ResultsView, ViewProps } from '../../../ui/benchmarks.ts'
 import { Button } from '../../../ui/button.tsx'
-import { amend, useChoice, useNamed } from '../../../ui/route.ts'
+import { amend, useChoice } from '../../../ui/route.ts'
 import { save } from '../../../ui/save-figure.ts'
 import { Loaded, Missing } from '../../../ui/screen.tsx'
 import { Select } from '../../../ui/select.tsx'
@@ -13,41 +14,34 @@ import { api, trpc } from './api.ts'
 import { AllChanges } from './changes.tsx'
 import { Leaderboard } from './results.tsx'
 import { Tuner } from './tuner.tsx'
-import type { ViewProps } from './view.ts'
 
-function WithOverview({ study, View }: { study: string; View: (props: ViewProps) => ReactNode }): ReactNode {
-  const overview = useQuery(trpc.questions.overview.queryOptions({ study }))
+/** The set that the address names, or that of its run, or the first. */
+function useSet({ runs }: Comparison): string {
   const [run] = useChoice('run')
-  const ofRun = overview.data?.find(({ runs }) => runs.some(({ id }) => id === run))
-  const shown = useNamed('of', overview.data ?? [], ({ set }) => set, ofRun)
-  return (
-    <Loaded query={overview}>
-      {(all) =>
-        shown ? (
-          <View study={study} all={all} shown={shown} />
-        ) : (
-          <Missing what="set" clears={['of', 'item', 'run']} />
-        )
-      }
-    </Loaded>
-  )
+  const [set = (runs.find(({ id }) => id === run) ?? runs[0]!).dataset] = useChoice('of')
+  return set
 }
 
-export const views = [
-  { value: 'leaderboard', label: 'Leaderboard', View: Leaderboard },
-  { value: 'tuner', label: 'Tuner', View: Tuner },
-  { value: 'changes', label: 'Changes', View: AllChanges },
-].map(({ View, ...view }): ResultsView => ({
-  ...view,
-  hasNotes: true,
-  View: ({ studies }) => <WithOverview study={studies[0]!.study} View={View} />,
-}))
+/** A view of one set's questions. */
+const ofSet = (View: typeof Tuner) =>
+  function OfSet({ studies, comparison }: ViewProps): ReactNode {
+    const [{ study }, set] = [studies[0]!, useSet(comparison)]
+    const asked = useQuery(trpc.questions.asked.queryOptions({ study, set }, { placeholderData: undefined }))
+    if (!comparison.runs.some(({ dataset }) => dataset === set))
+      return <Missing what="set" clears={['of', 'item', 'run']} />
+    return <Loaded query={asked}>{(questions) => <View study={study} questions={questions} />}</Loaded>
+  }
+
+export const views: ResultsView[] = [
+  { value: 'leaderboard', label: 'Leaderboard', View: Leaderboard, hasNotes: true },
+  { value: 'tuner', label: 'Tuner', View: ofSet(Tuner), hasNotes: true },
+  { value: 'changes', label: 'Changes', View: ofSet(AllChanges), hasNotes: true },
+]
 
 /** Which of the study's sets the views show, and its export. */
-export function SetControls({ studies, comparison }: StudyProps): ReactNode {
+export function SetControls({ studies, comparison }: ViewProps): ReactNode {
   const sets = [...new Map(comparison.runs.map((run) => [run.dataset, setName(run)]))]
-  const [run] = useChoice('run')
-  const [set = comparison.runs.find(({ id }) => id === run)?.dataset ?? sets[0]![0]] = useChoice('of')
+  const set = useSet(comparison)
   const exportSet = async (): Promise<void> =>
     save(`${set}-tuned.csv`, await api.questions.tunedCsv.query({ study: studies[0]!.study, set }))
   return (

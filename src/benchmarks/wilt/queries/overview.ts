@@ -1,6 +1,5 @@
 import { itemsIn, withDatasetLabels } from '../../../engine/results/dataset-labels.ts'
-import { measureRun, measureRuns, type Measured } from '../../../engine/results/run-result.ts'
-import { refOf } from '../../../figures/series.ts'
+import { measureRun, measureRuns } from '../../../engine/results/run-result.ts'
 import { runsOfStudy, type StudyRun } from '../../../store/runs.ts'
 import { findStudy } from '../../../store/studies.ts'
 import type { Workspace } from '../../../store/workspace.ts'
@@ -9,7 +8,6 @@ import { tallyDifficulties, type DifficultyTally } from './analyses.ts'
 import { firstGames } from './person.ts'
 
 export interface WiltRun extends WiltResult {
-  ref: string
   study: string
 }
 
@@ -37,10 +35,8 @@ export function wiltOverview(workspace: Workspace, study: string): WiltOverview 
     const { own, byPerson } = runsShown(workspace, study)
     const measured = [...measureRuns(workspace, own), ...byPerson.map((run) => measureRun(workspace, run))]
     return {
-      runs: measured.map(shown),
+      runs: measured.map(({ run, result }) => ({ ...result, study: run.study })),
       byDifficulty: tallyDifficulties(workspace, [...own, ...byPerson]),
     }
   })
 }
-
-const shown = ({ run, result }: Measured): WiltRun => ({ ...result, ref: refOf(run), study: run.study })

@@ -81,7 +81,7 @@ export function savePlayed(
   ordinal: number,
   { settings, drawn, answer }: Solved<WiltShapes>,
   verdict: Verdict,
-): TrialAddress & { study: string; isPractice: boolean } {
+): TrialAddress {
   return workspace.write(() => {
     const own = runFor(
       dataset,
@@ -122,12 +122,6 @@ export function savePlayed(
       outputTokens: 0,
     })
     saveVerdict(workspace, trial, MARKING, { ...verdict, scorer: scorerOf(wilt) })
-    return {
-      study: study.id,
-      run: refOf({ study: study.id, id: run.id }),
-      ordinal,
-      repeat,
-      isPractice: run.modelName === REPLAYER,
-    }
+    return { run: refOf({ study: study.id, id: run.id }), ordinal, repeat }
   })
 }

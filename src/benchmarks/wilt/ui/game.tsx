@@ -1,7 +1,7 @@
 import { skipToken, useQuery } from '@tanstack/react-query'
 import { useMemo, type ReactNode } from 'react'
 import type { Transcript } from '../../../engine/results/transcript.ts'
-import { count, counted, decimal } from '../../../figures/format.ts'
+import { counted, decimal } from '../../../figures/format.ts'
 import type { TranscriptProps } from '../../../ui/benchmarks.ts'
 import { Chart } from '../../../ui/chart.tsx'
 import { Notice } from '../../../ui/notice.tsx'
@@ -31,13 +31,13 @@ export function GameParts({ transcript }: TranscriptProps<Replay>): ReactNode {
   }, [analysis, own, at])
   if (!own) return null
 
-  const { rule, guess, testsUsed, budget, points } = own
+  const { rule, difficulty, guess, testsUsed, budget, points } = own
   const { occam, contradicted = [] } = analysis ?? {}
   const facts = [`${testsUsed} of ${counted(budget, 'test')}`, counted(Math.round(points), 'point')]
   return (
     <>
-      <Part title="Rule" note={[rule.difficulty ?? [], facts].flat().join(' · ')}>
-        <pre className="verbatim">{rule.code}</pre>
+      <Part title="Rule" note={[difficulty ?? [], facts].flat().join(' · ')}>
+        <pre className="verbatim">{rule}</pre>
       </Part>
       <Part
         title="Guess"
@@ -65,10 +65,6 @@ export function MoveLine({ transcript, step }: TranscriptProps<Replay> & { step:
   const { action, result, lied, seen, turn = -1 } = move
   const left = result === undefined ? undefined : analysis?.remaining[seen - 1]
   const novelty = analysis?.novelty[turn]
-  const measured = [
-    typeof novelty === 'number' && `lexical novelty ${decimal(novelty)}`,
-    left !== undefined && `${count(left)} ${left === 1 ? 'hypothesis' : 'hypotheses'} left`,
-  ]
   return (
     <>
       {action.kind === 'guess' && 'Final guess'}
@@ -80,7 +76,12 @@ export function MoveLine({ transcript, step }: TranscriptProps<Replay> & { step:
           Contradicted
         </span>
       )}
-      <span className="wilt-left">{measured.filter(Boolean).join(' · ')}</span>
+      {left !== undefined && (
+        <span className="wilt-left">{counted(left, 'hypothesis', 'hypotheses')} left</span>
+      )}
+      {typeof novelty === 'number' && (
+        <span className="wilt-novelty">Lexical novelty {decimal(novelty)}</span>
+      )}
     </>
   )
 }
@@ -88,7 +89,7 @@ export function MoveLine({ transcript, step }: TranscriptProps<Replay> & { step:
 export function TestResult({ input, result }: { input: string[]; result?: boolean }): ReactNode {
   return (
     <>
-      <code className="test-input">({input.join(', ')})</code>
+      <code>({input.join(', ')})</code>
       {result !== undefined && (
         <span className={`badge ${result ? 'good' : ''}`}>{result ? 'True' : 'False'}</span>
       )}

@@ -5,7 +5,7 @@ import { api } from './api.ts'
 import { form } from './form.tsx'
 import { GameParts, MoveLine } from './game.tsx'
 import { PlayScreen } from './play.tsx'
-import { views } from './views.tsx'
+import { views } from './results.tsx'
 
 export default {
   name: 'wilt',

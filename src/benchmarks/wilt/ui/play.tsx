@@ -156,25 +156,19 @@ function Board({ game }: { game: GameInPlay }): ReactNode {
           />
         </MoveForm>
       </Card>
-      <section className="card wilt-turns" aria-label="Your tests">
-        <h2>
-          Your tests{' '}
-          <span className="muted">
-            {left} of {budget} left
-          </span>
-        </h2>
+      <Card title="Your tests" caption={`${left} of ${budget} left`}>
         {tests.length === 0 && <p className="muted">Results appear here, the latest first.</p>}
         <ul aria-live="polite" aria-label="Results" tabIndex={tests.length > 0 ? 0 : undefined}>
           {tests
             .map((one, i) => (
               <li key={i}>
-                <span className="muted number">{i + 1}</span>
+                <span className="muted">{i + 1}</span>
                 <TestResult {...one} />
               </li>
             ))
             .toReversed()}
         </ul>
-      </section>
+      </Card>
     </div>
   )
 }

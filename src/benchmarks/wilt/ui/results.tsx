@@ -1,39 +1,52 @@
+import './wilt.css'
 import { useQuery } from '@tanstack/react-query'
 import { ArrowLeftRight, Dices } from 'lucide-react'
 import { useMemo, type ReactNode } from 'react'
 import { filled, type RunTable } from '../../../figures/run-tables.ts'
+import { refOf } from '../../../figures/series.ts'
 import { Button } from '../../../ui/button.tsx'
 import { Charts } from '../../../ui/chart.tsx'
 import { openDraft } from '../../../ui/form/draft.ts'
-import { linkToSide } from '../../../ui/benchmarks.ts'
+import { linkToSide, type ResultsView } from '../../../ui/benchmarks.ts'
 import { Empty, Loaded } from '../../../ui/screen.tsx'
 import { RunCell, TableCard } from '../../../ui/table-card.tsx'
 import { analysisFigures, scoreBars } from '../figures/charts.ts'
 import { analysesTable, difficultyTable, leaderboard, swapTable, type ByCell } from '../figures/tables.ts'
-import type { RunAnalysis } from '../queries/analyses.ts'
 import type { WiltOverview, WiltRun } from '../queries/overview.ts'
 import { api, trpc } from './api.ts'
 
-export interface ViewProps {
+interface ViewProps extends WiltOverview {
   study: string
-  overview: WiltOverview
 }
+
+export const views = [
+  { value: 'leaderboard', label: 'Leaderboard', View: Leaderboard },
+  { value: 'analyses', label: 'Analyses', View: Analyses },
+  { value: 'swap', label: 'Swap', View: Swaps },
+].map(({ View, ...view }): ResultsView => ({
+  ...view,
+  hasNotes: true,
+  View: function WithOverview({ studies }) {
+    const { study } = studies[0]!
+    const overview = useQuery(trpc.wilt.overview.queryOptions({ study }))
+    return <Loaded query={overview}>{(data) => <View study={study} {...data} />}</Loaded>
+  },
+}))
 
 /** A model's name leads to its games or, in the swap matrix, each cell does. */
 function RunTableCard({ table }: { table: RunTable<WiltRun> & Partial<ByCell<WiltRun>> }): ReactNode {
   const dress = (text: string, row: number, column: string): ReactNode => {
     const model = column === 'Model' ? table.runs[row]!.model : undefined
     const run = table.runAt ? table.runAt(row, column) : model && table.runs[row]
-    const href = run && run.trials > 0 ? linkToSide([run.ref]) : undefined
+    const href = run && run.trials > 0 ? linkToSide([refOf(run)]) : undefined
     return <RunCell text={text} model={model} href={href} />
   }
   return <TableCard table={table} dress={dress} />
 }
 
-export function Leaderboard(props: ViewProps): ReactNode {
-  const { runs, byDifficulty } = props.overview
+function Leaderboard({ study, runs, byDifficulty }: ViewProps): ReactNode {
   const board = leaderboard(runs)
-  const personNotes = runs.some(({ ref }) => !ref.startsWith(`${props.study}:`))
+  const personNotes = runs.some((run) => run.study !== study)
     ? ["A person's row covers only the rules that they played."]
     : []
   const bars = useMemo(() => scoreBars(runs), [runs])
@@ -48,32 +61,30 @@ export function Leaderboard(props: ViewProps): ReactNode {
   )
 }
 
-export function Analyses(props: ViewProps): ReactNode {
-  const loaded = useQuery(trpc.wilt.analyses.queryOptions({ study: props.study }))
-  return <Loaded query={loaded}>{(analyses) => <Analysed {...props} analyses={analyses} />}</Loaded>
-}
-
-function Analysed({ analyses, ...props }: ViewProps & { analyses: RunAnalysis[] }): ReactNode {
-  const { runs } = props.overview
-  const figures = useMemo(() => analysisFigures(runs, analyses), [runs, analyses])
-  if (analyses.length === 0)
-    return (
-      <Empty icon={Dices} title="No game has ended yet">
-        <p>Games appear here as they are judged.</p>
-      </Empty>
-    )
+function Analyses({ study, runs }: ViewProps): ReactNode {
+  const loaded = useQuery(trpc.wilt.analyses.queryOptions({ study }))
   return (
-    <>
-      <RunTableCard table={analysesTable(runs, analyses)} />
-      <Charts figures={figures} />
-    </>
+    <Loaded query={loaded}>
+      {(analyses) =>
+        analyses.length === 0 ? (
+          <Empty icon={Dices} title="No game has ended yet">
+            <p>Games appear here as they are judged.</p>
+          </Empty>
+        ) : (
+          <>
+            <RunTableCard table={analysesTable(runs, analyses)} />
+            <Charts figures={analysisFigures(runs, analyses)} />
+          </>
+        )
+      }
+    </Loaded>
   )
 }
 
-export function Swaps({ study, overview }: ViewProps): ReactNode {
-  const table = swapTable(overview.runs)
+function Swaps({ study, runs }: ViewProps): ReactNode {
+  const table = swapTable(runs)
   if (table.rows.length > 0) return <RunTableCard table={table} />
-  const own = overview.runs.filter(({ ref, source }) => ref.startsWith(`${study}:`) && !source)
+  const own = runs.filter((run) => run.study === study && !run.source)
   return (
     <Empty icon={ArrowLeftRight} title="This study swaps no tests">
       <p>

@@ -6,6 +6,7 @@ import { UNWATCHED } from '../../../../ui/query.ts'
 import { linkTo } from '../../../../ui/route.ts'
 import { Loaded } from '../../../../ui/screen.tsx'
 import { TableHead } from '../../../../ui/table-head.tsx'
+import { Part } from '../../../../ui/transcript/transcript.tsx'
 import type { Finding } from '../../datasets/audit/index.ts'
 import type { RowDetail } from '../../datasets/browse.ts'
 import { FINDING_LABELS } from '../../figures/audit.ts'
@@ -64,13 +65,9 @@ export function RowView({
                   {message}
                 </Notice>
               ))}
-              <section aria-label="True function">
-                <h3>
-                  True function{' '}
-                  <span className="muted">{row.function ? 'hidden from the model' : 'not in the file'}</span>
-                </h3>
+              <Part title="True function" note={row.function ? 'hidden from the model' : 'not in the file'}>
                 {row.function && <pre className="verbatim">{row.function.trimEnd()}</pre>}
-              </section>
+              </Part>
               <div className="dataset-parts">
                 {PARTS.map((part) => (
                   <Examples key={part.part} {...part} row={row} findings={own} />
@@ -95,12 +92,9 @@ function Examples({
   const examples = row.examples[part]
   const isFaulted = (i: number): boolean => findings.some(({ fields }) => fields.includes(`${field}[${i}]`))
   return (
-    <section className={`dataset-part-${part}`} aria-label={title}>
-      <h3>
-        {title} <span className="muted">{examples.length > 0 ? about : 'none in this row'}</span>
-      </h3>
+    <Part title={title} note={examples.length > 0 ? about : 'none in this row'}>
       {examples.length > 0 && (
-        <table className="table">
+        <table className={`table dataset-part-${part}`}>
           <TableHead columns={['#', 'Input', 'Output']} />
           <tbody>
             {examples.map(({ input, output }, i) => (
@@ -116,6 +110,6 @@ function Examples({
           </tbody>
         </table>
       )}
-    </section>
+    </Part>
   )
 }

@@ -5,6 +5,7 @@ import { Notice } from '../../../../ui/notice.tsx'
 import type { CaseView } from '../../case-view.ts'
 import type { TryOut } from '../../try-out.ts'
 import { Fold } from '../../../../ui/transcript/fold.tsx'
+import { Part } from '../../../../ui/transcript/transcript.tsx'
 import { CaseTable, wordPassed } from '../case-table.tsx'
 
 const RUN_KEYS = navigator.userAgent.includes('Mac') ? '⌘ Enter' : 'Ctrl+Enter'
@@ -64,17 +65,13 @@ export function Results({ cases: { tests, seen }, extracted }: ResultsProps): Re
       {[tests, seen].some((cases) => cases.filter(({ status }) => status === 'timeout').length > 3) && (
         <Notice>After three timeouts, the remaining cases count as timed out without being run.</Notice>
       )}
-      <div>
-        <h3 className="part-title">Tests</h3>
+      <Part title="Tests">
         <CaseTable label="Tests" cases={tests} />
-      </div>
+      </Part>
       {seen.length > 0 && (
-        <div>
-          <h3 className="part-title">
-            Examples <span>{wordSeen(seen)}</span>
-          </h3>
+        <Part title="Examples" note={wordSeen(seen)}>
           <CaseTable label="Examples" cases={seen} />
-        </div>
+        </Part>
       )}
     </>
   )
