@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { measureStudies } from '../src/engine/results/comparison.ts'
+import { trialTable } from '../src/engine/results/trial-table.ts'
 import { studyFindings } from '../src/engine/results/findings.ts'
 import { Workspace } from '../src/store/workspace.ts'
 import { addStudy } from './filled-workspace.ts'
@@ -14,7 +14,7 @@ export function compareFindings(): Promise<Comparison> {
     const { findings } = studyFindings(workspace, [study])
     const seconds = (performance.now() - start) / 1000
     const reading = performance.now()
-    measureStudies(workspace, [study])
+    trialTable(workspace, [study])
     const read = (performance.now() - reading) / 1000
     workspace.close()
     const found = findings.filter(({ isFound }) => isFound).map(({ between }) => between)

@@ -5,8 +5,7 @@ import { Random } from '../src/base/random.ts'
 import { Lab } from '../src/engine/lab/lab.ts'
 import { planStudy } from '../src/engine/plan/plan.ts'
 import { savePlan } from '../src/engine/plan/save-plan.ts'
-import { measureStudies } from '../src/engine/results/comparison.ts'
-import { Conditions } from '../src/engine/results/conditions.ts'
+import { trialTable, TrialTable } from '../src/engine/results/trial-table.ts'
 import { contrastOf } from '../src/engine/results/contrast.ts'
 import { findingsOf } from '../src/engine/results/findings.ts'
 import { percent } from '../src/figures/format.ts'
@@ -42,7 +41,7 @@ const TRUTH = Array.from({ length: 1601 }, (_, i) => i / 100 - 8).reduce((total,
   )
 }, 0)
 
-type Draw = (items: number, repeats: number, effect: number, random: Random) => Conditions
+type Draw = (items: number, repeats: number, effect: number, random: Random) => TrialTable
 
 /** Two models, each clean and with noise at three positions. */
 async function planGrid(lab: Lab, folder: string): Promise<Draw> {
@@ -61,7 +60,7 @@ async function planGrid(lab: Lab, folder: string): Promise<Draw> {
   }
   const plan = await planStudy(spec, lab)
   const { workspace } = lab
-  const runs = measureStudies(workspace, [workspace.write(() => savePlan(workspace, plan, () => {}))])
+  const { runs } = trialTable(workspace, [workspace.write(() => savePlan(workspace, plan, () => {}))])
   const ids = labelsOf(workspace, runs[0]!.run.dataset).map(({ id }) => id)
 
   return (items, repeats, effect, random) => {
@@ -79,7 +78,7 @@ async function planGrid(lab: Lab, folder: string): Promise<Draw> {
       })
       return { ...one, run: { ...one.run, items }, scored }
     })
-    return new Conditions(workspace, drawn)
+    return new TrialTable(workspace, drawn)
   }
 }
 

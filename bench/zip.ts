@@ -7,4 +7,4 @@ import { Workspace } from '../src/store/workspace.ts'
 
 const home = process.argv[2]!
 const workspace = new Workspace(join(home, 'workspace.db'))
-zipStudy(workspace, findStudy(workspace).id, join(home, 'study.zip'))
+zipStudy(workspace, findStudy(workspace), join(home, 'study.zip'))

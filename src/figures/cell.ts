@@ -34,6 +34,7 @@ export interface Amount {
   isChange?: boolean
   /** A sign that leads to a note. */
   mark?: string
+  isBold?: boolean
 }
 
 export const amount = (unit: Unit, value?: number | null, more?: Omit<Amount, 'unit'>): Cell =>

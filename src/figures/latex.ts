@@ -1,6 +1,6 @@
 import { forTerminal } from '../base/terms.ts'
 import { oneLine } from './format.ts'
-import { wordRow, type Table } from './table.ts'
+import { wordRow, type Table, type Worded } from './table.ts'
 
 /**
  * Tables that fit the page of an `article` with booktabs alone. LaTeX cannot be asked how wide a text is, so these
@@ -74,23 +74,23 @@ interface Column {
   align: string
   width: number
   /** The heading, and then each row's cell. */
-  cells: { lines: string[]; isBold: boolean }[]
+  cells: { lines: string[]; isBold?: boolean }[]
 }
 
 /** With `isStacked`, an interval goes under its number. */
 function columnOf(
-  { columns, rows, bold = [] }: Table<string>,
+  { columns, rows }: Table<Worded>,
   x: number,
   widestText: number,
   isStacked: boolean,
 ): Column {
   const { label, numeric } = columns[x]!
-  const marked = new Set(bold.flatMap(([row, column]) => (column === x ? row : [])))
-  const body = rows.map((row, y) => {
-    const pieces = numeric && isStacked ? oneLine(row[x]!).split(/ (?=[[(])/) : [oneLine(row[x]!)]
+  const body = rows.map((row) => {
+    const { text, isBold } = row[x]!
+    const pieces = numeric && isStacked ? oneLine(text).split(/ (?=[[(])/) : [oneLine(text)]
     return {
       lines: pieces.flatMap((piece) => linesOf(piece, numeric ? PAGE.width / 2.5 : widestText)),
-      isBold: marked.has(y),
+      isBold,
     }
   })
   const widest = (cells: Column['cells']): number =>
@@ -100,7 +100,7 @@ function columnOf(
       0,
     )
   const room = Math.min(widestText, Math.max(widest(body), ...label.split(' ').map(widthOf)))
-  const cells = [{ lines: linesOf(oneLine(label), room), isBold: false }, ...body]
+  const cells = [{ lines: linesOf(oneLine(label), room) }, ...body]
   return { align: numeric ? 'r' : 'l', width: widest(cells) + PADDING, cells }
 }
 
@@ -125,7 +125,7 @@ function parts<T>(things: T[], sizeOf: (thing: T) => number, room: number): T[][
 }
 
 /** How many columns, from the left, it takes to say what a row is. Each part of a wide table repeats them. */
-function keyCount({ columns, rows }: Table<string>): number {
+function keyCount({ columns, rows }: Table<Worded>): number {
   const texts = Math.max(
     1,
     columns.findIndex(({ numeric }) => numeric),
@@ -135,13 +135,12 @@ function keyCount({ columns, rows }: Table<string>): number {
   return [texts, texts + 1, texts + 2].find(isUnique) ?? texts
 }
 
-function without(table: Table<string>, isDropped: (x: number) => boolean): Table<string> {
+function without(table: Table<Worded>, isDropped: (x: number) => boolean): Table<Worded> {
   const kept = [...table.columns.keys()].filter((x) => !isDropped(x))
   return {
     ...table,
     columns: kept.map((x) => table.columns[x]!),
     rows: table.rows.map((row) => kept.map((x) => row[x]!)),
-    bold: table.bold?.map(([y, x]) => [y, kept.indexOf(x)]),
   }
 }
 
@@ -153,7 +152,7 @@ interface Layout {
 }
 
 /** The plainest of the layouts that take the fewest parts. */
-function layOut(table: Table<string>): Layout {
+function layOut(table: Table<Worded>): Layout {
   const keys = Math.min(keyCount(table), table.columns.length)
   const texts = table.columns.findIndex(({ numeric }) => numeric)
   const layoutOf = (grouped: number, widestText: number, isStacked: boolean): Layout => {
@@ -162,7 +161,17 @@ function layOut(table: Table<string>): Layout {
     const room = PAGE.width - lead.reduce((total, { width }) => total + width, 0)
     return {
       across: parts(columns.slice(keys), ({ width }) => width, room).map((some) => [...lead, ...some]),
-      groups: grouped > 0 ? table.rows.map((row) => oneLine(row.slice(0, grouped).join(' / '))) : undefined,
+      groups:
+        grouped > 0
+          ? table.rows.map((row) =>
+              oneLine(
+                row
+                  .slice(0, grouped)
+                  .map(({ text }) => text)
+                  .join(' / '),
+              ),
+            )
+          : undefined,
     }
   }
   const grouped = Math.max(0, Math.min(texts, keys - 1))
@@ -179,13 +188,15 @@ function layOut(table: Table<string>): Layout {
 }
 
 /** A table that is too wide or too long goes on in further ones. Run ids are left out unless `withIds` is set. */
-function floatsOf(whole: Table<string>, withIds: boolean): string[] {
+function floatsOf(whole: Table<Worded>, withIds: boolean): string[] {
   const all = without(whole, (x) => !withIds && whole.columns[x]!.label === 'Run')
   // A name that is the same in every row moves to the caption.
   const isConstant = (x: number): boolean =>
-    all.rows.length > 1 && !all.columns[x]!.numeric && all.rows.every((row) => row[x] === all.rows[0]![x])
+    all.rows.length > 1 &&
+    !all.columns[x]!.numeric &&
+    all.rows.every((row) => row[x]!.text === all.rows[0]![x]!.text)
   const constants = all.columns.flatMap(({ label }, x) =>
-    isConstant(x) ? `${label}: ${all.rows[0]![x]}.` : [],
+    isConstant(x) ? `${label}: ${all.rows[0]![x]!.text}.` : [],
   )
   const table = without(all, isConstant)
   const { across, groups } = layOut(table)
@@ -243,7 +254,7 @@ function floatsOf(whole: Table<string>, withIds: boolean): string[] {
 
 export function toLatex(tables: Table[], { withIds = false } = {}): string {
   return tables
-    .flatMap((table) => floatsOf({ ...table, rows: table.rows.map((_, y) => wordRow(table, y)) }, withIds))
+    .flatMap((table) => floatsOf({ ...table, rows: table.rows.map((row) => wordRow(table, row)) }, withIds))
     .map((float, i) => (i > 0 && i % TABLES_AT_ONCE === 0 ? `\\clearpage\n${float}` : float))
     .join('\n\n')
 }

@@ -9,8 +9,6 @@ export interface Table<Held = Cell> {
   columns: Column[]
   rows: Held[][]
   notes: string[]
-  /** The row and column of each cell that stands out. */
-  bold?: [number, number][]
   /** Its intervals are then only in its CSV. */
   isTerse?: boolean
 }
@@ -45,18 +43,25 @@ export function tabulate<Row>(
   }
 }
 
-export const wordRow = ({ rows, isTerse }: Table, y: number): string[] =>
-  rows[y]!.map((cell) =>
-    wordCell(isTerse && cell && typeof cell === 'object' ? { ...cell, interval: null } : cell),
+export interface Worded {
+  text: string
+  isBold?: boolean
+}
+
+export const wordRow = ({ isTerse }: Table, row: Cell[]): Worded[] =>
+  row.map((cell) =>
+    cell && typeof cell === 'object'
+      ? { text: wordCell(isTerse ? { ...cell, interval: null } : cell), isBold: cell.isBold }
+      : { text: wordCell(cell) },
   )
 
+type Write = (text: string) => string
+
 /** A table's rows, with each cell written by `plain` or by `bold`. */
-function cellsOf(table: Table, plain: (text: string) => string, bold: (text: string) => string): string[][] {
-  const marked = new Set(table.bold?.map(String))
-  return table.rows.map((_, y) =>
-    wordRow(table, y).map((text, x) => (marked.has(`${y},${x}`) ? bold(plain(text)) : plain(text))),
+const cellsOf = (table: Table, plain: Write, bold: Write): string[][] =>
+  table.rows.map((row) =>
+    wordRow(table, row).map(({ text, isBold }) => (isBold ? bold(plain(text)) : plain(text))),
   )
-}
 
 export function toText(table: Table): string {
   const { title, columns } = table

@@ -38,8 +38,6 @@ export function TableCard({ table, dress = (text) => text, fills }: TableCardPro
       tell(`Copied as ${label}.`)
     },
   }))
-  const isBold = (row: number, column: number): boolean =>
-    table.bold?.some(([y, x]) => y === row && x === column) ?? false
   const align = (column: number): string | undefined => (columns[column]!.numeric ? 'numeric' : undefined)
   return (
     <Card
@@ -60,9 +58,9 @@ export function TableCard({ table, dress = (text) => text, fills }: TableCardPro
             {above}
             {indices.map((row) => (
               <tr key={row} aria-rowindex={row + 2} style={{ height: ROW_HEIGHT }}>
-                {wordRow(table, row).map((text, column) => (
+                {wordRow(table, rows[row]!).map(({ text, isBold }, column) => (
                   <td key={column} className={align(column)}>
-                    {isBold(row, column) ? <strong>{text}</strong> : dress(text, row, columns[column]!.label)}
+                    {isBold ? <strong>{text}</strong> : dress(text, row, columns[column]!.label)}
                   </td>
                 ))}
               </tr>

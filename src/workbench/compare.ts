@@ -8,7 +8,7 @@ import { itemMatrix } from '../engine/results/matrix.ts'
 import { pivotOf } from '../engine/results/pivot.ts'
 import { listTrials } from '../engine/results/trial-list.ts'
 import { zipStudy } from '../engine/transfer/archive.ts'
-import { bundleOf } from '../engine/transfer/bundle.ts'
+import { writeBundle } from '../engine/transfer/bundle.ts'
 import { pictureOf, REPORT_FORMATS, writeReport } from '../engine/transfer/report.ts'
 import { SCORINGS } from '../sandbox/types.ts'
 import { MEASURES } from '../stats/contrast.ts'
@@ -21,7 +21,7 @@ threadTasks({
   itemMatrix,
   disagreementsOf,
   zipStudy,
-  bundleOf,
+  writeBundle,
   studyFindings,
   explainContrast,
   pictureOf,
@@ -31,6 +31,13 @@ threadTasks({
 
 const ofStudies = procedure.input(z.object({ studies: z.array(z.string()) }))
 const ofStudy = procedure.input(z.object({ study: z.string() }))
+
+const download = (write: typeof zipStudy) =>
+  ofStudy.mutation(({ ctx: { downloads, lab }, input }) =>
+    downloads.prepare((path) =>
+      lab.threads.query(write, lab.path, findStudy(lab.workspace, input.study), path),
+    ),
+  )
 
 const choice = z.object({ factor: z.string(), levels: z.array(z.string()).min(1).optional() })
 const factors = z.array(z.string()).optional()
@@ -80,9 +87,8 @@ export const compare = createRouter({
     .mutation(async ({ ctx, input }) =>
       Buffer.from(await ctx.screenThreads.run(pictureOf, input.svg, input.format)).toString('base64'),
     ),
-  bundle: ofStudy.mutation(({ ctx: { downloads, lab }, input }) =>
-    downloads.prepare((path) => lab.threads.query(bundleOf, lab.path, input.study, path)),
-  ),
+  bundle: download(writeBundle),
+  archive: download(zipStudy),
   breakdown: ofStudies.query(({ ctx, input }) => ctx.measured(breakDown, input.studies)),
   matrix: procedure
     .input(z.object({ runs: z.array(z.string()), beside: z.array(z.string()) }))
@@ -94,7 +100,4 @@ export const compare = createRouter({
   score: ofStudy
     .input(z.object({ scoring: z.enum(SCORINGS), adopt: z.boolean() }))
     .mutation(({ ctx, input }) => ctx.scoreUnder(input.study, input.scoring, input.adopt)),
-  archive: ofStudy.mutation(({ ctx: { downloads, lab }, input }) =>
-    downloads.prepare((path) => lab.threads.query(zipStudy, lab.path, input.study, path)),
-  ),
 })

@@ -3,8 +3,9 @@ import { expect, it } from 'vitest'
 import { Random } from '../../src/base/random.ts'
 import { planStudy } from '../../src/engine/plan/plan.ts'
 import { savePlan } from '../../src/engine/plan/save-plan.ts'
-import { conditionsOf, contrastOf } from '../../src/engine/results/contrast.ts'
+import { contrastOf } from '../../src/engine/results/contrast.ts'
 import { studyResult } from '../../src/engine/results/study-result.ts'
+import { trialTable } from '../../src/engine/results/trial-table.ts'
 import { writeFigure, writeReport } from '../../src/engine/transfer/report.ts'
 import { tidyTrials } from '../../src/engine/transfer/tidy-trials.ts'
 import { scorerOf } from '../../src/engine/trial/verdict.ts'
@@ -72,7 +73,7 @@ it('gives a cell one value and one interval in the report, a contrast, the pivot
   const lab = openLab()
   const check = async (drawn) => {
     const study = await randomStudy(lab, spec, drawn)
-    const conditions = conditionsOf(lab.workspace, [study])
+    const all = trialTable(lab.workspace, [study])
     const trials = [...tidyTrials(lab.workspace, study)].filter(({ status }) => status === 'scored')
     const chart = async (name) => csvRows(await writeFigure(lab, [study], name, 'csv'))
     const table = async (options) => csvRows(await writeReport(lab, study, 'csv', options))
@@ -80,7 +81,7 @@ it('gives a cell one value and one interval in the report, a contrast, the pivot
     const inPivot = (row, model) => ['', ' low', ' high'].map((part) => row[model + part] / 100)
     const level = (measure, model, where) => {
       const choices = Object.entries(where).map(([factor, one]) => ({ factor, levels: [String(one)] }))
-      const { levels } = contrastOf(conditions, { between: { factor: 'model' }, where: choices, measure })
+      const { levels } = contrastOf(all, { between: { factor: 'model' }, where: choices, measure })
       const { estimate, interval } = levels.find((one) => one.level === model)
       return [estimate, ...interval]
     }

@@ -2,7 +2,8 @@ import { Option, type Command } from 'commander'
 import { z } from 'zod'
 import { inputError } from '../../base/errors.ts'
 import { benchmarks } from '../../engine/contract/registry.ts'
-import { conditionsOf, contrastOf } from '../../engine/results/contrast.ts'
+import { contrastOf } from '../../engine/results/contrast.ts'
+import { trialTable } from '../../engine/results/trial-table.ts'
 import { designOf } from '../../figures/design.ts'
 import { levelsTable, wordContrast, wordSize } from '../../figures/findings.ts'
 import { toText } from '../../figures/table.ts'
@@ -49,9 +50,9 @@ export function contrast(program: Command): void {
   onRun(command, async (terminal, flags: Partial<Question> & Pick<Question, 'measure'>, ...wanted) => {
     const { detect } = check(z.object({ detect: numeric(z.number().positive()).optional() }), flags)
     const workspace = await updateVerdicts(terminal, terminal.lab.workspaceToRead)
-    const conditions = conditionsOf(workspace, findStudies(workspace, wanted))
-    if (!flags.between) throw inputError(`Name a factor with --between. ${conditions.offer()}`)
-    const found = contrastOf(conditions, { where: [], ...flags, between: flags.between, detect })
+    const table = trialTable(workspace, findStudies(workspace, wanted))
+    if (!flags.between) throw inputError(`Name a factor with --between. ${table.offer()}`)
+    const found = contrastOf(table, { where: [], ...flags, between: flags.between, detect })
     terminal.print(found, () =>
       [wordContrast(found), toText(levelsTable(found)), wordSize(found, detect)].filter(Boolean).join('\n\n'),
     )

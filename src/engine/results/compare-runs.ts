@@ -6,6 +6,7 @@ import type { RunResult } from '../../stats/results.ts'
 import { loadMarkedEntry } from '../../store/datasets.ts'
 import type { Marking } from '../../store/records.ts'
 import { findRun, type StudyRun } from '../../store/runs.ts'
+import { joinViews } from '../../store/shared-runs.ts'
 import { totalsOfRun } from '../../store/trials.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import { answerKeysOf } from '../contract/answer-keys.ts'
@@ -32,10 +33,7 @@ export function compareRuns(
   const marking = { ...latest, scoring: scoring ?? latest.scoring }
   // All that any study took of a run counts, so that a small pilot does not shrink the comparison.
   const whole = (views: StudyRun[]): StudyRun => ({
-    ...views[0]!,
-    share: views.every(({ share }) => share === views[0]!.share) ? views[0]!.share : null,
-    items: Math.max(...views.map(({ items }) => items)),
-    repeats: Math.max(...views.map(({ repeats }) => repeats)),
+    ...joinViews(views),
     marking: {
       ...marking,
       keys: (views.find((view) => view.marking.scoring === marking.scoring) ?? views[0]!).marking.keys,

@@ -4,28 +4,27 @@ import { SIGNIFICANT } from '../../figures/format.ts'
 import type { Level } from '../../stats/cells.ts'
 import type { Choice, Finding, Question } from '../../stats/contrast.ts'
 import { holm } from '../../stats/significance.ts'
-import type { Study } from '../../store/studies.ts'
 import type { Workspace } from '../../store/workspace.ts'
-import type { Conditions } from './conditions.ts'
-import { conditionsOf, contrastOf } from './contrast.ts'
+import { trialTable, type Studies, type TrialTable } from './trial-table.ts'
+import { contrastOf } from './contrast.ts'
 
 /** What some studies found, and the factors that any other question can name. */
 export function studyFindings(
   workspace: Workspace,
-  studies: (string | Study)[],
+  studies: Studies,
 ): { findings: Finding[]; factors: [string, Level[]][] } {
-  const conditions = conditionsOf(workspace, studies)
+  const table = trialTable(workspace, studies)
   return {
-    findings: findingsOf(conditions),
-    factors: [...conditions.levels()].filter(([, levels]) => levels.length > 1),
+    findings: findingsOf(table),
+    factors: [...table.levels()].filter(([, levels]) => levels.length > 1),
   }
 }
 
 /** They depend on the grid alone and never on the scores, so that adjusting them together holds. */
-export function findingsOf(conditions: Conditions): Finding[] {
-  const contrasts = questionsFor(conditions).flatMap((question) => {
+export function findingsOf(table: TrialTable): Finding[] {
+  const contrasts = questionsFor(table).flatMap((question) => {
     try {
-      return contrastOf(conditions, question)
+      return contrastOf(table, question)
     } catch (error) {
       // Such as a temperature that varies only with the method.
       if (error instanceof RulelabError && error.code === 'input') return []
@@ -47,10 +46,10 @@ export function findingsOf(conditions: Conditions): Finding[] {
 }
 
 /** Each main effect, and whether models and methods differ in what the dose does to them. */
-function questionsFor(conditions: Conditions): Question[] {
-  const levels = conditions.levels()
+function questionsFor(table: TrialTable): Question[] {
+  const levels = table.levels()
   const varied = [...levels.keys()].filter((factor) => levels.get(factor)!.length > 1 && factor !== 'dataset')
-  const { design } = conditions
+  const { design } = table
   const { dose = '', kind = '', place, method } = design
   const { controls = [] } = design.factor(kind)
   const kinds = (levels.get(kind) ?? []).map(String)

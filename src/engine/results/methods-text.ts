@@ -4,8 +4,9 @@ import { distinct } from '../../figures/series.ts'
 import { sum } from '../../stats/intervals.ts'
 import type { StudyRun } from '../../store/runs.ts'
 import { isWithheld, shareableModel, shareableName } from '../../store/shareable.ts'
+import { benchmarkNamed } from '../contract/registry.ts'
 import { scorersOf } from '../trial/verdict.ts'
-import type { Conditions } from './conditions.ts'
+import type { TrialTable } from './trial-table.ts'
 
 const inWords = (names: string[]): string => new Intl.ListFormat('en-GB').format(names)
 
@@ -18,9 +19,9 @@ function wordModel(run: StudyRun): string {
 }
 
 /** How some studies' results were made, in paragraphs that could go into a paper. */
-export function methodsText(conditions: Conditions): string[] {
-  const { benchmark } = conditions
-  const measured = conditions.runsWhere([])
+export function methodsText(table: TrialTable): string[] {
+  const { design, runs: measured } = table
+  const benchmark = benchmarkNamed(design.declared.name)
   const runs = measured.map(({ run }) => run)
   const total = (field: 'trials' | 'planned' | 'failed'): number =>
     sum(measured.map(({ result }) => result[field]))
@@ -30,12 +31,12 @@ export function methodsText(conditions: Conditions): string[] {
         `${run.datasetName} (${counted(run.items, 'item')}, ${run.datasetOrigin}, hash ${run.dataset.slice(0, 12)})`,
     ),
   )
-  const levels = conditions.levels()
+  const levels = table.levels()
   const settings = [...levels]
     .filter(([factor]) => !['model', 'dataset', 'scoring'].includes(factor))
     .map(
       ([factor, own]) =>
-        `${conditions.design.nameOf(factor)} ${own.map((level) => conditions.design.wordLevel(factor, level)).join(', ')}`,
+        `${design.nameOf(factor)} ${own.map((level) => design.wordLevel(factor, level)).join(', ')}`,
     )
   const repeats = distinct(runs.map((run) => run.repeats))
   const unscored = total('planned') - total('trials')

@@ -10,10 +10,10 @@ import { matchCells, type Level } from '../../stats/cells.ts'
 import { isShare, type Choice, type Measure } from '../../stats/contrast.ts'
 import type { Estimate } from '../../stats/estimator.ts'
 import { meanOf } from '../../stats/intervals.ts'
-import type { Study } from '../../store/studies.ts'
 import type { Workspace } from '../../store/workspace.ts'
-import { conditionsOf } from './contrast.ts'
+import { trialTable, type Studies, type TrialTable } from './trial-table.ts'
 
+type Layout = { rows?: string[]; columns?: string[]; where?: Choice[] }
 type Heading = Record<string, Level>
 
 const TITLES = {
@@ -26,20 +26,17 @@ const UNMATCHED = '†'
 const UNMATCHED_NOTE = `${UNMATCHED} Some row of this column lacks trials, so the rows are not all over the same. A contrast compares them on those that they share.`
 const MOST_CELLS = 20_000
 
+export const pivotOf = (workspace: Workspace, studies: Studies, measure: Measure, layout: Layout): Table =>
+  pivot(trialTable(workspace, studies), measure, layout)
+
 /** A measure by some factors in the rows and some in the columns. Each number is that of all its own trials. */
-export function pivotOf(
-  workspace: Workspace,
-  studies: (string | Study)[],
-  measure: Measure,
-  layout: { rows?: string[]; columns?: string[]; where?: Choice[] },
-): Table {
-  const conditions = conditionsOf(workspace, studies)
-  const where = (layout.where ?? []).map((choice) => conditions.select(choice))
-  const { design } = conditions
-  const levels = conditions.levels(where)
+export function pivot(table: TrialTable, measure: Measure, layout: Layout): Table {
+  const where = (layout.where ?? []).map((choice) => table.select(choice))
+  const { design } = table
+  const levels = table.levels(where)
   const varies = (factor: string): boolean => (levels.get(factor)?.length ?? 0) > 1
   const named = (factors?: string[]): string[] | undefined =>
-    factors?.map((factor) => conditions.select({ factor }).factor)
+    factors?.map((factor) => table.select({ factor }).factor)
   const given = named(layout.rows)
   const across = named(layout.columns) ?? [
     [design.dose ?? '', 'dataset'].find((one) => varies(one) && !given?.includes(one)) ?? 'dataset',
@@ -57,7 +54,7 @@ export function pivotOf(
       (some, factor) =>
         some
           .flatMap((one) => (levels.get(factor) ?? []).map((level) => ({ ...one, [factor]: level })))
-          .filter((one) => conditions.runsAt(measure, one, where).length > 0),
+          .filter((one) => table.runsAt(measure, one, where).length > 0),
       [{}],
     )
   const [rows, columns] = [headings(down), headings(across)]
@@ -66,10 +63,10 @@ export function pivotOf(
   const wordHeading = (heading: Heading): string[] =>
     Object.entries(heading).map(([factor, level]) => design.wordLevel(factor, level))
   const computed = columns.map((column) => {
-    const runs = rows.map((row) => conditions.runsAt(measure, { ...row, ...column }, where))
-    const cells = runs.map((own) => conditions.estimate(measure, own))
+    const runs = rows.map((row) => table.runsAt(measure, { ...row, ...column }, where))
+    const cells = runs.map((own) => table.estimate(measure, own))
     const present = rows.filter((_, i) => cells[i])
-    const all = conditions.of(measure, distinct(runs.flat()), down.includes('dataset'))
+    const all = table.conditions(measure, distinct(runs.flat()), down.includes('dataset'))
     // Datasets share no item, so each of their rows is only held against its own plan.
     const groups = down.includes('dataset') ? present.map((row) => [row]) : [present]
     const isMatched = groups.every(
@@ -78,7 +75,7 @@ export function pivotOf(
     return { label: wordHeading(column).join(', '), cells, isMatched }
   })
   const sizes = ascending(computed.flatMap(({ cells }) => cells.flatMap((cell) => cell?.items ?? [])))
-  if (sizes.length === 0) throw inputError(`No trial here has a value for ${measure}. ${conditions.offer()}`)
+  if (sizes.length === 0) throw inputError(`No trial here has a value for ${measure}. ${table.offer()}`)
   const mean = {
     label: 'Mean',
     cells: rows.map((_, y): Partial<Estimate> | undefined => {
@@ -87,12 +84,17 @@ export function pivotOf(
     }),
     isMatched: computed.every(({ isMatched }) => isMatched),
   }
-  const shown = columns.length > 1 ? [...computed, mean] : computed
-  const bold = shown.flatMap(({ cells }, x) => {
+  const shown: (typeof mean)[] = columns.length > 1 ? [...computed, mean] : computed
+  const amounts = shown.map(({ cells, isMatched }) => {
     const known = cells.flatMap((cell) => cell?.estimate ?? [])
     const best = known.length > 1 && wordAmount(measure, (isShare(measure) ? Math.max : Math.min)(...known))
-    return cells.flatMap((cell, y): [number, number][] =>
-      cell && wordAmount(measure, cell.estimate!) === best ? [[y, down.length + x]] : [],
+    const mark = isMatched ? undefined : UNMATCHED
+    return cells.map(({ estimate, interval } = {}) =>
+      amount(unitOf(measure), estimate, {
+        interval,
+        mark,
+        isBold: wordAmount(measure, estimate ?? NaN) === best,
+      }),
     )
   })
 
@@ -111,20 +113,14 @@ export function pivotOf(
     ],
     rows: rows.map((row, y) => [
       ...Object.entries(row).map(([factor, level]) => levelCell(design, factor, level)),
-      ...shown.map(({ cells: { [y]: cell }, isMatched }) =>
-        amount(unitOf(measure), cell?.estimate, {
-          interval: cell?.interval,
-          mark: isMatched ? undefined : UNMATCHED,
-        }),
-      ),
+      ...amounts.map((column) => column[y]!),
     ]),
     isTerse: true,
-    bold,
     notes: [
       `Means over ${sizes.length > 1 ? `${sizes[0]} to ` : ''}${counted(sizes.at(-1)!, 'item')}${pooled.length > 0 ? `, pooled over ${pooled.map((factor) => design.nameOf(factor)).join(', ')}` : ''}. The best of each column ${term('bold')}.`,
-      ...conditions.wordWhere(where),
+      ...table.wordWhere(where),
       ...(mean.isMatched ? [] : [UNMATCHED_NOTE]),
-      ...caveats(conditions.runsWhere(where).map(({ result }) => result)),
+      ...caveats(table.runsWhere(where).map(({ result }) => result)),
     ],
   }
 }

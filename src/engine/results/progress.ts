@@ -1,4 +1,5 @@
 import { TimeLeft } from '../../base/time-left.ts'
+import { sum } from '../../stats/intervals.ts'
 import type { StudyStatus } from '../../stats/results.ts'
 import { isHeld } from '../../store/lease.ts'
 import { runsOfStudy, type StudyRun } from '../../store/runs.ts'
@@ -33,12 +34,8 @@ export function progressOf(
 }
 
 export function progressFrom(workspace: Workspace, study: Study, runs: Totals[]): Progress {
-  let [planned, scored, failed] = [0, 0, 0]
-  for (const totals of runs) {
-    planned += totals.planned
-    scored += totals.scored
-    failed += totals.failed
-  }
+  const total = (field: 'planned' | 'scored' | 'failed'): number => sum(runs.map((totals) => totals[field]))
+  const [planned, scored, failed] = [total('planned'), total('scored'), total('failed')]
   const unfinished = isHeld(workspace, study.lease) ? 'running' : 'stopped'
   return { status: scored === planned ? 'done' : unfinished, planned, scored, failed }
 }

@@ -4,16 +4,16 @@ import { distinct } from '../../figures/series.ts'
 import type { Choice } from '../../stats/contrast.ts'
 import type { SampledReply, ReportData } from '../../stats/results.ts'
 import { loadEntry } from '../../store/datasets.ts'
-import { findStudy, type Study } from '../../store/studies.ts'
+import type { Study } from '../../store/studies.ts'
 import { findAnswered, findDetail } from '../../store/trials.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import { benchmarkNamed } from '../contract/registry.ts'
-import { comparisonOf, breakdownOf, measureStudies } from './comparison.ts'
-import { Conditions } from './conditions.ts'
+import { comparisonOf, breakdownOf } from './comparison.ts'
 import { findingsOf } from './findings.ts'
 import { methodsText } from './methods-text.ts'
 import type { Measured } from './run-result.ts'
 import { studyHead } from './study-result.ts'
+import { trialTable, type TrialTable } from './trial-table.ts'
 
 /** With these limits a report stays small enough to send by mail. */
 const MOST_REPLIES = 300
@@ -22,25 +22,24 @@ const LONGEST_REPLY = 8000
 /** `where` hides runs from the tables and charts, and changes no number. */
 export function reportData(
   workspace: Workspace,
-  wanted: (string | Study)[],
+  studies: Study[],
   where: Choice[] = [],
-): ReportData {
+): ReportData & { table: TrialTable } {
   return workspace.read(() => {
-    const studies = wanted.map((study) => (typeof study === 'string' ? findStudy(workspace, study) : study))
-    const measured = measureStudies(workspace, studies)
-    const conditions = new Conditions(workspace, measured)
-    const chosen = where.map((choice) => conditions.select(choice))
-    const shown = conditions.runsWhere(chosen)
-    if (shown.length === 0) throw inputError(`No run has all of those settings. ${conditions.offer()}`)
+    const table = trialTable(workspace, studies)
+    const chosen = where.map((choice) => table.select(choice))
+    const shown = table.runsWhere(chosen)
+    if (shown.length === 0) throw inputError(`No run has all of those settings. ${table.offer()}`)
     return {
+      table,
       studies: studies.map((study) => studyHead(workspace, study)),
-      filters: conditions.wordWhere(chosen),
-      models: distinct(measured.map(({ result }) => result.model)),
-      comparison: comparisonOf(workspace, shown),
-      breakdown: breakdownOf(workspace, shown),
+      filters: table.wordWhere(chosen),
+      models: distinct(table.runs.map(({ result }) => result.model)),
+      comparison: comparisonOf(table, shown),
+      breakdown: breakdownOf(table, shown),
       replies: sampleReplies(workspace, shown),
-      findings: findingsOf(conditions),
-      methods: methodsText(conditions),
+      findings: findingsOf(table),
+      methods: methodsText(table),
     }
   })
 }

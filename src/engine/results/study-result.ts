@@ -1,8 +1,7 @@
 import { costOfTokens, rounded } from '../../models/prices.ts'
-import type { Scoring } from '../../sandbox/types.ts'
 import type { StudyResult } from '../../stats/results.ts'
 import { countBatched } from '../../store/batches.ts'
-import { spentBy, type Spent } from '../../store/ledger.ts'
+import { spentBy } from '../../store/ledger.ts'
 import { runsOfStudy, shortId, type StudyRun } from '../../store/runs.ts'
 import { shardOf, wholeFingerprint } from '../../store/shards.ts'
 import { shareableName } from '../../store/shareable.ts'
@@ -23,12 +22,11 @@ export function studyResult(workspace: Workspace, study: Study): StudyResult {
 const KILLED =
   'The program that ran it was killed, or the computer went down. Every stored reply is kept, and a resume goes on from there.'
 
-/** A process that ends in order gives up its lease. */
-const whyStopped = ({ message, lease }: Study, status: Progress['status']): string | null =>
-  status === 'stopped' ? (message ?? (lease === null ? null : KILLED)) : null
-
-export function studyHead(workspace: Workspace, study: Study): Omit<StudyResult, 'runs'> {
-  const { status } = progressOf(workspace, study)
+export function studyHead(
+  workspace: Workspace,
+  study: Study,
+  { status } = progressOf(workspace, study),
+): Omit<StudyResult, 'runs'> {
   const shard = shardOf(study)
   return {
     study: study.id,
@@ -36,7 +34,8 @@ export function studyHead(workspace: Workspace, study: Study): Omit<StudyResult,
     name: shareableName(study.name),
     scoring: study.marking.scoring,
     rules: study.marking.rules,
-    message: whyStopped(study, status),
+    // A process that ends in order gives up its lease.
+    message: status === 'stopped' ? (study.message ?? (study.lease === null ? null : KILLED)) : null,
     shard: shard && { ...shard, study: shortId(wholeFingerprint(study.fingerprint), study.generation) },
     spent: spentBy(workspace, study.id),
     batchedCalls: countBatched(workspace, study.id),
@@ -62,12 +61,8 @@ function spendOf(runs: StudyRun[], totals: Totals[]): Spend {
   return { known: rounded(known), unknown: [...unknown] }
 }
 
-export interface StudySummary extends Progress {
-  study: string
-  name: string
+export interface StudySummary extends Progress, Omit<StudyResult, 'runs'> {
   benchmark: string
-  scoring: Scoring
-  message: string | null
   models: { name: string; baseline: boolean }[]
   datasets: string[]
   /** Those of them that come with Rulelab. */
@@ -76,8 +71,6 @@ export interface StudySummary extends Progress {
   createdAt: string
   imported: boolean
   spend: Spend
-  spent: Spent
-  batchedCalls: number
   budget: number | null
   batch: boolean
 }
@@ -91,12 +84,10 @@ export function studySummaries(workspace: Workspace): StudySummary[] {
       const progress = progressFrom(workspace, study, totals)
       const models = new Map(runs.map((run) => [run.modelName, 'baseline' in run.model]))
       return {
-        study: study.id,
+        ...studyHead(workspace, study, progress),
         name: study.name,
         benchmark: study.benchmark,
-        scoring: study.marking.scoring,
         ...progress,
-        message: whyStopped(study, progress.status),
         models: [...models].map(([name, baseline]) => ({ name, baseline })),
         datasets: [...new Set(runs.map((run) => run.datasetName))],
         bundled: [
@@ -106,8 +97,6 @@ export function studySummaries(workspace: Workspace): StudySummary[] {
         createdAt: new Date(study.createdAt).toISOString(),
         imported: runs.some((run) => run.source !== null),
         spend: spendOf(distinct, totals),
-        spent: spentBy(workspace, study.id),
-        batchedCalls: countBatched(workspace, study.id),
         budget: typeof study.spec.budget === 'number' ? study.spec.budget : null,
         batch: study.spec.batch === true,
       }

@@ -2,7 +2,7 @@ import { strToU8, Zip, ZipDeflate } from 'fflate/browser'
 import { inputError } from '../../base/errors.ts'
 import { writeChunks } from '../../base/files.ts'
 import { textOf, type OutputFile } from '../../files/output-files.ts'
-import { findStudy } from '../../store/studies.ts'
+import type { Study } from '../../store/studies.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import { exportFiles } from './export.ts'
 
@@ -35,6 +35,6 @@ function* zipped(files: OutputFile[]): Generator<Uint8Array> {
 }
 
 /** What `rulelab export` writes, as one ZIP file. */
-export function zipStudy(workspace: Workspace, study: string, path: string): void {
-  writeChunks(path, zipped(exportFiles(workspace, findStudy(workspace, study))))
+export function zipStudy(workspace: Workspace, study: Study, path: string): void {
+  writeChunks(path, zipped(exportFiles(workspace, study)))
 }

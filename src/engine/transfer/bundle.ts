@@ -5,7 +5,7 @@ import { inputError, messageOf, RulelabError, systemCodeOf } from '../../base/er
 import { writeWhole } from '../../base/files.ts'
 import { prepareFolder } from '../../files/output-files.ts'
 import { copyStudy } from '../../store/bundle.ts'
-import { findStudy, type Study } from '../../store/studies.ts'
+import type { Study } from '../../store/studies.ts'
 import { Workspace } from '../../store/workspace.ts'
 
 function inScratch<T>(work: (folder: string) => T): T {
@@ -51,6 +51,3 @@ export function writeBundle(workspace: Workspace, study: Study, path: string): v
     )
   }
 }
-
-export const bundleOf = (workspace: Workspace, study: string, path: string): void =>
-  writeBundle(workspace, findStudy(workspace, study), path)

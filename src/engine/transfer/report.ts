@@ -9,14 +9,13 @@ import { type Presentation, figuresOf, tablesOf } from '../../figures/presentati
 import { runsAsCsv } from '../../figures/run-csv.ts'
 import { toHtml, escapeMarkdown, toMarkdown, toText, type Table } from '../../figures/table.ts'
 import { MEASURES, type Choice } from '../../stats/contrast.ts'
-import type { ReportData } from '../../stats/results.ts'
 import { runsOfStudy } from '../../store/runs.ts'
 import type { Study } from '../../store/studies.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import { benchmarkNamed } from '../contract/registry.ts'
 import type { Lab } from '../lab/lab.ts'
 import { threadTasks, type Threads } from '../lab/threads.ts'
-import { pivotOf } from '../results/pivot.ts'
+import { pivot } from '../results/pivot.ts'
 import { distinctRuns } from '../results/progress.ts'
 import { reportData } from '../results/report-data.ts'
 
@@ -37,7 +36,7 @@ export interface ReportOptions {
   ids?: boolean
 }
 
-interface Report extends ReportData {
+interface Report extends ReturnType<typeof reportData> {
   analysis: unknown
   presentation: Presentation
 }
@@ -98,7 +97,7 @@ async function reportText(
     return toCsv(runsAsCsv(report.comparison.runs).map((row) => ({ ...row, ...part })))
   }
 
-  const tables = isWhole ? allTables(report) : [oneTable(workspace, studies, report, options)]
+  const tables = isWhole ? allTables(report) : [oneTable(report, options)]
   const headlines = report.studies.map(studyHeadline)
   const sentences = isWhole ? report.findings.map(({ sentence }) => `- ${sentence}`) : []
   const document = (...parts: string[]): string => `${parts.filter(Boolean).join('\n\n')}\n`
@@ -123,14 +122,9 @@ async function reportText(
   }
 }
 
-function oneTable(
-  workspace: Workspace,
-  studies: Study[],
-  report: Report,
-  { table: name, where = [], ...layout }: ReportOptions,
-): Table {
+function oneTable(report: Report, { table: name, where = [], ...layout }: ReportOptions): Table {
   const measure = MEASURES.find((one) => one === name)
-  if (measure) return pivotOf(workspace, studies, measure, { ...layout, where })
+  if (measure) return pivot(report.table, measure, { ...layout, where })
   if (layout.rows ?? layout.columns)
     throw inputError(`Only these tables take rows and columns: ${MEASURES.join(', ')}.`)
   const table = allTables(report).find((one) => nameOf(one) === name)

@@ -34,11 +34,11 @@ export function EstimateFigures({ estimate }: { estimate: Estimate }): ReactNode
       <table className="table">
         <TableHead columns={columns} />
         <tbody>
-          {rows.map((_, row) => (
+          {rows.map((cells, row) => (
             <tr key={row}>
-              {wordRow(table, row).map((cell, i) => (
+              {wordRow(table, cells).map(({ text }, i) => (
                 <td key={i} className={alignment(i)}>
-                  {cell}
+                  {text}
                 </td>
               ))}
             </tr>

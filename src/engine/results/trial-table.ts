@@ -1,19 +1,24 @@
 import { inputError } from '../../base/errors.ts'
-import { canonicalJson } from '../../base/hash.ts'
-import { type Design, designOf, doseOf } from '../../figures/design.ts'
+import { canonicalJson, hashOf } from '../../base/hash.ts'
+import { memo } from '../../base/memo.ts'
+import { type Design, designOf, doseOf, kindOf, placeOf } from '../../figures/design.ts'
 import { distinct } from '../../figures/series.ts'
 import { share } from '../../files/options.ts'
 import type { Condition, Level } from '../../stats/cells.ts'
 import { isShare, type Choice, type Measure } from '../../stats/contrast.ts'
-import { estimateOf, meansByItem, type Pooled, type Tallies } from '../../stats/estimator.ts'
+import { estimateOf, meansByItem, type Pooled } from '../../stats/estimator.ts'
+import { sum } from '../../stats/intervals.ts'
 import type { Factors } from '../../stats/results.ts'
 import { labelsOf } from '../../store/datasets.ts'
+import { markingKey } from '../../store/markings.ts'
+import { runsOfStudy, type StudyRun } from '../../store/runs.ts'
 import { isInShare } from '../../store/shards.ts'
+import { joinViews, repeatsByItem } from '../../store/shared-runs.ts'
+import { findStudy, type Study } from '../../store/studies.ts'
 import type { Workspace } from '../../store/workspace.ts'
-import type { Benchmark } from '../contract/benchmark.ts'
-import { benchmarkNamed } from '../contract/registry.ts'
+import { withDatasetLabels } from './dataset-labels.ts'
 import { TALLIES } from './measures.ts'
-import type { Measured } from './run-result.ts'
+import { measureRun, pairWithClean, type Measured } from './run-result.ts'
 
 export interface RunsAt extends Condition {
   runs: Measured[]
@@ -23,15 +28,58 @@ export type Selection = { factor: string; levels: Level[] }
 
 const MOST_LISTED = 12
 
-/** Some studies' runs, laid out by their factors. */
-export class Conditions {
-  readonly benchmark: Benchmark
+export type Studies = (string | Study)[]
+
+/** The runs of several studies taken together: a clean run of one stands for the noisy runs of another. */
+export function trialTable(workspace: Workspace, studies: Studies): TrialTable {
+  const measured = workspace.read(() => {
+    const runs = studies.flatMap((study) =>
+      runsOfStudy(workspace, typeof study === 'string' ? findStudy(workspace, study) : study),
+    )
+    const views = Map.groupBy(withDatasetLabels(workspace, runs), (run) =>
+      hashOf([run.id, run.modelName, markingKey(run.marking)]),
+    )
+    return Array.from(views.values(), (own) => measureViews(workspace, own))
+  })
+  const series = Map.groupBy(measured, ({ result }) => result.series)
+  return new TrialTable(workspace, pairWithClean([...series.values()].flatMap(separateSamples)))
+}
+
+function measureViews(workspace: Workspace, views: StudyRun[]): Measured {
+  const measured = measureRun(workspace, joinViews(views))
+  const { result } = measured
+  if (views.length > 1 && !result.source)
+    result.planned = Math.max(sum(repeatsByItem(views)), result.trials + result.failed)
+  return measured
+}
+
+/** A series holds one run for each condition. Where studies drew separate samples, each gets a series of its own. */
+function separateSamples(series: Measured[]): Measured[] {
+  const slots = Map.groupBy(series, ({ result }) => `${doseOf(result)} ${placeOf(result)} ${kindOf(result)}`)
+  if (slots.size === series.length) return series
+  return series.map((one) => ({
+    ...one,
+    result: { ...one.result, series: `${one.result.series}:${one.run.study}` },
+  }))
+}
+
+/** The scored trials of some runs, with each run's factors. Every chart, pivot, contrast and finding is a query on it. */
+export class TrialTable {
+  readonly runs: Measured[]
   readonly design: Design
-  readonly #workspace: Workspace
+  /** A dataset's items, in order. */
+  readonly itemsOf: (dataset: string) => ReturnType<typeof labelsOf>
   readonly #factors: Map<Measured, Factors>
-  readonly #items = new Map<string, number[]>()
-  readonly #tallies = new Map<Measure, Map<Measured, Tallies>>()
-  readonly #values = new Map<string, Pick<Condition, 'scored' | 'planned'>>()
+  readonly #tallies = memo((measure: Measure) => memo(TALLIES[measure]))
+  readonly #means = memo((measure: Measure) =>
+    memo((run: Measured) => meansByItem([this.#tallies(measure)(run)])),
+  )
+  readonly #planned = memo(({ run }: Measured) => {
+    const items = this.itemsOf(run.dataset).filter(
+      (_, ordinal) => ordinal < run.items && isInShare(run, ordinal),
+    )
+    return new Set(items.map(({ id }) => id))
+  })
 
   constructor(workspace: Workspace, measured: Measured[]) {
     const names = distinct(measured.map(({ run }) => run.benchmark))
@@ -39,9 +87,9 @@ export class Conditions {
       throw inputError(
         `These studies are of ${names.join(' and ')}, which share no item. Take one benchmark at a time.`,
       )
-    this.benchmark = benchmarkNamed(names[0]!)
+    this.runs = measured
     this.design = designOf(names[0])
-    this.#workspace = workspace
+    this.itemsOf = memo((dataset) => labelsOf(workspace, dataset))
     this.#factors = new Map(measured.map((one) => [one, this.#factorsOf(one)]))
   }
 
@@ -123,14 +171,11 @@ export class Conditions {
   }
 
   estimate(measure: Measure, runs: Measured[]): Pooled | undefined {
-    return estimateOf(
-      runs.map((run) => this.#talliesOf(run, measure)),
-      isShare(measure),
-    )
+    return estimateOf(runs.map(this.#tallies(measure)), isShare(measure))
   }
 
   /** Datasets are told apart only where `byDataset` asks: items are matched by what they are. */
-  of(measure: Measure, some: Measured[], byDataset = false): RunsAt[] {
+  conditions(measure: Measure, some: Measured[], byDataset = false): RunsAt[] {
     const factorsOf = (run: Measured): Factors => ({
       ...this.#factors.get(run),
       ...(!byDataset && { dataset: undefined }),
@@ -138,12 +183,10 @@ export class Conditions {
     const alike = Map.groupBy(some, (run) => canonicalJson(factorsOf(run)))
     return Array.from(alike.values(), (all) => {
       const runs = [...new Map(all.map((one) => [one.run.id, one])).values()]
-      const key = [measure, ...runs.map(({ result }) => result.id + result.series)].join()
-      if (!this.#values.has(key)) {
-        const scored = meansByItem(runs.map((run) => this.#talliesOf(run, measure)))
-        this.#values.set(key, { scored, planned: new Set(runs.flatMap((run) => this.#plannedIn(run))) })
-      }
-      return { factors: factorsOf(runs[0]!), runs, ...this.#values.get(key)! }
+      const scored =
+        runs.length === 1 ? this.#means(measure)(runs[0]!) : meansByItem(runs.map(this.#tallies(measure)))
+      const planned = runs.map(this.#planned).reduce((a, b) => a.union(b))
+      return { factors: factorsOf(runs[0]!), runs, scored, planned }
     })
   }
 
@@ -154,23 +197,6 @@ export class Conditions {
     const factors = Object.keys(result.factors).map((name) => [name, this.design.levelOf(result, name)])
     const seed = run.source !== null && run.seed === 0 ? undefined : run.seed
     return { ...Object.fromEntries(factors), seed, scoring: [result.scoring, ...rules].join(' ') }
-  }
-
-  #talliesOf(run: Measured, measure: Measure): Tallies {
-    if (!this.#tallies.has(measure)) this.#tallies.set(measure, new Map())
-    const known = this.#tallies.get(measure)!
-    return known.get(run) ?? known.set(run, TALLIES[measure](run)).get(run)!
-  }
-
-  #plannedIn({ run }: Measured): number[] {
-    if (!this.#items.has(run.dataset))
-      this.#items.set(
-        run.dataset,
-        labelsOf(this.#workspace, run.dataset).map(({ id }) => id),
-      )
-    return this.#items
-      .get(run.dataset)!
-      .filter((_, ordinal) => ordinal < run.items && isInShare(run, ordinal))
   }
 }
 
