@@ -80,8 +80,8 @@ function wordFound(contrast: Contrast, p: number): string {
     return `${subject} depends on the ${name}: from ${from} with ${low} to ${to} with ${high} (${facts}).`
   }
   const gap = withUnit(measure, highest.matched - lowest.matched)
-  const range = wordRange(measure, highest === levels[1] ? interval : [-interval[1], -interval[0]])
-  const evidence = `(95% interval ${range}, ${facts})`
+  const ends = wordRange(measure, highest === levels[1] ? interval : [-interval[1], -interval[0]])
+  const evidence = `(95% interval ${ends}, ${facts})`
   if (!cause) return `${SUBJECTS[measure]} is ${gap} higher with ${high} than with ${low} ${evidence}.`
   const isLoss = lowest.matched + highest.matched < 0
   if (isLoss && measure === 'accuracy') return `${cause} costs ${low} ${gap} more than ${high} ${evidence}.`

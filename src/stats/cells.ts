@@ -1,3 +1,4 @@
+import type { Tallies } from './estimator.ts'
 import type { Factors } from './results.ts'
 
 /** The one rule for matching cells. A cell is an item under one value of every factor, averaged over its repeats. */
@@ -7,8 +8,7 @@ export type Level = NonNullable<Factors[string]>
 /** The runs that have one value of every factor, whatever their datasets. A factor that is null or absent matches any. */
 export interface Condition {
   factors: Factors
-  /** By item: the mean of its scored trials. */
-  scored: Map<number, number>
+  scored: Tallies
   planned: Set<number>
 }
 
@@ -91,7 +91,7 @@ export function matchCells<C extends Condition>(
     const before = matched.cells
     for (const item of planned) {
       if (!tuple.every(({ scored }) => scored.has(item))) continue
-      const values = tuple.map(({ scored }) => scored.get(item)!)
+      const values = tuple.map(({ scored }) => scored.get(item)!.total / scored.get(item)!.trials)
       matched.items.set(item, matched.items.get(item) ?? [])
       matched.items.get(item)!.push({ conditions: tuple, values })
       matched.cells++

@@ -11,7 +11,7 @@ export function sum(values: Iterable<number>): number {
 }
 
 export function meanOf(values: number[]): number {
-  return sum(values) / values.length
+  return values.reduce((total, value) => total + value, 0) / values.length
 }
 
 export function wilson(correct: number, trials: number): Interval {

@@ -1,9 +1,8 @@
-import type { MixedTokens } from '../models/prices.ts'
+import { costOfTokens, type MixedTokens } from '../models/prices.ts'
 import { markingKey } from './markings.ts'
 import type { Marking } from './records.ts'
 import type { StudyRun } from './runs.ts'
 import { inShareSql, itemsInShare } from './shards.ts'
-import { shareableRemark } from './shareable.ts'
 import { packed, unpacked } from './texts.ts'
 import type { Warning } from './verdicts.ts'
 import type { Workspace } from './workspace.ts'
@@ -101,12 +100,14 @@ export function repeatsOf(workspace: Workspace, run: string): number {
 }
 
 /** A trial's narrow row. The verdict's fields are null until it is scored under the study's marking. */
-export interface TrialRow extends MixedTokens {
+export interface TrialRow extends Pick<MixedTokens, 'inputTokens' | 'outputTokens'> {
   id: number
   item: number
   ordinal: number
   repeat: number
   calls: number
+  cutOff: 0 | 1
+  cost: number | null
   failure: string | null
   correct: 0 | 1 | null
   credit: number | null
@@ -116,8 +117,9 @@ export interface TrialRow extends MixedTokens {
   warning: Warning | null
   missingModule: string | null
   scorer: string | null
-  /** The benchmark's own, as JSON. */
+  /** These two are JSON. */
   measures: string | null
+  remarks: string | null
 }
 
 const TRIALS_OF_RUN = `
@@ -129,15 +131,21 @@ function bounds({ id, items, repeats, share, source, marking }: StudyRun): objec
 }
 
 export function trialsOfRun(workspace: Workspace, run: StudyRun): TrialRow[] {
-  return workspace.all(
-    `SELECT id, item, ordinal, repeat, failure, correct, credit, diagnosis, by_round AS byRound, warning,
-            scorer, missing_module AS missingModule, measures, calls, input_tokens AS inputTokens,
-            output_tokens AS outputTokens, cached_input AS cachedInput, cache_write AS cacheWrite,
-            batched_input AS batchedInput, batched_output AS batchedOutput,
-            batched_cached_input AS batchedCachedInput, batched_cache_write AS batchedCacheWrite
+  // Most trials have no tokens at another price, and each column takes time to read, so those come as one.
+  const rows = workspace.all<TrialRow & { discounted: string | null }>(
+    `SELECT id, item, ordinal, repeat, failure, correct, credit, diagnosis, by_round AS byRound, warning, scorer,
+            missing_module AS missingModule, measures, remarks, calls, cut_off AS cutOff,
+            input_tokens AS inputTokens, output_tokens AS outputTokens, NULL AS cost,
+            iif(cached_input + cache_write + batched_input + batched_output, json_object(
+              'cachedInput', cached_input, 'cacheWrite', cache_write, 'batchedInput', batched_input,
+              'batchedOutput', batched_output, 'batchedCachedInput', batched_cached_input,
+              'batchedCacheWrite', batched_cache_write), NULL) AS discounted
      ${TRIALS_OF_RUN} ORDER BY ordinal, repeat`,
     bounds(run),
   )
+  for (const row of rows)
+    row.cost = costOfTokens(run.price, row.discounted ? { ...row, ...JSON.parse(row.discounted) } : row)
+  return rows
 }
 
 export interface Totals extends MixedTokens {
@@ -147,48 +155,20 @@ export interface Totals extends MixedTokens {
   answered: number
   scored: number
   failed: number
-  calls: number
-  cutOff: number
-  /** Scored trials that have any remark. */
-  remarked: number
 }
 
 export function totalsOfRun(workspace: Workspace, run: StudyRun): Totals {
   return workspace.get(
     `SELECT iif(@source IS NULL, @ownItems * @repeats, count(*)) AS planned,
             count(*) - count(failure) AS answered, count(correct) AS scored, count(failure) AS failed,
-            total(calls) AS calls, total(cut_off AND correct IS NOT NULL) AS cutOff,
             iif(count(input_tokens) = count(*), total(input_tokens), NULL) AS inputTokens,
             iif(count(output_tokens) = count(*), total(output_tokens), NULL) AS outputTokens,
             total(batched_input) AS batchedInput, total(batched_output) AS batchedOutput,
             total(cached_input) AS cachedInput, total(cache_write) AS cacheWrite,
-            total(batched_cached_input) AS batchedCachedInput, total(batched_cache_write) AS batchedCacheWrite,
-            total(remarks IS NOT NULL AND correct IS NOT NULL) AS remarked
+            total(batched_cached_input) AS batchedCachedInput, total(batched_cache_write) AS batchedCacheWrite
      ${TRIALS_OF_RUN}`,
     { ...bounds(run), ownItems: itemsInShare(run) },
   )!
-}
-
-/** The sum of each of the benchmark's own measures. */
-export function measuresOfRun(workspace: Workspace, run: StudyRun): Record<string, number> {
-  const sums = workspace.all<{ name: string; sum: number }>(
-    `SELECT key AS name, total(value) AS sum FROM (SELECT measures ${TRIALS_OF_RUN}), json_each(measures) GROUP BY key`,
-    bounds(run),
-  )
-  return Object.fromEntries(sums.map(({ name, sum }) => [name, sum]))
-}
-
-/** How many scored trials have each remark. */
-export function remarksOfRun(workspace: Workspace, run: StudyRun): Record<string, number> {
-  const counts = workspace.all<{ remark: string; trials: number }>(
-    `SELECT value AS remark, count(*) AS trials
-     FROM (SELECT remarks ${TRIALS_OF_RUN} AND correct IS NOT NULL), json_each(remarks) GROUP BY value`,
-    bounds(run),
-  )
-  const alike = Map.groupBy(counts, ({ remark }) => shareableRemark(remark))
-  return Object.fromEntries(
-    Array.from(alike, ([remark, own]) => [remark, own.reduce((sum, { trials }) => sum + trials, 0)]),
-  )
 }
 
 /** Of each failed trial with a reply that has a remark, the keys of its calls. */

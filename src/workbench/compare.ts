@@ -14,6 +14,7 @@ import { SCORINGS } from '../sandbox/types.ts'
 import { MEASURES } from '../stats/contrast.ts'
 import { findStudy } from '../store/studies.ts'
 import { createRouter, procedure } from './trpc.ts'
+import type { Workbench } from './workbench.ts'
 
 threadTasks({
   compareStudies,
@@ -32,12 +33,12 @@ threadTasks({
 const ofStudies = procedure.input(z.object({ studies: z.array(z.string()) }))
 const ofStudy = procedure.input(z.object({ study: z.string() }))
 
-const download = (write: typeof zipStudy) =>
-  ofStudy.mutation(({ ctx: { downloads, lab }, input }) =>
-    downloads.prepare((path) =>
-      lab.threads.query(write, lab.path, findStudy(lab.workspace, input.study), path),
-    ),
-  )
+const download = (
+  { downloads, lab }: Pick<Workbench, 'downloads' | 'lab'>,
+  study: string,
+  write: typeof zipStudy,
+): Promise<string> =>
+  downloads.prepare((path) => lab.threads.query(write, lab.path, findStudy(lab.workspace, study), path))
 
 const choice = z.object({ factor: z.string(), levels: z.array(z.string()).min(1).optional() })
 const factors = z.array(z.string()).optional()
@@ -87,8 +88,8 @@ export const compare = createRouter({
     .mutation(async ({ ctx, input }) =>
       Buffer.from(await ctx.screenThreads.run(pictureOf, input.svg, input.format)).toString('base64'),
     ),
-  bundle: download(writeBundle),
-  archive: download(zipStudy),
+  bundle: ofStudy.mutation(({ ctx, input }) => download(ctx, input.study, writeBundle)),
+  archive: ofStudy.mutation(({ ctx, input }) => download(ctx, input.study, zipStudy)),
   breakdown: ofStudies.query(({ ctx, input }) => ctx.measured(breakDown, input.studies)),
   matrix: procedure
     .input(z.object({ runs: z.array(z.string()), beside: z.array(z.string()) }))

@@ -32,8 +32,16 @@ async function randomStudy(lab, spec, { seed, skill, lost, ...grid }) {
           const isLost = ordinal + repeat > 0 && random.fraction() < lost
           if (isLost && random.below(2)) continue
           const trial = saveTrial(workspace, {
-            ...{ run: run.id, ordinal, repeat, item: id, failure: isLost ? 'Refused' : null, steps: [] },
-            ...{ calls: 1, cutOff: false, inputTokens: 100, outputTokens: random.below(900) },
+            run: run.id,
+            ordinal,
+            repeat,
+            item: id,
+            failure: isLost ? 'Refused' : null,
+            steps: [],
+            calls: 1,
+            cutOff: false,
+            inputTokens: 100,
+            outputTokens: random.below(900),
             drawn: plan.benchmark.pose(item, run.settings, random, repeat).drawn,
             answer: isLost ? null : { candidates: [{ reply: RIGHT, finish: 'stop' }], selected: [[0]] },
           })
@@ -99,9 +107,8 @@ it('gives a cell one value and one interval in the report, a contrast, the pivot
         byHand(own, ({ correct }) => correct),
         9,
       )
-      expect([0, run.interval[0], run.accuracy, run.interval[1], 1]).toSatisfy((all) =>
-        all.every((one, i) => one >= (all[i - 1] ?? 0)),
-      )
+      const bounded = [0, run.interval[0], run.accuracy, run.interval[1], 1]
+      expect(bounded).toEqual(bounded.toSorted((a, b) => a - b))
       expect(level('accuracy', model, where)).toEqual(cell)
       expect(level('tokens', model, where)[0]).toBe(run.tokensPerTrial)
       expect(ends(exported.find(({ id }) => id === run.id))).toEqual(cell)
@@ -111,11 +118,11 @@ it('gives a cell one value and one interval in the report, a contrast, the pivot
           Number(one.Position) === (position ?? Number(one.Position)),
       )
       expect(inPivot(row, model)).toEqual(near(cell))
-      if (run.versusClean)
-        expect(level('consistency', model, where)).toEqual([
-          run.versusClean.consistency,
-          ...run.versusClean.consistencyInterval,
-        ])
+      if (!run.versusClean) continue
+      expect(level('consistency', model, where)).toEqual([
+        run.versusClean.consistency,
+        ...run.versusClean.consistencyInterval,
+      ])
     }
 
     const pooled = await table({ table: 'accuracy', rows: ['noise_ratio'], columns: ['model'] })

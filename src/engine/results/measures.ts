@@ -1,4 +1,4 @@
-import { costOfTokens, tokensIn } from '../../models/prices.ts'
+import { tokensIn } from '../../models/prices.ts'
 import { isShare, type Measure } from '../../stats/contrast.ts'
 import { estimateOf, tallyItems, type Pooled, type Tallies } from '../../stats/estimator.ts'
 import { pairUp, tallyAgreement } from '../../stats/paired.ts'
@@ -19,7 +19,7 @@ export const TALLIES: Record<Measure, (rows: Rows) => Tallies> = {
   accuracy: ({ scored }) => tallyItems(scored, ({ correct }) => correct),
   consistency: ({ scored, clean = [] }) => tallyAgreement(pairUp(scored, clean)),
   tokens: ({ scored }) => tallyItems(scored, tokensIn),
-  cost: ({ run, scored }) => tallyItems(scored, (trial) => costOfTokens(run.price, trial)),
+  cost: ({ scored }) => tallyItems(scored, ({ cost }) => cost),
 }
 
 export const estimate = (measure: Measure, runs: Rows[]): Pooled | undefined =>

@@ -1,6 +1,6 @@
 import { hashOf } from '../../base/hash.ts'
 import { doseOf, fieldOf } from '../../figures/design.ts'
-import { costOfTokens } from '../../models/prices.ts'
+import { rounded } from '../../models/prices.ts'
 import { packageFor } from '../../sandbox/packages.ts'
 import { estimateOf, tallyItems } from '../../stats/estimator.ts'
 import { meanAndSd, meanOf, sum } from '../../stats/intervals.ts'
@@ -10,8 +10,9 @@ import { holm } from '../../stats/significance.ts'
 import { loadMarkedEntry } from '../../store/datasets.ts'
 import { markingKey } from '../../store/markings.ts'
 import type { StudyRun } from '../../store/runs.ts'
-import { shareableModel, shareableName, shareableSampling } from '../../store/shareable.ts'
-import { remarksOfRun, totalsOfRun, trialsOfRun, measuresOfRun } from '../../store/trials.ts'
+import { itemsInShare } from '../../store/shards.ts'
+import { shareableModel, shareableName, shareableRemark, shareableSampling } from '../../store/shareable.ts'
+import { trialsOfRun, type TrialRow } from '../../store/trials.ts'
 import { packagesLost } from '../../store/verdicts.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import { benchmarkNamed, factorsOf } from '../contract/registry.ts'
@@ -25,9 +26,10 @@ export interface Measured extends Rows {
   controlSeries?: string
 }
 
-export function scoredTrials(workspace: Workspace, run: StudyRun): ScoredTrial[] {
-  return trialsOfRun(workspace, run).filter((trial): trial is ScoredTrial => trial.correct !== null)
-}
+const isScored = (trial: TrialRow): trial is ScoredTrial => trial.correct !== null
+
+export const scoredTrials = (workspace: Workspace, run: StudyRun): ScoredTrial[] =>
+  trialsOfRun(workspace, run).filter(isScored)
 
 /** Measures runs together: each noisy one is paired with its clean one, and those tests are adjusted together. */
 export function measureRuns(workspace: Workspace, runs: StudyRun[]): Measured[] {
@@ -65,9 +67,10 @@ export function pairWithClean(measured: Measured[]): Measured[] {
 
 export function measureRun(workspace: Workspace, run: StudyRun): Measured {
   const benchmark = benchmarkNamed(run.benchmark)
-  const scored = scoredTrials(workspace, run)
-  const totals = totalsOfRun(workspace, run)
-  const { planned, failed, calls, cutOff, inputTokens, outputTokens } = totals
+  const all = trialsOfRun(workspace, run)
+  const scored = all.filter(isScored)
+  const used = (field: 'inputTokens' | 'outputTokens' | 'cost'): number | null =>
+    all.some((trial) => trial[field] === null) ? null : rounded(sum(all.map((trial) => trial[field]!)))
   const trials = scored.length
   const correct = sum(scored.map((trial) => trial.correct))
   const rows = [{ run, scored }]
@@ -75,9 +78,13 @@ export function measureRun(workspace: Workspace, run: StudyRun): Measured {
   const accuracies = [...Map.groupBy(scored, ({ repeat }) => repeat)]
     .toSorted(([a], [b]) => a - b)
     .map(([, own]) => meanOf(own.map((trial) => trial.correct)))
-  const diagnoses = countsOf(scored, 'diagnosis')
+  const diagnoses = countsOf(scored.map(({ diagnosis }) => diagnosis))
   const warned = scored.filter(({ warning }) => warning)
-  const lacking = warned.filter(({ warning }) => warning === 'missing-module')
+  const lacking = warned.flatMap(({ warning, missingModule }) =>
+    warning === 'missing-module' ? missingModule : [],
+  )
+  const missing = Object.entries(countsOf(lacking)).map(([name, n]) => ({ ...withPackage(name), trials: n }))
+  const remarks = scored.flatMap((trial): string[] => (trial.remarks ? JSON.parse(trial.remarks) : []))
 
   // Imported files of one dataset may each lack some rows, and still belong together.
   const dataset = run.source === null ? run.dataset : run.datasetName
@@ -94,10 +101,10 @@ export function measureRun(workspace: Workspace, run: StudyRun): Measured {
       markingKey(run.marking),
     ]).slice(0, 12)
   const factors = factorsOf(run)
-  const sums =
-    Object.keys(benchmark.measures).length > 0 || benchmark.report.metrics
-      ? measuresOfRun(workspace, run)
-      : {}
+  const sums: Record<string, number> = Object.create(null)
+  for (const { measures } of scored)
+    for (const [name, value] of measures ? Object.entries<number>(JSON.parse(measures)) : [])
+      sums[name] = (sums[name] ?? 0) + value
   const result: RunResult = {
     id: run.id,
     benchmark: run.benchmark,
@@ -107,7 +114,7 @@ export function measureRun(workspace: Workspace, run: StudyRun): Measured {
     factors,
     trials,
     correct,
-    failed,
+    failed: all.filter(({ failure }) => failure !== null).length,
     accuracy: accuracy?.estimate ?? null,
     interval: accuracy?.interval ?? null,
     itemAccuracy: estimateOf([tallyItems(scored, ({ credit }) => credit)])?.estimate ?? null,
@@ -126,18 +133,18 @@ export function measureRun(workspace: Workspace, run: StudyRun): Measured {
         ),
       diagnoses,
     ),
-    calls,
-    planned,
-    cutOff,
-    inputTokens,
-    outputTokens,
-    cost: costOfTokens(run.price, totals),
+    calls: sum(all.map(({ calls }) => calls)),
+    planned: run.source === null ? itemsInShare(run) * run.repeats : all.length,
+    cutOff: sum(scored.map(({ cutOff }) => cutOff)),
+    inputTokens: used('inputTokens'),
+    outputTokens: used('outputTokens'),
+    cost: run.price && used('cost'),
     ...usagePerTrial(rows),
     diagnoses,
-    warnings: warned.length > 0 ? countsOf(warned, 'warning') : undefined,
-    missingModules: lacking.length > 0 ? missingModules(lacking) : undefined,
+    warnings: warned.length > 0 ? countsOf(warned.map(({ warning }) => warning)) : undefined,
+    missingModules: missing.length > 0 ? missing : undefined,
     kept: keptIn(scored, scorerOf(benchmark)),
-    remarks: totals.remarked > 0 ? remarksOfRun(workspace, run) : undefined,
+    remarks: remarks.length > 0 ? countsOf(remarks.map(shareableRemark).toSorted()) : undefined,
     repeats: run.repeats > 1 && trials > 0 ? { accuracies, ...meanAndSd(accuracies) } : undefined,
     accuracyByRound: rounds.length > 0 ? rounds.map((round) => round.estimate) : undefined,
     series: seriesOf(run.settings),
@@ -155,12 +162,9 @@ export function measureRun(workspace: Workspace, run: StudyRun): Measured {
   }
 }
 
-function countsOf(
-  trials: ScoredTrial[],
-  field: 'diagnosis' | 'warning' | 'missingModule',
-): Record<string, number> {
+function countsOf(names: (string | null)[]): Record<string, number> {
   const counts = new Map<string, number>()
-  for (const { [field]: name } of trials) if (name) counts.set(name, (counts.get(name) ?? 0) + 1)
+  for (const name of names) if (name) counts.set(name, (counts.get(name) ?? 0) + 1)
   return Object.fromEntries(counts)
 }
 
@@ -170,13 +174,6 @@ function keptIn(scored: ScoredTrial[], present: string): RunResult['kept'] {
     .map(({ scorer }) => packagesLost(scorer, [present]))
     .filter((names) => names.length > 0)
   return lost.length > 0 ? { trials: lost.length, packages: [...new Set(lost.flat())] } : undefined
-}
-
-function missingModules(lacking: ScoredTrial[]): MissingModule[] {
-  return Object.entries(countsOf(lacking, 'missingModule')).map(([module, trials]) => ({
-    ...withPackage(module),
-    trials,
-  }))
 }
 
 export function withPackage(module: string): Omit<MissingModule, 'trials'> {

@@ -6,7 +6,7 @@ import { distinct } from '../../figures/series.ts'
 import { share } from '../../files/options.ts'
 import type { Condition, Level } from '../../stats/cells.ts'
 import { isShare, type Choice, type Measure } from '../../stats/contrast.ts'
-import { estimateOf, meansByItem, type Pooled } from '../../stats/estimator.ts'
+import { estimateOf, pool, type Pooled } from '../../stats/estimator.ts'
 import { sum } from '../../stats/intervals.ts'
 import type { Factors } from '../../stats/results.ts'
 import { labelsOf } from '../../store/datasets.ts'
@@ -71,9 +71,6 @@ export class TrialTable {
   readonly itemsOf: (dataset: string) => ReturnType<typeof labelsOf>
   readonly #factors: Map<Measured, Factors>
   readonly #tallies = memo((measure: Measure) => memo(TALLIES[measure]))
-  readonly #means = memo((measure: Measure) =>
-    memo((run: Measured) => meansByItem([this.#tallies(measure)(run)])),
-  )
   readonly #planned = memo(({ run }: Measured) => {
     const items = this.itemsOf(run.dataset).filter(
       (_, ordinal) => ordinal < run.items && isInShare(run, ordinal),
@@ -183,8 +180,7 @@ export class TrialTable {
     const alike = Map.groupBy(some, (run) => canonicalJson(factorsOf(run)))
     return Array.from(alike.values(), (all) => {
       const runs = [...new Map(all.map((one) => [one.run.id, one])).values()]
-      const scored =
-        runs.length === 1 ? this.#means(measure)(runs[0]!) : meansByItem(runs.map(this.#tallies(measure)))
+      const scored = pool(runs.map(this.#tallies(measure)))
       const planned = runs.map(this.#planned).reduce((a, b) => a.union(b))
       return { factors: factorsOf(runs[0]!), runs, scored, planned }
     })

@@ -1,5 +1,4 @@
 import type { CsvRow } from '../../figures/csv.ts'
-import { costOfTokens } from '../../models/prices.ts'
 import { labelsOf, loadMarkedEntry } from '../../store/datasets.ts'
 import { findTrial } from '../../store/find-trial.ts'
 import { runsOfStudy, type StudyRun } from '../../store/runs.ts'
@@ -43,7 +42,7 @@ function trialsOf(workspace: Workspace, run: StudyRun): Iterable<CsvRow> {
       return Array.from({ length: isInShare(run, ordinal) ? run.repeats : 0 }, (_, repeat): CsvRow[] => {
         const trial = stored.get(`${ordinal} ${repeat}`)
         if (!trial && run.source !== null) return []
-        const { correct, credit, diagnosis, failure, calls, inputTokens, outputTokens } = trial ?? {}
+        const { correct, credit, diagnosis, failure, calls, inputTokens, outputTokens, cost } = trial ?? {}
         const full = trial && findTrial(workspace, run, ordinal, repeat)!
         const measures = Object.entries<number>(JSON.parse(trial?.measures ?? '{}')).filter(([name]) =>
           /^\w+$/.test(name),
@@ -63,7 +62,7 @@ function trialsOf(workspace: Workspace, run: StudyRun): Iterable<CsvRow> {
           calls,
           inputTokens,
           outputTokens,
-          cost: trial && costOfTokens(run.price, trial),
+          cost,
           ...(full &&
             benchmark.report.columns?.({
               item,
