@@ -24,7 +24,6 @@ export interface BenchmarkForm {
   gridFields: string[]
   /** What the draft still lacks, as a request to the user. */
   missing?: (spec: Spec) => string | undefined
-  wordDataset?: (dataset: string) => string
 }
 
 export interface ViewProps {

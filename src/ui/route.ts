@@ -48,13 +48,12 @@ export function useChoice(name: string): [string | undefined, (value: string | n
   return [useRoute(({ query }) => query.get(name) ?? undefined), (value) => amend({ [name]: value })]
 }
 
-/** The member that the address names, or `fallback` where it names none. One that is not there has no stand-in. */
+/** The member that the address names, or the first where it names none. One that is not there has no stand-in. */
 export function useNamed<T>(
   name: string,
   members: T[],
   keyOf: (member: T) => string | number,
-  fallback: T | undefined = members[0],
 ): T | undefined {
   const [wanted] = useChoice(name)
-  return wanted === undefined ? fallback : members.find((member) => String(keyOf(member)) === wanted)
+  return wanted === undefined ? members[0] : members.find((member) => String(keyOf(member)) === wanted)
 }

@@ -2,11 +2,13 @@ import { reword } from './advice.ts'
 import { useOptions } from './notice.tsx'
 import './table-card.css'
 import { Copy } from 'lucide-react'
-import { useRef, type ReactNode } from 'react'
+import { useContext, useRef, type ReactNode } from 'react'
 import { toLatex } from '../figures/latex.ts'
+import type { RunTable } from '../figures/run-tables.ts'
 import { toMarkdown, wordRow, type Table } from '../figures/table.ts'
 import { Button } from './button.tsx'
 import { Card } from './card.tsx'
+import { MarkLinks } from './chart.tsx'
 import { Menu } from './menu.tsx'
 import { ModelDot } from './model-dot.tsx'
 import { TableHead } from './table-head.tsx'
@@ -17,16 +19,18 @@ const ROW_HEIGHT = 31
 const WRITERS = { Markdown: toMarkdown, LaTeX: (table: Table) => toLatex([table]) }
 
 interface TableCardProps {
-  table: Table
-
-  /** Dresses a cell, as a link or a badge. What is copied stays plain. */
+  /** Where it knows its rows' runs, a model has its dot, and leads to its trials. */
+  table: Table & Partial<Pick<RunTable, 'runs'>>
+  /** Where else a cell leads. */
+  link?(row: number, column: string): string | false | undefined
+  /** Dresses a cell, as with a bar. What is copied stays plain. */
   dress?(text: string, row: number, column: string): ReactNode
   /** Takes the rest of the screen's height. */
   fills?: boolean
 }
 
 /** A table in a card. It copies as Markdown or LaTeX, and draws only the rows in view. */
-export function TableCard({ table, dress = (text) => text, fills }: TableCardProps): ReactNode {
+export function TableCard({ table, link, dress = (text) => text, fills }: TableCardProps): ReactNode {
   const { title, columns, rows, notes } = table
   const options = useOptions()
   const scroller = useRef<HTMLDivElement>(null)
@@ -39,6 +43,23 @@ export function TableCard({ table, dress = (text) => text, fills }: TableCardPro
     },
   }))
   const align = (column: number): string | undefined => (columns[column]!.numeric ? 'numeric' : undefined)
+  const linkToMark = useContext(MarkLinks)
+  const cellAt = (text: string, row: number, column: string): ReactNode => {
+    const run = column === 'Model' ? table.runs?.[row] : undefined
+    const href = link?.(row, column) || (run && linkToMark?.({ runs: [run] }))
+    return (
+      <>
+        {run && <ModelDot model={run.model} />}
+        {href ? (
+          <a className="run-link" href={href}>
+            {text}
+          </a>
+        ) : (
+          dress(text, row, column)
+        )}
+      </>
+    )
+  }
   return (
     <Card
       title={title}
@@ -60,7 +81,7 @@ export function TableCard({ table, dress = (text) => text, fills }: TableCardPro
               <tr key={row} aria-rowindex={row + 2} style={{ height: ROW_HEIGHT }}>
                 {wordRow(table, rows[row]!).map(({ text, isBold }, column) => (
                   <td key={column} className={align(column)}>
-                    {isBold ? <strong>{text}</strong> : dress(text, row, columns[column]!.label)}
+                    {isBold ? <strong>{text}</strong> : cellAt(text, row, columns[column]!.label)}
                   </td>
                 ))}
               </tr>
@@ -70,21 +91,5 @@ export function TableCard({ table, dress = (text) => text, fills }: TableCardPro
         </table>
       </div>
     </Card>
-  )
-}
-
-/** A cell's text, with its model's dot and as a link, where it has them. */
-export function RunCell({ text, model, href }: { text: string; model?: string; href?: string }): ReactNode {
-  return (
-    <>
-      {model && <ModelDot model={model} />}
-      {href ? (
-        <a className="run-link" href={href}>
-          {text}
-        </a>
-      ) : (
-        text
-      )}
-    </>
   )
 }

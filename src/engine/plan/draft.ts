@@ -46,7 +46,7 @@ export function offeredDatasets(benchmark: string): OfferedDataset[] {
 }
 
 export interface PromptPreview {
-  conditions: (WithFactors & { dataset: string })[]
+  conditions: (WithFactors & { dataset: string; isBundled: boolean })[]
   /** The places that were asked for, or the nearest that there are. */
   condition: number
   item: number
@@ -77,6 +77,7 @@ async function previewIn(lab: Pick<Lab, 'path' | 'sandbox'>, spec: Spec, at: Pla
     conditions: cells.map((cell) => ({
       benchmark: benchmark.name,
       dataset: cell.dataset.name,
+      isBundled: cell.dataset.origin === 'bundled',
       factors: {
         ...benchmark.settings.levels(cell.settings),
         seed: cell.seed,

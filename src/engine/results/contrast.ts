@@ -71,8 +71,6 @@ const LACKS = {
 }
 
 export interface ItemBehind {
-  /** Its id in the workspace. */
-  item: number
   label: string
   dataset: string
   /** At each level, as the contrast's `levels` are. */
@@ -103,7 +101,7 @@ export function explainContrast(
     const trials = runs.map((one) => ({ ref: refOf(one.run), ordinal: ordinalsIn(one).get(item)! }))
     const { dataset, datasetName } = runs[0]!.run
     const { label } = table.itemsOf(dataset)[trials[0]!.ordinal]!
-    return { item, label, dataset: datasetName, values: byLevel(means[i]!), trials }
+    return { label, dataset: datasetName, values: byLevel(means[i]!), trials }
   })
   return { contrast, items: items.toSorted((a, b) => gapOf(b.values) - gapOf(a.values)) }
 }

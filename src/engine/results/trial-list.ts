@@ -3,7 +3,7 @@ import { runAt } from '../../store/runs.ts'
 import { trialsOfRun, type TrialRow } from '../../store/trials.ts'
 import type { Workspace } from '../../store/workspace.ts'
 
-export interface ListedTrial extends Pick<TrialRow, 'item' | 'ordinal' | 'repeat'> {
+export interface ListedTrial extends Pick<TrialRow, 'ordinal' | 'repeat'> {
   /** Its run's place among those asked for. */
   run: number
   label: string
@@ -37,7 +37,6 @@ export function listTrials(workspace: Workspace, { runs, difficulty, round }: Tr
         .filter(({ byRound }) => round === undefined || byRound)
         .map((trial) => ({
           run: place,
-          item: trial.item,
           ordinal: trial.ordinal,
           repeat: trial.repeat,
           label: labels[trial.ordinal]!.label,

@@ -1,23 +1,23 @@
 import { useQuery } from '@tanstack/react-query'
-import { ChevronLeft, ChevronRight } from 'lucide-react'
 import { useEffect, useRef, useState, type ReactNode } from 'react'
 import type { PromptPreview } from '../../engine/plan/draft.ts'
+import { capital } from '../../figures/design.ts'
 import { conditionsAmong } from '../../figures/factors.ts'
 import { count } from '../../figures/format.ts'
-import { uiOf, type Spec, type BenchmarkForm } from '../../ui/benchmarks.ts'
-import { Button } from '../../ui/button.tsx'
+import { uiOf, type Spec } from '../../ui/benchmarks.ts'
 import { Segments } from '../../ui/fields.tsx'
 import { textOf } from '../../ui/form/draft.ts'
 import { trpc, UNWATCHED } from '../../ui/query.ts'
 import { Loaded } from '../../ui/screen.tsx'
 import { Select } from '../../ui/select.tsx'
+import { Stepper } from '../../ui/stepper.tsx'
 
-const ROLES = { system: 'System', user: 'User', assistant: 'Assistant' }
+const around = (at: number, size: number): number => (at + size) % size
 
-function conditionLabels(conditions: PromptPreview['conditions'], form?: BenchmarkForm): string[] {
+function conditionLabels(conditions: PromptPreview['conditions']): string[] {
   const named = conditions.map((one) => ({
     ...one,
-    dataset: form?.wordDataset?.(one.dataset) ?? one.dataset,
+    dataset: (one.isBundled && uiOf(one.benchmark).wordBundled?.(one.dataset)) || one.dataset,
   }))
   return named.map(conditionsAmong(named))
 }
@@ -47,21 +47,19 @@ export function PromptCard({ spec }: { spec: Spec }): ReactNode {
               <div className="prompt-steps">
                 <Stepper
                   noun="condition"
-                  at={condition}
-                  size={conditions.length}
-                  onStep={(to) => setAt({ ...at, condition: to })}
+                  onStep={(by) => setAt({ ...at, condition: around(condition + by, conditions.length) })}
                 >
                   <Select
                     label="Condition"
                     value={String(condition)}
-                    options={conditionLabels(conditions, form).map((label, i) => ({
+                    options={conditionLabels(conditions).map((label, i) => ({
                       value: String(i),
                       label,
                     }))}
                     onChange={(to) => setAt({ ...at, condition: Number(to) })}
                   />
                 </Stepper>
-                <Stepper noun="item" at={item} size={items} onStep={(to) => setAt({ ...at, item: to })}>
+                <Stepper noun="item" onStep={(by) => setAt({ ...at, item: around(item + by, items) })}>
                   <span>
                     Item {count(item + 1)} of {count(items)}
                   </span>
@@ -78,7 +76,7 @@ export function PromptCard({ spec }: { spec: Spec }): ReactNode {
               <div ref={messages} className="prompt-messages" role="group" aria-label="Messages" tabIndex={0}>
                 {requests[call % requests.length]?.map(({ role, parts }, place) => (
                   <div key={place}>
-                    <small className="muted">{ROLES[role]}</small>
+                    <small className="muted">{capital(role)}</small>
                     <pre className="verbatim">
                       {parts.map(({ text, mark }, i) =>
                         mark ? (
@@ -99,23 +97,5 @@ export function PromptCard({ spec }: { spec: Spec }): ReactNode {
         </Loaded>
       )}
     </section>
-  )
-}
-
-function Stepper(props: {
-  noun: string
-  at: number
-  size: number
-  onStep(to: number): void
-  children: ReactNode
-}): ReactNode {
-  const { noun, at, size } = props
-  const step = (by: number) => () => props.onStep((at + by + size) % size)
-  return (
-    <div className="prompt-stepper">
-      <Button icon={ChevronLeft} look="quiet" aria-label={`Previous ${noun}`} onClick={step(-1)} />
-      {props.children}
-      <Button icon={ChevronRight} look="quiet" aria-label={`Next ${noun}`} onClick={step(1)} />
-    </div>
   )
 }

@@ -18,7 +18,7 @@ import { linkToSide } from '../benchmarks.ts'
 import { amend, useChoice } from '../route.ts'
 import { Loaded } from '../screen.tsx'
 import { SelectField } from '../select.tsx'
-import { RunCell, TableCard } from '../table-card.tsx'
+import { TableCard } from '../table-card.tsx'
 import { tell } from '../toasts.tsx'
 import { linkToQuestion, MEASURES, queryOf } from './asked.ts'
 
@@ -246,12 +246,7 @@ function Answer({ contrast, items, benchmark, ids, detect }: AnswerProps): React
           </div>
         </Chart>
       </FigureNotes>
-      <TableCard
-        table={table}
-        dress={(text, row, column) => (
-          <RunCell text={text} href={column === 'Item' ? linkOf(items[row]!) : undefined} />
-        )}
-      />
+      <TableCard table={table} link={(row, column) => column === 'Item' && linkOf(items[row]!)} />
     </>
   )
 }

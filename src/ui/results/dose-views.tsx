@@ -19,8 +19,7 @@ import { trpc } from '../query.ts'
 import { useChoice } from '../route.ts'
 import { Empty, Loaded, Missing } from '../screen.tsx'
 import { Select } from '../select.tsx'
-import { RunCell, TableCard } from '../table-card.tsx'
-import { linkToRun } from './links.ts'
+import { TableCard } from '../table-card.tsx'
 
 /** A chart of the dose in one place, or in all of them, with the control that picks it. */
 function PlacedChart({
@@ -119,10 +118,7 @@ function Flips({ comparison: { runs } }: ViewProps): ReactNode {
     )
   }
   const dress = (text: string, row: number, column: string): ReactNode => {
-    const run = table.runs[row]!
-    const { pairs, onlyFirst, onlySecond, adjustedPValue } = run.versusClean!
-    if (column === 'Model') return <RunCell text={text} model={run.model} href={linkToRun(run, runs)} />
-
+    const { pairs, onlyFirst, onlySecond, adjustedPValue } = table.runs[row]!.versusClean!
     if (column === 'Broke' || column === 'Mended') {
       const share = (column === 'Broke' ? onlyFirst : onlySecond) / pairs
       return (
@@ -143,9 +139,7 @@ function Flips({ comparison: { runs } }: ViewProps): ReactNode {
 
 function Tables({ comparison: { runs } }: ViewProps): ReactNode {
   const tables = useMemo(() => [...studyTables(runs), runsTable(runs)], [runs])
-  const dress = (text: string, row: number, column: string): ReactNode =>
-    column === 'Run' ? <RunCell text={text} href={linkToRun(runs[row]!, runs)} /> : text
-  return tables.map((table) => <TableCard key={table.title} table={table} dress={dress} />)
+  return tables.map((table) => <TableCard key={table.title} table={table} />)
 }
 
 /** The tabs that a dose brings. After a benchmark's own come only those of what the dose does. */

@@ -20,6 +20,10 @@ import { Matrix, type MatrixColumn } from './matrix.tsx'
 /** With more items than this, those on which the runs agree are hidden at first. */
 const FITS_THE_WINDOW = 20
 
+/** Whether an item was right in some trial and wrong in another. */
+const isSplit = ({ cells }: MatrixRow): boolean =>
+  cells.some((cell) => cell && cell.correct > 0) && cells.some((cell) => cell && cell.correct < cell.trials)
+
 /** Items against runs. Datasets that share items are shown together. */
 export function Items({ studies, comparison: { runs: own } }: ViewProps): ReactNode {
   const ids = studies.map(({ study }) => study)
@@ -37,43 +41,18 @@ export function Items({ studies, comparison: { runs: own } }: ViewProps): ReactN
   const shown =
     wanted === undefined
       ? panels.toSorted((a, b) => b.length - a.length)[0]
-      : panels.find((runs) => runs.some(({ dataset }) => dataset === wanted))
-  if (!shown) return <Missing what="dataset" clears={['dataset']} />
-  const options = panels.map((runs) => ({
-    value: runs[0]!.dataset,
-    label: distinct(runs.map(({ dataset }) => dataset)).join(' and '),
-  }))
-  return (
-    <Panel runs={shown} beside={beside.map(refOf)}>
-      {panels.length > 1 && (
-        <Select
-          label="Dataset"
-          value={shown[0]!.dataset}
-          options={options}
-          onChange={(dataset) => amend({ dataset })}
-        />
-      )}
-    </Panel>
-  )
-}
-
-/** Whether an item was right in some trial and wrong in another. */
-const isSplit = ({ cells }: MatrixRow): boolean =>
-  cells.some((cell) => cell && cell.correct > 0) && cells.some((cell) => cell && cell.correct < cell.trials)
-
-function Panel({
-  runs,
-  beside,
-  children,
-}: {
-  runs: ComparedRun[]
-  beside: string[]
-  children: ReactNode
-}): ReactNode {
+      : panels.find((members) => members.some(({ dataset }) => dataset === wanted))
+  const runs = shown ?? own
   const { levels, columns } = layOut(runs)
-  const wanted = { runs: columns.map(({ run }) => refOf(run)), beside }
-  const loaded = useQuery(trpc.compare.matrix.queryOptions(wanted, { placeholderData: undefined }))
+  const asked = { runs: columns.map(({ run }) => refOf(run)), beside: beside.map(refOf) }
+  const loaded = useQuery(trpc.compare.matrix.queryOptions(asked, { placeholderData: undefined }))
   const [only, setOnly] = useChoice('only')
+  if (!shown) return <Missing what="dataset" clears={['dataset']} />
+
+  const options = panels.map((members) => ({
+    value: members[0]!.dataset,
+    label: distinct(members.map(({ dataset }) => dataset)).join(' and '),
+  }))
   const all = loaded.data ?? []
   const split = all.filter(isSplit)
   const onlySplit = only ? only === 'disagreements' : split.length > 0 && all.length > FITS_THE_WINDOW
@@ -89,7 +68,14 @@ function Panel({
           <Checkbox checked={onlySplit} onChange={(isOn) => setOnly(isOn ? 'disagreements' : 'all')}>
             Only disagreements
           </Checkbox>
-          {children}
+          {panels.length > 1 && (
+            <Select
+              label="Dataset"
+              value={runs[0]!.dataset}
+              options={options}
+              onChange={(dataset) => amend({ dataset })}
+            />
+          )}
         </>
       }
     >

@@ -1,6 +1,6 @@
 import type { Canvas, Marked } from '../../figures/charts/figure.ts'
 import { refOf } from '../../figures/series.ts'
-import type { ComparedRun } from '../../stats/results.ts'
+import type { ComparedRun, RunResult } from '../../stats/results.ts'
 import { linkToSide } from '../benchmarks.ts'
 import { linkToQuestion, questionOf } from '../findings/asked.ts'
 import { linkWith } from '../route.ts'
@@ -11,11 +11,16 @@ export const NO_MARK = { runs: undefined, outcome: undefined, difficulty: undefi
 export const linkToTrials = (runs: string[], narrowed: Omit<Marked, 'runs'> = {}): string =>
   linkWith({ ...NO_MARK, ...narrowed, view: 'trials', runs })
 
+type OfStudy = Omit<ComparedRun, 'panel'>
+
+const isOfStudy = (run: RunResult): run is OfStudy => 'study' in run
+
+const findRun = (all: OfStudy[], run: RunResult): OfStudy | undefined =>
+  all.find(({ id, model, scoring }) => id === run.id && model === run.model && scoring === run.scoring)
+
 /** A run's trials, beside those of the clean run that it was tested against. */
-export function linkToRun(run: ComparedRun, all: ComparedRun[], item?: number, repeat?: number): string {
-  const clean = all.find(
-    ({ id, model, scoring }) => id === run.versusClean?.run && model === run.model && scoring === run.scoring,
-  )
+export function linkToRun(run: OfStudy, all: OfStudy[], item?: number, repeat?: number): string {
+  const clean = run.versusClean && findRun(all, { ...run, id: run.versusClean.run })
   // In another dataset, the same place may hold another item.
   const isPair = clean && (item === undefined || clean.datasetHash === run.datasetHash)
   return linkToSide((isPair ? [clean, run] : [run]).map(refOf), item, repeat)
@@ -27,12 +32,8 @@ export const linksAmong =
   (marked) => {
     if (!('runs' in marked)) return linkToQuestion(questionOf(marked))
     const { runs: drawn, ...narrowed } = marked
-    const runs = drawn.flatMap(
-      (run) =>
-        all.find(
-          ({ id, model, scoring }) => id === run.id && model === run.model && scoring === run.scoring,
-        ) ?? [],
-    )
+    // A run from outside the comparison, such as a person's games, names its study itself.
+    const runs = drawn.flatMap((run) => findRun(all, run) ?? (isOfStudy(run) ? run : []))
     if (runs.length === 0) return undefined
     const isWhole = runs.length === 1 && Object.values(narrowed).every((part) => part === undefined)
     return isWhole ? linkToRun(runs[0]!, all) : linkToTrials(runs.map(refOf), narrowed)

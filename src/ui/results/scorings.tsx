@@ -13,7 +13,7 @@ import { Card } from '../card.tsx'
 import { api } from '../host/index.ts'
 import { trpc } from '../query.ts'
 import { Loaded } from '../screen.tsx'
-import { RunCell, TableCard } from '../table-card.tsx'
+import { TableCard } from '../table-card.tsx'
 import type { StudyRow } from '../../workbench/studies.ts'
 
 export function Scorings({ studies, comparison }: ViewProps): ReactNode {
@@ -73,10 +73,9 @@ function StudyScoring({
                 { label: 'Standard', cell: ({ standard }) => design.wordOutcome(standard.diagnosis) },
                 { label: 'Reference', cell: ({ reference }) => design.wordOutcome(reference.diagnosis) },
               ])}
-              dress={(text, i, column) => {
+              link={(i, column) => {
                 const { run, ordinal, repeat } = disagreements[i]!
-                const href = linkToSide([refOf({ study, id: run })], ordinal, repeat)
-                return column === 'Item' ? <RunCell text={text} href={href} /> : text
+                return column === 'Item' && linkToSide([refOf({ study, id: run })], ordinal, repeat)
               }}
             />
           )}

@@ -14,7 +14,7 @@ import { trpc } from '../query.ts'
 import { linkWith, useChoice, useRoute } from '../route.ts'
 import { Empty, Loaded, Missing } from '../screen.tsx'
 import { Select } from '../select.tsx'
-import { RunCell, TableCard } from '../table-card.tsx'
+import { TableCard } from '../table-card.tsx'
 import { linkToRun, NO_MARK } from './links.ts'
 
 const OUTCOMES: Record<string, string> = {
@@ -113,15 +113,9 @@ function TrialList({
         </Empty>
       ) : (
         <TableCard
-          table={table}
+          table={{ ...table, runs: shown.map(({ run }) => runs[run]!) }}
+          link={(row, column) => column === 'Item' && linkOf(shown[row]!)}
           fills
-          dress={(text, row, column) => (
-            <RunCell
-              text={text}
-              model={column === 'Model' ? text : undefined}
-              href={column === 'Item' ? linkOf(shown[row]!) : undefined}
-            />
-          )}
         />
       )}
     </>

@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react'
 import { distinct } from '../../../figures/series.ts'
 import type { Spec, BenchmarkForm } from '../../../ui/benchmarks.ts'
 import { Choices, Field } from '../../../ui/fields.tsx'
-import { change, namesIn, useDraft } from '../../../ui/form/draft.ts'
+import { change, namesIn } from '../../../ui/form/draft.ts'
 import { FileChoices, pathsIn } from '../../../ui/form/file-choices.tsx'
 import { OptionControl } from '../../../ui/form/option-control.tsx'
 import { UNWATCHED } from '../../../ui/query.ts'
@@ -66,7 +66,4 @@ function Grid({ spec }: { spec: Spec }): ReactNode {
 export const form: BenchmarkForm = {
   Grid,
   gridFields: ['dataset', 'data_path', 'repeats', 'temperature'],
-  // A file of one's own may be called "starter" too.
-  wordDataset: (dataset) =>
-    setsIn(useDraft.getState().spec ?? {}).includes(dataset) ? labelOf(dataset) : dataset,
 }

@@ -110,11 +110,11 @@ export function QuestionForm({ set, id, stored, isReadOnly, onSaved }: FormProps
         value={fields.question}
         onChange={(question) => change({ question })}
       />
-      <div>
+      <div className="field-row">
         {list('answer', 'Answers', 'One on each line. Any will do.')}
         {list('choices', 'Choices', 'For multiple choice: one on each line')}
       </div>
-      <div>
+      <div className="field-row">
         {text('threshold', 'Threshold', 'None: same words')}
         <SelectField
           label="Written by"
@@ -125,12 +125,12 @@ export function QuestionForm({ set, id, stored, isReadOnly, onSaved }: FormProps
         {text('category', 'Category')}
         {text('id', 'Id', 'Automatic')}
       </div>
-      <div>
+      <div className="field-row">
         {text('source', 'Source')}
         {text('notes', 'Notes')}
       </div>
       {stored && stored.accept.length + stored.reject.length > 0 && (
-        <div>
+        <div className="field-row">
           {list('accept', 'Always accepted', 'One reply on each line')}
           {list('reject', 'Always rejected', 'One reply on each line')}
         </div>
@@ -146,7 +146,7 @@ export function QuestionForm({ set, id, stored, isReadOnly, onSaved }: FormProps
           This workspace also holds decisions on {counted(tuned.replies, 'reply', 'replies')} to it.
         </Notice>
       )}
-      <div className="try-reply">
+      <div className="field-row try-reply">
         <TextField
           label="Try a reply"
           placeholder={

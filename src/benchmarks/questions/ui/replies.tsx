@@ -7,6 +7,7 @@ import { Card } from '../../../ui/card.tsx'
 import { Dialog } from '../../../ui/dialog.tsx'
 import { amend, useRoute } from '../../../ui/route.ts'
 import { Loaded, Missing } from '../../../ui/screen.tsx'
+import { Fold } from '../../../ui/transcript/fold.tsx'
 import { VirtualList } from '../../../ui/virtual-list.tsx'
 import { passesAt, wordSimilarity } from '../figures/tuning.ts'
 import type { DistinctReply, QuestionAddress, Tuning } from '../queries/tuning.ts'
@@ -126,18 +127,13 @@ function FullReplies({
       description="The replies that were read as this answer, as they came."
       onClose={onClose}
     >
-      <div className="full-replies" role="group" aria-label="Full replies" tabIndex={0}>
-        <Loaded query={loaded}>
-          {(texts) =>
-            texts.map(({ text, count: times }) => (
-              <div key={text}>
-                <small className="muted">{counted(times, 'time')}</small>
-                <pre className="verbatim">{text}</pre>
-              </div>
-            ))
-          }
-        </Loaded>
-      </div>
+      <Loaded query={loaded}>
+        {(texts) =>
+          texts.map(({ text, count: times }) => (
+            <Fold key={text} title={counted(times, 'time')} text={text} isOpen />
+          ))
+        }
+      </Loaded>
     </Dialog>
   )
 }

@@ -35,7 +35,7 @@ export function SetEditor({
   const pick = (question: string): void => amend({ question })
   return (
     <>
-      <div className="view-bar set-bar">
+      <div className="view-bar">
         <Button icon={ChevronLeft} look="quiet" aria-label="All sets" onClick={() => showSet()} />
         <h2 className="one-line">{setName({ dataset: name, datasetOrigin: listed?.origin })}</h2>
         <span className="muted one-line grows">{listed ? wordAuthors(listed) : 'No question yet'}</span>

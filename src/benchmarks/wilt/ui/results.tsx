@@ -2,17 +2,17 @@ import './wilt.css'
 import { useQuery } from '@tanstack/react-query'
 import { ArrowLeftRight, Dices } from 'lucide-react'
 import { useMemo, type ReactNode } from 'react'
-import { filled, type RunTable } from '../../../figures/run-tables.ts'
+import { filled } from '../../../figures/run-tables.ts'
 import { refOf } from '../../../figures/series.ts'
 import { Button } from '../../../ui/button.tsx'
 import { Charts } from '../../../ui/chart.tsx'
 import { openDraft } from '../../../ui/form/draft.ts'
 import { linkToSide, type ResultsView } from '../../../ui/benchmarks.ts'
 import { Empty, Loaded } from '../../../ui/screen.tsx'
-import { RunCell, TableCard } from '../../../ui/table-card.tsx'
+import { TableCard } from '../../../ui/table-card.tsx'
 import { analysisFigures, scoreBars } from '../figures/charts.ts'
-import { analysesTable, difficultyTable, leaderboard, swapTable, type ByCell } from '../figures/tables.ts'
-import type { WiltOverview, WiltRun } from '../queries/overview.ts'
+import { analysesTable, difficultyTable, leaderboard, swapTable } from '../figures/tables.ts'
+import type { WiltOverview } from '../queries/overview.ts'
 import { api, trpc } from './api.ts'
 
 interface ViewProps extends WiltOverview {
@@ -33,17 +33,6 @@ export const views = [
   },
 }))
 
-/** A model's name leads to its games or, in the swap matrix, each cell does. */
-function RunTableCard({ table }: { table: RunTable<WiltRun> & Partial<ByCell<WiltRun>> }): ReactNode {
-  const dress = (text: string, row: number, column: string): ReactNode => {
-    const model = column === 'Model' ? table.runs[row]!.model : undefined
-    const run = table.runAt ? table.runAt(row, column) : model && table.runs[row]
-    const href = run && run.trials > 0 ? linkToSide([refOf(run)]) : undefined
-    return <RunCell text={text} model={model} href={href} />
-  }
-  return <TableCard table={table} dress={dress} />
-}
-
 function Leaderboard({ study, runs, byDifficulty }: ViewProps): ReactNode {
   const board = leaderboard(runs)
   const personNotes = runs.some((run) => run.study !== study)
@@ -52,10 +41,10 @@ function Leaderboard({ study, runs, byDifficulty }: ViewProps): ReactNode {
   const bars = useMemo(() => scoreBars(runs), [runs])
   return (
     <>
-      <RunTableCard table={{ ...board, notes: [...board.notes, ...personNotes] }} />
+      <TableCard table={{ ...board, notes: [...board.notes, ...personNotes] }} />
       <Charts figures={bars} />
       {filled([difficultyTable(runs, byDifficulty)]).map((table) => (
-        <RunTableCard key={table.title} table={table} />
+        <TableCard key={table.title} table={table} />
       ))}
     </>
   )
@@ -72,7 +61,7 @@ function Analyses({ study, runs }: ViewProps): ReactNode {
           </Empty>
         ) : (
           <>
-            <RunTableCard table={analysesTable(runs, analyses)} />
+            <TableCard table={analysesTable(runs, analyses)} />
             <Charts figures={analysisFigures(runs, analyses)} />
           </>
         )
@@ -83,7 +72,11 @@ function Analyses({ study, runs }: ViewProps): ReactNode {
 
 function Swaps({ study, runs }: ViewProps): ReactNode {
   const table = swapTable(runs)
-  if (table.rows.length > 0) return <RunTableCard table={table} />
+  const link = (row: number, column: string): string | undefined => {
+    const run = table.runAt(row, column)
+    return run?.trials ? linkToSide([refOf(run)]) : undefined
+  }
+  if (table.rows.length > 0) return <TableCard table={table} link={link} />
   const own = runs.filter((run) => run.study === study && !run.source)
   return (
     <Empty icon={ArrowLeftRight} title="This study swaps no tests">

@@ -1,6 +1,6 @@
 import './datasets.css'
 import { useQuery } from '@tanstack/react-query'
-import { Download, FolderOpen, LoaderCircle, Plus, ScanSearch, Sparkles, Database } from 'lucide-react'
+import { Download, FolderOpen, LoaderCircle, Plus, ScanSearch, Sparkles } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { count, counted } from '../../../../figures/format.ts'
 import { Button } from '../../../../ui/button.tsx'
@@ -8,7 +8,7 @@ import { ConfirmButton } from '../../../../ui/dialog.tsx'
 import { Notice } from '../../../../ui/notice.tsx'
 import { UNWATCHED, type Loading } from '../../../../ui/query.ts'
 import { amend, linkTo, useRoute } from '../../../../ui/route.ts'
-import { Loaded, Screen, Empty } from '../../../../ui/screen.tsx'
+import { Loaded, Missing, Screen } from '../../../../ui/screen.tsx'
 import { ACTIONS, TableHead } from '../../../../ui/table-head.tsx'
 import type { DatasetList as Listing, DatasetSummary } from '../../dataset.ts'
 import { api, trpc } from '../api.ts'
@@ -28,12 +28,7 @@ export function DatasetsScreen(): ReactNode {
   if (dataset) return <DatasetBrowser key={`${name} ${dataset.hash}`} dataset={dataset} />
   return (
     <Screen title="Datasets">
-      <Empty icon={Database} title={`There is no dataset called ${name}`}>
-        <p>It may have been removed, or its file may be damaged.</p>
-        <a className="button" href={linkTo('datasets')}>
-          All datasets
-        </a>
-      </Empty>
+      <Missing what="dataset" clears={['dataset', 'row', 'view', 'kind']} />
     </Screen>
   )
 }

@@ -1,13 +1,12 @@
 import { useQuery } from '@tanstack/react-query'
-import { ChevronLeft, ChevronRight } from 'lucide-react'
 import { useId, type ReactNode } from 'react'
 import { count, itemName, modelName } from '../../../../figures/format.ts'
 import type { TrialAddress } from '../../../../store/find-trial.ts'
-import { Button } from '../../../../ui/button.tsx'
 import { Segments } from '../../../../ui/fields.tsx'
 import { placeWith } from '../../../../ui/places.ts'
 import { amend, go, linkTo } from '../../../../ui/route.ts'
 import { Select } from '../../../../ui/select.tsx'
+import { Stepper } from '../../../../ui/stepper.tsx'
 import type { PlaygroundSheet, StoredSource } from '../../routes/playground.ts'
 import { trpc } from '../api.ts'
 import { useDraft } from './draft.ts'
@@ -78,8 +77,7 @@ function RowPicker(props: { dataset: string; row: number; datasets: string[]; ro
         options={[...new Set([...datasets, dataset])].map((name) => ({ value: name, label: name }))}
         onChange={(name) => amend({ dataset: name, row: 0 })}
       />
-      <div className="row-picker">
-        <Button icon={ChevronLeft} aria-label="Previous row" onClick={() => move(row - 1)} />
+      <Stepper noun="row" onStep={(by) => move(row + by)}>
         <input
           className="input"
           aria-label="Row"
@@ -88,9 +86,8 @@ function RowPicker(props: { dataset: string; row: number; datasets: string[]; ro
           onFocus={({ target }) => target.select()}
           onChange={({ target }) => move((parseInt(target.value, 10) || 1) - 1)}
         />
-        <Button icon={ChevronRight} aria-label="Next row" onClick={() => move(row + 1)} />
         {rows !== undefined && <span className="muted">of {count(rows)}</span>}
-      </div>
+      </Stepper>
     </div>
   )
 }
