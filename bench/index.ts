@@ -23,6 +23,7 @@ const COMPARISONS = new Map<string, () => Promise<Comparison | Comparison[]>>([
 const OTHERS = new Map<string, () => Promise<{ measure: () => Promise<Table> }>>([
   ['judge', () => import('./judge.ts')],
   ['simulation', () => import('./simulation.ts')],
+  ['coverage', () => import('./coverage.ts')],
   ['sizes', () => import('./sizes.ts')],
   ['workbench', () => import('./workbench.ts')],
   ['sandbox-memory', () => import('./sandbox-memory.ts')],

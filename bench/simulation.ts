@@ -18,7 +18,7 @@ import { inScratchFolder } from './measure.ts'
 /** Made-up studies with a known truth, judged by the code that judges real ones. */
 
 const MOST_ITEMS = 2000
-const MISSING = 0.1
+export const MISSING = 0.1
 /** In log odds: how items differ in difficulty, how one item suits one model, and how much better the second model is. */
 const [DIFFICULTY, AFFINITY, EFFECT] = [1.5, 0.7, 0.5]
 
@@ -26,9 +26,9 @@ const BETTER: Question = { between: { factor: 'model' }, where: [], measure: 'ac
 const ROBUST: Question = { ...BETTER, across: { factor: 'noise_ratio' } }
 const CLEAN: Question = { ...BETTER, where: [{ factor: 'noise_ratio', levels: ['0'] }] }
 
-const normal = (random: Random): number =>
+export const normal = (random: Random): number =>
   Math.sqrt(-2 * Math.log(1 - random.fraction())) * Math.cos(2 * Math.PI * random.fraction())
-const chanceOf = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds))
+export const chanceOf = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds))
 
 /** What the effect adds to the accuracy, over all the items that could be drawn. */
 const TRUTH = Array.from({ length: 1601 }, (_, i) => i / 100 - 8).reduce((total, z) => {

@@ -66,13 +66,11 @@ export function studyHeadline({
   shard,
 }: Omit<StudyResult, 'runs'>): string {
   const part = shard ? `; only shard ${shard.index}/${shard.count} of study ${shard.study}` : ''
-  return `${oneLine(name)} (study ${study}, ${status}, ${scoring} scoring${wordRules(rules)}${part})`
+  return `${oneLine(name)} (${[`study ${study}`, status, `${scoring} scoring`, ...wordRules(rules)].join(', ')}${part})`
 }
 
-/** Such as ", eval_round 2". */
-const wordRules = (rules: unknown): string =>
-  Object.entries<string | number | undefined>(Object(rules))
-    .map(([name, value]) =>
-      value === undefined ? '' : `, ${name.replace(/[A-Z]/g, '_$&').toLowerCase()} ${value}`,
-    )
-    .join('')
+/** A marking's rules under their flags' names, such as "eval_round 2". */
+export const wordRules = (rules: unknown): string[] =>
+  Object.entries<string | number | undefined>(Object(rules)).flatMap(([name, value]) =>
+    value === undefined ? [] : `${name.replace(/[A-Z]/g, '_$&').toLowerCase()} ${value}`,
+  )

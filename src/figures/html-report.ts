@@ -25,13 +25,13 @@ const note = (text: string): string => `<p class="note">${escapeHtml(text)}</p>`
 /** One file that opens offline. It has no script, and its policy forbids any request. */
 export async function htmlReport(
   presentation: Presentation,
-  data: ReportData & { analysis?: unknown },
+  data: ReportData,
   document: Document,
 ): Promise<string> {
   const { studies, comparison, analysis, findings, methods } = data
   const { runs } = comparison
   const canvas = { document, width: 1040, colourOf: modelColours(data.models) }
-  const figures = await figuresOf(presentation, data, analysis)
+  const figures = await figuresOf(presentation, data)
   const section = (figure: Figure): string =>
     `<h2>${escapeHtml(figure.title)}</h2>\n${note(figure.caption)}\n${figure.draw(canvas).outerHTML}`
   const title = escapeHtml(studies.map(({ name }) => name).join('; '))

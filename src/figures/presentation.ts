@@ -45,14 +45,14 @@ export async function leadingFigures(
 }
 
 /** Every chart of a report. */
-export async function figuresOf(own: Presentation, data: ReportData, analysis: unknown): Promise<Figure[]> {
+export async function figuresOf(own: Presentation, data: ReportData): Promise<Figure[]> {
   const { forestPlot } = await import('./charts/forest.ts')
   const { doseFigures } = await import('./charts/dose-figures.ts')
   const { runs } = data.comparison
   const isLed = own.figures !== undefined || !hasDose(runs)
   return [
     ...(data.findings.length > 0 ? [forestPlot(data.findings)] : []),
-    ...(isLed ? await leadingFigures(own, runs, analysis) : []),
+    ...(isLed ? await leadingFigures(own, runs, data.analysis) : []),
     ...(!isLed || runs.some(doseOf) ? doseFigures(data, isLed) : []),
   ]
 }

@@ -1,12 +1,14 @@
 import type { Interval } from '../stats/intervals.ts'
 import type { RunResult } from '../stats/results.ts'
 import type { CsvRow } from './csv.ts'
-import { capital } from './design.ts'
+import { capital, designOf } from './design.ts'
 import { distinct } from './series.ts'
 
 /** Each run as one flat row of unrounded numbers: the fields of its JSON, with those inside others spread out. */
 export function runsAsCsv(runs: (RunResult & { panel?: string; ref?: string })[]): CsvRow[] {
-  const diagnoses = distinct(runs.flatMap((run) => Object.keys(run.diagnoses)))
+  const diagnoses = distinct(
+    [designOf(runs[0]?.benchmark).declared, ...runs].flatMap((one) => Object.keys(one.diagnoses ?? {})),
+  )
   return runs.map(({ series: _series, panel: _panel, ref: _ref, ...run }) => {
     const { factors, interval, repeats, versusClean: pair, accuracyByRound = [], warnings, ...own } = run
     const { diagnoses: counts, remarks: _remarks, kept: _kept, ...fields } = own

@@ -16,8 +16,8 @@ export type RunColumns<Run = RunResult> = (WordedColumn<Run> | false)[]
 export const P_NOTE =
   'p: exact McNemar test against the clean run (with repeats, a sign-flip test over items), Holm-adjusted.'
 
-export const tally = ({ correct, trials }: Pick<RunResult, 'correct' | 'trials'>): Cell =>
-  amount('plain', correct, { of: trials })
+export const tally = (of?: Pick<RunResult, 'correct' | 'trials'>): Cell =>
+  amount('plain', of?.correct, { of: of?.trials })
 
 /** By dataset and dose, then the best first. */
 export function ranked<Run extends RunResult>(runs: Run[], tieBreak: (run: Run) => number = () => 0): Run[] {

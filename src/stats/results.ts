@@ -148,6 +148,8 @@ export interface ReportData {
   breakdown: Breakdown
   replies: SampledReply[]
   findings: Finding[]
+  /** What the benchmark's `analyse` gave. */
+  analysis: unknown
   /** How the results were made, as paragraphs for a paper. */
   methods: string[]
 }

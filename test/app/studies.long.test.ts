@@ -1,7 +1,8 @@
+import { readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, it } from 'vitest'
 import { seriousFindings } from '../support/accessibility.ts'
-import { marksOf, openWorkbench } from '../support/browser.ts'
+import { marksOf, openWorkbench, saveThrough } from '../support/browser.ts'
 import { rulelab, spawnRulelab } from '../support/cli.ts'
 import { dropFiles } from '../support/drop.ts'
 import { scratch, write } from '../support/files.ts'
@@ -131,4 +132,25 @@ it('follows a study in a terminal, then renames, duplicates and deletes it', asy
   await page.getByRole('heading', { name: /Does the model find the rule/ }).waitFor()
   const again = await rulelab([...args, '--noise_ratio', '0,0.2', '--dry-run'])
   expect(again.json).toMatchObject({ trials: 8, storedTrials: 4, calls: [4, 4] })
+})
+
+it('exports the same files as the command line, which say that they are a shard', async () => {
+  const { args } = await scriptedStudy(() => RIGHT)
+  await rulelab([...args, '--noise_ratio', '0,0.3', '--shard', '0/2'])
+  const { page } = await openWorkbench()
+  await page.getByRole('link', { name: 'Results', exact: true }).click()
+  const formats = { csv: 'Runs (CSV)', md: 'Tables (Markdown)', html: 'Report (HTML)' }
+  for (const [format, item] of Object.entries(formats)) {
+    const saved = readFileSync(
+      await saveThrough(page, page.getByRole('button', { name: 'Export' }), item),
+      'utf8',
+    )
+    const { stdout } = await rulelab(['report', '--format', format])
+    // Plot numbers its markers on through all that one process draws.
+    expect(saved.replace(/plot-marker-\d+/g, '')).toBe(stdout.replace(/plot-marker-\d+/g, ''))
+    expect(saved).toContain('shard')
+  }
+  const chart = page.getByRole('region', { name: 'Accuracy against noise' })
+  const png = await saveThrough(page, chart.getByRole('button', { name: 'Save' }), 'PNG')
+  expect(readFileSync(png, 'latin1').slice(0, 4)).toBe('\x89PNG')
 })

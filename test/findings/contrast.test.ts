@@ -1,5 +1,6 @@
+import { readFileSync, writeFileSync } from 'node:fs'
 import { expect, it } from 'vitest'
-import { rulelab } from '../support/cli.ts'
+import { csvRows, rulelab } from '../support/cli.ts'
 import { readPrompt, RIGHT, scriptedStudy, WRONG } from '../support/induction.ts'
 import { failure } from '../support/model-server.ts'
 import { guess, scriptedGames } from '../support/wilt.ts'
@@ -78,4 +79,18 @@ it('serves WILT and the questions too', async () => {
   expect((await rulelab(['report', '--json'])).json.findings).toMatchObject([
     { between: 'model', estimate: gapIn(asked) },
   ])
+})
+
+it("writes a table's numbers to CSV as numbers, and guards a name that looks like a formula", async () => {
+  const { args, config } = await scriptedStudy(underNoise, { rows: 16 })
+  writeFileSync(config, readFileSync(config, 'utf8').replace('"gpt"', '"=gpt"'))
+  await rulelab([...args.with(args.indexOf('gpt'), '=gpt'), '--noise_ratio', '0,0.3'])
+  const table = async (name) =>
+    csvRows((await rulelab(['report', '--table', name, '--format', 'csv'])).stdout)
+  const number = expect.stringMatching(/^-\d+\.\d+$/)
+  expect(await table('findings')).toMatchObject([{ Points: '-75', '95% interval low': number }])
+  expect(await table('change-from-clean')).toMatchObject([
+    { Model: "'=gpt", '30% noise': '-75', '30% noise high': number },
+  ])
+  expect((await table('runs'))[1]).toMatchObject({ Correct: '4', 'Correct of': '16', 'Accuracy %': '25' })
 })

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest'
+import { coverageOf } from '../../bench/coverage.ts'
 import { simulate } from '../../bench/simulation.ts'
 
 const STUDIES = 100
@@ -22,4 +23,10 @@ it('keeps its error rates on made-up studies of 20, 50 and 250 items', async () 
   }
   const coverages = rows.flatMap(({ coverage }) => coverage)
   expect(coverages.reduce((a, b) => a + b) / coverages.length).toBeGreaterThanOrEqual(0.93)
+})
+
+it("covers a run's true accuracy about 95 times in 100, with repeats and failed trials", () => {
+  const covered = coverageOf(10, 300)
+  expect(covered.reduce((a, b) => a + b) / covered.length).toBeCloseTo(0.955, 1.6)
+  expect(Math.min(...covered)).toBeGreaterThanOrEqual(0.93 - errorOf(0.93, 300))
 })

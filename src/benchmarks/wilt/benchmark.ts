@@ -1,5 +1,6 @@
 import { defineBenchmark } from '../../engine/contract/define.ts'
 import { BASELINE_LABEL } from '../../models/baselines.ts'
+import { sum } from '../../stats/intervals.ts'
 import { readGame } from './baseline/conversation.ts'
 import { confirm, eliminate } from './baseline/players.ts'
 import { asJudged } from './ending.ts'
@@ -8,7 +9,7 @@ import { play } from './game.ts'
 import { checkRule, checkScoring } from './judge/index.ts'
 import { load, liesIn } from './load.ts'
 import { options } from './options.ts'
-import { analyseForReport } from './queries/analyses.ts'
+import { analyseRuns } from './queries/analyses.ts'
 import { score } from './score.ts'
 import { formats } from './script/formats.ts'
 import { SPLITS } from './splits.ts'
@@ -92,11 +93,20 @@ export const wilt = defineBenchmark<WiltShapes, typeof options>({
   },
   report: {
     ...presentation,
-    analyse: analyseForReport,
-    metrics: ({ tests = 0 }, trials, _items, diagnoses) => ({
+    analyse: analyseRuns,
+    metrics: ({ tests = 0 }, trials, items, diagnoses) => ({
       averageTests: trials === 0 ? null : tests / trials,
       invalid: diagnoses.invalid ?? 0,
       noGuess: diagnoses['no-guess'] ?? 0,
+      difficulties: [...Map.groupBy(items(), ({ notes }) => notes.difficulty)].flatMap(([difficulty, own]) =>
+        difficulty
+          ? {
+              difficulty,
+              correct: sum(own.map((one) => one.correct)),
+              trials: sum(own.map((one) => one.trials)),
+            }
+          : [],
+      ),
     }),
     columns: ({ item, drawn, answer, detail }) => ({
       noisySlots: drawn.lies.join(' '),

@@ -115,4 +115,5 @@ export interface WiltResult extends RunResult {
   noGuess?: number
   repeatedTests?: number
   points?: number
+  difficulties?: { difficulty: string; correct: number; trials: number }[]
 }

@@ -1,7 +1,7 @@
 import { extname } from 'node:path'
 import { Option, type Command } from 'commander'
 import { inputError } from '../../base/errors.ts'
-import { reportData } from '../../engine/results/report-data.ts'
+import { openReport } from '../../engine/results/report-data.ts'
 import {
   FIGURE_FORMATS,
   listReport,
@@ -61,7 +61,7 @@ export function report(program: Command): void {
         studies: heads,
         comparison,
         findings,
-      } = reportData(terminal.lab.workspace, studies, flags.where)
+      } = openReport(terminal.lab.workspace, studies, flags.where)
       const runs = comparison.runs.map(({ panel: _panel, study, ...run }) =>
         studies.length > 1 ? { ...run, study } : run,
       )

@@ -1,5 +1,6 @@
 import { inputError } from '../../base/errors.ts'
 import { canonicalJson } from '../../base/hash.ts'
+import { wordRules } from '../../figures/format.ts'
 import type { Scoring } from '../../sandbox/types.ts'
 import { comparePaired, type Paired } from '../../stats/paired.ts'
 import type { RunResult } from '../../stats/results.ts'
@@ -71,11 +72,5 @@ export function compareRuns(
 }
 
 /** The flags of `rescore` that ask for a marking. */
-export function flagsOfMarking({ scoring, rules }: Marking): string {
-  const given = Object.entries<string | number | undefined>({ scoring, ...Object(rules) }).filter(
-    ([, value]) => value !== undefined,
-  )
-  return given
-    .map(([name, value]) => `--${name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)} ${value}`)
-    .join(' ')
-}
+export const flagsOfMarking = ({ scoring, rules }: Marking): string =>
+  `--${wordRules({ scoring, ...Object(rules) }).join(' --')}`

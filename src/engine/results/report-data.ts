@@ -1,5 +1,6 @@
 import { inputError } from '../../base/errors.ts'
 import { Random } from '../../base/random.ts'
+import type { Presentation } from '../../figures/presentation.ts'
 import { distinct } from '../../figures/series.ts'
 import type { Choice } from '../../stats/contrast.ts'
 import type { SampledReply, ReportData } from '../../stats/results.ts'
@@ -19,12 +20,15 @@ import { trialTable, type TrialTable } from './trial-table.ts'
 const MOST_REPLIES = 300
 const LONGEST_REPLY = 8000
 
+export type Report = ReportData & { table: TrialTable; presentation: Presentation }
+
 /** `where` hides runs from the tables and charts, and changes no number. */
-export function reportData(
+export function openReport(
   workspace: Workspace,
   studies: Study[],
   where: Choice[] = [],
-): ReportData & { table: TrialTable } {
+  analysis?: unknown,
+): Report {
   return workspace.read(() => {
     const table = trialTable(workspace, studies)
     const chosen = where.map((choice) => table.select(choice))
@@ -32,6 +36,8 @@ export function reportData(
     if (shown.length === 0) throw inputError(`No run has all of those settings. ${table.offer()}`)
     return {
       table,
+      presentation: benchmarkNamed(studies[0]!.benchmark).report,
+      analysis,
       studies: studies.map((study) => studyHead(workspace, study)),
       filters: table.wordWhere(chosen),
       models: distinct(table.runs.map(({ result }) => result.model)),

@@ -2,6 +2,7 @@ import { inputError } from '../../base/errors.ts'
 import { canonicalJson, hashOf } from '../../base/hash.ts'
 import { memo } from '../../base/memo.ts'
 import { type Design, designOf, doseOf, kindOf, placeOf } from '../../figures/design.ts'
+import { wordRules } from '../../figures/format.ts'
 import { distinct } from '../../figures/series.ts'
 import { share } from '../../files/options.ts'
 import type { Condition, Level } from '../../stats/cells.ts'
@@ -187,12 +188,13 @@ export class TrialTable {
   }
 
   #factorsOf({ run, result }: Measured): Factors {
-    const rules = Object.entries<string | number | undefined>(Object(run.marking.rules)).flatMap(
-      ([name, value]) => (value === undefined ? [] : `${name} ${value}`),
-    )
     const factors = Object.keys(result.factors).map((name) => [name, this.design.levelOf(result, name)])
     const seed = run.source !== null && run.seed === 0 ? undefined : run.seed
-    return { ...Object.fromEntries(factors), seed, scoring: [result.scoring, ...rules].join(' ') }
+    return {
+      ...Object.fromEntries(factors),
+      seed,
+      scoring: [result.scoring, ...wordRules(run.marking.rules)].join(' '),
+    }
   }
 }
 

@@ -5,7 +5,7 @@ import { studyHeadline } from '../../figures/format.ts'
 import { htmlReport } from '../../figures/html-report.ts'
 import { toLatex } from '../../figures/latex.ts'
 import { lossNotes } from '../../figures/notes.ts'
-import { type Presentation, figuresOf, tablesOf } from '../../figures/presentation.ts'
+import { figuresOf, tablesOf } from '../../figures/presentation.ts'
 import { runsAsCsv } from '../../figures/run-csv.ts'
 import { toHtml, escapeMarkdown, toMarkdown, toText, type Table } from '../../figures/table.ts'
 import { MEASURES, type Choice } from '../../stats/contrast.ts'
@@ -17,7 +17,7 @@ import type { Lab } from '../lab/lab.ts'
 import { threadTasks, type Threads } from '../lab/threads.ts'
 import { pivot } from '../results/pivot.ts'
 import { distinctRuns } from '../results/progress.ts'
-import { reportData } from '../results/report-data.ts'
+import { openReport, type Report } from '../results/report-data.ts'
 
 export const REPORT_FORMATS = ['table', 'csv', 'md', 'latex', 'html'] as const
 export type ReportFormat = (typeof REPORT_FORMATS)[number]
@@ -35,17 +35,6 @@ export interface ReportOptions {
   /** Run ids in LaTeX. */
   ids?: boolean
 }
-
-interface Report extends ReturnType<typeof reportData> {
-  analysis: unknown
-  presentation: Presentation
-}
-
-const openReport = (workspace: Workspace, studies: Study[], analysis: unknown, where?: Choice[]): Report => ({
-  ...reportData(workspace, studies, where),
-  analysis,
-  presentation: benchmarkNamed(studies[0]!.benchmark).report,
-})
 
 function allTables({ presentation, comparison, analysis, findings }: Report): Table[] {
   return [
@@ -88,7 +77,7 @@ async function reportText(
   options: ReportOptions,
 ): Promise<string> {
   const { tableAsCsv, toCsv } = await import('../../figures/csv.ts')
-  const report = openReport(workspace, studies, analysis, options.where)
+  const report = openReport(workspace, studies, options.where, analysis)
   const isWhole = options.table === undefined
   if (isWhole && format === 'html') return htmlReport(report.presentation, report, await newDocument())
   if (isWhole && format === 'csv') {
@@ -141,12 +130,9 @@ export async function listReport(
   studies: Study[],
   where?: Choice[],
 ): Promise<{ figures: Listed; tables: Listed }> {
-  const report = openReport(lab.workspace, studies, await analysisOf(lab, studies), where)
+  const report = openReport(lab.workspace, studies, where, await analysisOf(lab, studies))
   return {
-    figures: (await figuresOf(report.presentation, report, report.analysis)).map(({ name, title }) => ({
-      name,
-      title,
-    })),
+    figures: (await figuresOf(report.presentation, report)).map(({ name, title }) => ({ name, title })),
     tables: [
       ...MEASURES.map((name) => ({ name, title: `The ${name} by any factors, with --rows and --columns` })),
       ...allTables(report).map((table) => ({ name: nameOf(table), title: table.title })),
@@ -161,8 +147,8 @@ export async function writeFigure(
   format: FigureFormat,
   where: Choice[] = [],
 ): Promise<string | Uint8Array> {
-  const report = openReport(lab.workspace, studies, await analysisOf(lab, studies), where)
-  const figures = await figuresOf(report.presentation, report, report.analysis)
+  const report = openReport(lab.workspace, studies, where, await analysisOf(lab, studies))
+  const figures = await figuresOf(report.presentation, report)
   const figure = figures.find((one) => one.name === name)
   if (!figure) {
     const cure =

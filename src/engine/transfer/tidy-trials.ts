@@ -3,7 +3,7 @@ import { labelsOf, loadMarkedEntry } from '../../store/datasets.ts'
 import { findTrial } from '../../store/find-trial.ts'
 import { runsOfStudy, type StudyRun } from '../../store/runs.ts'
 import { isInShare } from '../../store/shards.ts'
-import { shareableFailure, shareableName } from '../../store/shareable.ts'
+import { shareableFailure } from '../../store/shareable.ts'
 import type { Study } from '../../store/studies.ts'
 import { findDetail, trialsOfRun } from '../../store/trials.ts'
 import type { Workspace } from '../../store/workspace.ts'
@@ -22,13 +22,6 @@ export function tidyTrials(workspace: Workspace, study: Study): Iterable<CsvRow>
 
 function trialsOf(workspace: Workspace, run: StudyRun): Iterable<CsvRow> {
   const benchmark = benchmarkNamed(run.benchmark)
-  const about = {
-    study: run.study,
-    run: run.id,
-    benchmark: run.benchmark,
-    model: shareableName(run.modelName),
-    dataset: run.datasetName,
-  }
   const factors = factorsOf(run)
   const stored = new Map(
     trialsOfRun(workspace, run).map((trial) => [`${trial.ordinal} ${trial.repeat}`, trial]),
@@ -48,7 +41,10 @@ function trialsOf(workspace: Workspace, run: StudyRun): Iterable<CsvRow> {
           /^\w+$/.test(name),
         )
         const row: CsvRow = {
-          ...about,
+          study: run.study,
+          run: run.id,
+          benchmark: run.benchmark,
+          ...factors,
           item: label,
           itemHash: hash.slice(0, 12),
           repeat,
@@ -58,7 +54,6 @@ function trialsOf(workspace: Workspace, run: StudyRun): Iterable<CsvRow> {
           diagnosis,
           failure: failure && shareableFailure(failure),
           status: !trial ? 'pending' : failure !== null ? 'failed' : correct === null ? 'unscored' : 'scored',
-          ...factors,
           calls,
           inputTokens,
           outputTokens,

@@ -69,10 +69,9 @@ export function passRates(runs: QuestionsResult[]): Table[] {
         { label: 'Id', cell: ({ id }) => id },
         { label: 'Question', cell: ({ question }) => shortened(question) },
         ...members.map((run, i) =>
-          numberColumn(namesAmong(members)(run), (row: (typeof rows)[number]) => {
-            const rate = rates[i]!.get(keyOf(row))
-            return rate ? tally(rate) : null
-          }),
+          numberColumn(namesAmong(members)(run), (row: (typeof rows)[number]) =>
+            tally(rates[i]!.get(keyOf(row))),
+          ),
         ),
       ],
       caveats(members),

@@ -1,16 +1,16 @@
 import type { Presentation } from '../../../figures/presentation.ts'
-import type { WiltAnalysis } from '../queries/analyses.ts'
+import type { RunAnalysis } from '../queries/analyses.ts'
 import { analysesTable, difficultyTable, leaderboard, swapTable } from './tables.ts'
 
-export const presentation: Presentation<WiltAnalysis> = {
+export const presentation: Presentation<RunAnalysis[]> = {
   summary: (runs) => [leaderboard(runs), swapTable(runs)],
-  tables: (runs, { byDifficulty, analyses }) => [
+  tables: (runs, analyses) => [
     leaderboard(runs),
-    difficultyTable(runs, byDifficulty),
+    difficultyTable(runs),
     swapTable(runs),
     analysesTable(runs, analyses),
   ],
-  async figures(runs, { analyses }) {
+  async figures(runs, analyses) {
     const { analysisFigures, scoreBars } = await import('./charts.ts')
     return [...scoreBars(runs), ...analysisFigures(runs, analyses)]
   },

@@ -3,7 +3,7 @@ import { capital } from '../../../figures/design.ts'
 import { byRun, ranked, runsTable, tally, type RunTable } from '../../../figures/run-tables.ts'
 import { distinct } from '../../../figures/series.ts'
 import { numberColumn, type WordedColumn } from '../../../figures/table.ts'
-import type { RunAnalysis, DifficultyTally } from '../queries/analyses.ts'
+import type { RunAnalysis } from '../queries/analyses.ts'
 import type { WiltResult } from '../types.ts'
 
 /** Points per game break a tie. */
@@ -32,21 +32,15 @@ export function leaderboard<Run extends WiltResult>(runs: Run[]): RunTable<Run> 
   })
 }
 
-export function difficultyTable<Run extends WiltResult>(
-  runs: Run[],
-  tallies: DifficultyTally[],
-): RunTable<Run> {
-  return byRun(
-    'Correct by difficulty',
-    rankedByPoints(runs).filter(({ id }) => tallies.some(({ run }) => run === id)),
-    distinct(tallies.map(({ difficulty }) => difficulty)).map((level) =>
-      numberColumn(capital(level), ({ id }) => {
-        const found = tallies.find(({ run, difficulty }) => run === id && difficulty === level)
-        return found ? tally(found) : null
-      }),
+export function difficultyTable<Run extends WiltResult>(all: Run[]): RunTable<Run> {
+  const runs = rankedByPoints(all).filter(({ difficulties }) => difficulties?.length)
+  const levels = distinct(all.flatMap(({ difficulties = [] }) => difficulties.map((one) => one.difficulty)))
+  const columns = levels.map((level) =>
+    numberColumn(capital(level), (run: Run) =>
+      tally(run.difficulties!.find((one) => one.difficulty === level)),
     ),
-    [],
   )
+  return byRun('Correct by difficulty', runs, columns, [])
 }
 
 export type ByCell<Run> = { runAt: (row: number, column: string) => Run | undefined }
@@ -58,10 +52,7 @@ export function swapTable<Run extends WiltResult>(runs: Run[]): RunTable<Run> & 
     rows[row]!.find(({ swap }) => `Tests of ${swap}` === column)
   const guessers = rows.map(([first]) => first!)
   const columns = distinct(swaps.map(({ swap }) => `Tests of ${swap}`)).map((label) =>
-    numberColumn(label, (guesser: Run) => {
-      const run = runAt(guessers.indexOf(guesser), label)
-      return run ? tally(run) : null
-    }),
+    numberColumn(label, (guesser: Run) => tally(runAt(guessers.indexOf(guesser), label))),
   )
   const note = "Correct guesses of the row's model, from the tests that the column's model ran."
   return { ...byRun('Test swap', guessers, columns, [note], { all: swaps, named: ['swap'] }), runAt }

@@ -3,9 +3,7 @@ import { hashOf } from '../../../base/hash.ts'
 import type { Lab } from '../../../engine/lab/lab.ts'
 import { scoredTrials } from '../../../engine/results/run-result.ts'
 import { meanOf } from '../../../stats/intervals.ts'
-import { labelsOf } from '../../../store/datasets.ts'
 import type { StudyRun } from '../../../store/runs.ts'
-import type { Workspace } from '../../../store/workspace.ts'
 import { analyseGame, type GameAnalysis } from '../analysis.ts'
 import { storedGame, type StoredGame } from './stored-game.ts'
 
@@ -106,31 +104,4 @@ function summarise(run: string, games: GameAnalysis[]): RunAnalysis {
     }),
     meanNovelty: mean(games.flatMap(({ novelty }) => novelty.slice(1).filter((value) => value !== null))),
   }
-}
-
-export interface DifficultyTally {
-  run: string
-  difficulty: string
-  correct: number
-  trials: number
-}
-
-export interface WiltAnalysis {
-  byDifficulty: DifficultyTally[]
-  analyses: RunAnalysis[]
-}
-
-export function tallyDifficulties(workspace: Workspace, runs: StudyRun[]): DifficultyTally[] {
-  return runs.flatMap((run) => {
-    const labels = labelsOf(workspace, run.dataset)
-    const groups = Map.groupBy(scoredTrials(workspace, run), ({ ordinal }) => labels[ordinal]!.difficulty)
-    return [...groups].flatMap(([difficulty, trials]) => {
-      const correct = trials.filter((trial) => trial.correct).length
-      return difficulty === null ? [] : { run: run.id, difficulty, correct, trials: trials.length }
-    })
-  })
-}
-
-export async function analyseForReport(lab: Lab, runs: StudyRun[]): Promise<WiltAnalysis> {
-  return { byDifficulty: tallyDifficulties(lab.workspace, runs), analyses: await analyseRuns(lab, runs) }
 }

@@ -4,7 +4,6 @@ import { runsOfStudy, type StudyRun } from '../../../store/runs.ts'
 import { findStudy } from '../../../store/studies.ts'
 import type { Workspace } from '../../../store/workspace.ts'
 import type { WiltResult } from '../types.ts'
-import { tallyDifficulties, type DifficultyTally } from './analyses.ts'
 import { firstGames } from './person.ts'
 
 export interface WiltRun extends WiltResult {
@@ -13,7 +12,6 @@ export interface WiltRun extends WiltResult {
 
 export interface WiltOverview {
   runs: WiltRun[]
-  byDifficulty: DifficultyTally[]
 }
 
 /** A study's own runs, and a person's games on the same rules, or on the split that the study took some of. */
@@ -34,9 +32,6 @@ export function wiltOverview(workspace: Workspace, study: string): WiltOverview 
   return workspace.read(() => {
     const { own, byPerson } = runsShown(workspace, study)
     const measured = [...measureRuns(workspace, own), ...byPerson.map((run) => measureRun(workspace, run))]
-    return {
-      runs: measured.map(({ run, result }) => ({ ...result, study: run.study })),
-      byDifficulty: tallyDifficulties(workspace, [...own, ...byPerson]),
-    }
+    return { runs: measured.map(({ run, result }) => ({ ...result, study: run.study })) }
   })
 }

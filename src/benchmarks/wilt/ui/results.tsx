@@ -33,7 +33,7 @@ export const views = [
   },
 }))
 
-function Leaderboard({ study, runs, byDifficulty }: ViewProps): ReactNode {
+function Leaderboard({ study, runs }: ViewProps): ReactNode {
   const board = leaderboard(runs)
   const personNotes = runs.some((run) => run.study !== study)
     ? ["A person's row covers only the rules that they played."]
@@ -43,7 +43,7 @@ function Leaderboard({ study, runs, byDifficulty }: ViewProps): ReactNode {
     <>
       <TableCard table={{ ...board, notes: [...board.notes, ...personNotes] }} />
       <Charts figures={bars} />
-      {filled([difficultyTable(runs, byDifficulty)]).map((table) => (
+      {filled([difficultyTable(runs)]).map((table) => (
         <TableCard key={table.title} table={table} />
       ))}
     </>
