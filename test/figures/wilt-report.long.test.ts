@@ -32,7 +32,14 @@ it("reports WILT's own tables in every format, and calls its noise a lie rate", 
   expect(text).toMatch(/Broke +Mended.*\n.*\ngpt +full +50% +0 +1 +0 +1 /)
   // The repeated test rules out nothing.
   expect(text).toMatch(/gpt +full +0% +[\d,]+\/[\d,]+ +50\.0 +0\/2 +5 +2 /)
-  const titles = ['Leaderboard', 'Correct by difficulty', 'Consistency with the clean run', 'Analyses']
+  const titles = [
+    'Leaderboard',
+    'Correct by difficulty',
+    'Analyses',
+    'Accuracy by lie rate',
+    'Change from clean',
+    'Consistency with the clean run',
+  ]
   for (const title of [...titles, 'Rules found', 'Hypothesis space', 'Lexical novelty'])
     expect(html).toContain(`<h2>${title}</h2>`)
   expect(html).toContain('Rule 2, 50% lies: Wrong')
