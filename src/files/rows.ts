@@ -21,7 +21,7 @@ export interface RowOptions {
 
 /** Whether a text is meant as rows of JSON, and not as a table: after any comments, and also as a spreadsheet quotes it. */
 export const isJson = (text: string): boolean =>
-  /^(?:\s*(?:#|\/\/|```).*\n)*\s*(?:\{|"\{ *""|\[\s*(?:[[{\]"]|$)|$)/.test(text)
+  /^(?:\s*(?:#|\/\/|```).*\n)*\s*(?:\{|"\{ *""|\[\s*(?:[[{\]"]|-?[\d.]+\s*,|$)|$)/.test(text)
 
 /** The rows of a JSON Lines file, a JSON array or a spreadsheet's copy of one, each checked against the schema. */
 export function readRows<T>(path: string, schema: ZodType<T>, options?: RowOptions): Row<T>[] {
