@@ -10,7 +10,7 @@ const LAYERS = `main preload renderer cli api benchmarks ui terminal workbench
 const IN_WINDOW = /^src\/(?:renderer\/|ui\/|benchmarks\/(?:ui\.ts|\w+\/ui\/))/
 /** Code that needs no Node, and so runs in a window too. */
 const PORTABLE =
-  /^src\/(?:figures\/|base\/(?:errors|terms)\.ts|stats\/contrast\.ts|workbench\/bridge\.ts|benchmarks\/\w+\/(?:figures\/|screens\.ts))/
+  /^src\/(?:figures\/|base\/(?:errors|lists|terms)\.ts|stats\/contrast\.ts|workbench\/bridge\.ts|benchmarks\/\w+\/(?:figures\/|screens\.ts))/
 const DRIVERS = /^(?:better-sqlite3|node:sqlite|openai|@anthropic-ai)(?:\/|$)/
 
 /** @type {(path: string) => number} */

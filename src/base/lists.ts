@@ -9,3 +9,6 @@ export function combinations<T extends object>(lists: { [Name in keyof T]: reado
     [Object()],
   )
 }
+
+export const sumOf = <T>(values: T[], amountOf: (value: T) => number): number =>
+  values.reduce((sum, value) => sum + amountOf(value), 0)

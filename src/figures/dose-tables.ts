@@ -1,3 +1,4 @@
+import { sumOf } from '../base/lists.ts'
 import { amount, levelCell, type Cell } from './cell.ts'
 import { designOf, doseOf, kindOf } from './design.ts'
 import { isPlaced, placementsOf, seriesOf, wordPooling, type Placement } from './dose-series.ts'
@@ -5,7 +6,6 @@ import { lossNotes } from './notes.ts'
 import { byRun, changeCell, consistencyTable, filled, P_NOTE, type RunTable } from './run-tables.ts'
 import { ascending, distinct } from './series.ts'
 import { numberColumn, type Table, type WordedColumn } from './table.ts'
-import { sum } from '../stats/intervals.ts'
 import type { RunResult } from '../stats/results.ts'
 
 /** The paper's layout: a row for each series and place, and a column for each dose. */
@@ -94,7 +94,7 @@ function diagnosesTable(all: RunResult[]): Table {
   const pools = Map.groupBy(all, (run) => `${run.series} ${doseOf(run)} ${kindOf(run)}`)
   const rows = Array.from(pools.values(), (members) => ({ ...members[0]!, members }))
   const total = (label: string, of: (run: RunResult) => number): WordedColumn<(typeof rows)[0]> =>
-    numberColumn(label, ({ members }) => sum(members.map(of)))
+    numberColumn(label, ({ members }) => sumOf(members, of))
   return byRun(
     'Why trials were wrong',
     rows,

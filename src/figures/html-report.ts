@@ -1,3 +1,4 @@
+import { sumOf } from '../base/lists.ts'
 import type { ReportData } from '../stats/results.ts'
 import { modelColours, type Figure } from './charts/figure.ts'
 import { designOf, methodOf } from './design.ts'
@@ -62,7 +63,7 @@ ${methods.map((paragraph) => `<p>${escapeHtml(paragraph)}</p>`).join('\n')}
 }
 
 function replySection(presentation: Presentation, { comparison: { runs }, replies }: ReportData): string {
-  const total = runs.reduce((sum, run) => sum + run.trials, 0)
+  const total = sumOf(runs, (run) => run.trials)
   const byRun = Map.groupBy(replies, ({ run }) => run)
   const fold = (summary: string, body: string): string =>
     `<details><summary>${escapeHtml(summary)}</summary>${body}</details>`

@@ -1,3 +1,4 @@
+import { sumOf } from '../base/lists.ts'
 import * as word from './format.ts'
 import type { RunResult } from '../stats/results.ts'
 import { distinct } from './series.ts'
@@ -15,7 +16,7 @@ export function caveats(runs: RunResult[]): string[] {
 
 export function lossNotes(runs: RunResult[]): string[] {
   const total = (field: 'failed' | 'cutOff' | 'trials' | 'planned'): number =>
-    runs.reduce((sum, run) => sum + run[field], 0)
+    sumOf(runs, (run) => run[field])
   const [failed, cutOff, unrun] = [
     total('failed'),
     total('cutOff'),
@@ -36,7 +37,7 @@ export function lossNotes(runs: RunResult[]): string[] {
 function remarkNotes(runs: RunResult[]): string[] {
   return [...Map.groupBy(runs, ({ model }) => model)].flatMap(([model, own]) =>
     distinct(own.flatMap(({ remarks = {} }) => Object.keys(remarks))).map((remark) => {
-      const trials = own.reduce((sum, { remarks }) => sum + (remarks?.[remark] ?? 0), 0)
+      const trials = sumOf(own, ({ remarks }) => remarks?.[remark] ?? 0)
       return `${model}: ${remark}, in ${word.counted(trials, 'trial')}.`
     }),
   )

@@ -1,3 +1,4 @@
+import { sumOf } from '../base/lists.ts'
 import { term } from '../base/terms.ts'
 import type { MissingModule, RunResult } from '../stats/results.ts'
 import type { Correction, Warning } from '../store/verdicts.ts'
@@ -45,7 +46,7 @@ export function missingModulesOf(runs: RunResult[]): MissingModule[] {
     ({ module }) => module,
   )
   return [...byModule.values()]
-    .map((same) => ({ ...same[0]!, trials: same.reduce((sum, { trials }) => sum + trials, 0) }))
+    .map((same) => ({ ...same[0]!, trials: sumOf(same, ({ trials }) => trials) }))
     .toSorted((a, b) => b.trials - a.trials)
 }
 
@@ -55,14 +56,14 @@ const MOST_MODULES = 3
 /** The counts of each model's warnings, with their cures. */
 export function warningNotes(runs: RunResult[]): string[] {
   return [...Map.groupBy(runs, ({ model }) => model)].flatMap(([model, own]) => {
-    const all = own.reduce((sum, { trials }) => sum + trials, 0)
+    const all = sumOf(own, ({ trials }) => trials)
     const share = (trials: number): string => `${word.count(trials)} of ${word.counted(all, 'trial')}`
     const counted = Object.entries(WARNINGS).flatMap(([warning, words]) => {
-      const trials = own.reduce((sum, { warnings }) => sum + (warnings?.[warning] ?? 0), 0)
+      const trials = sumOf(own, ({ warnings }) => warnings?.[warning] ?? 0)
       return trials > 0 ? [words(share(trials))] : []
     })
     const missing = missingModulesOf(own)
-    const others = missing.slice(MOST_MODULES).reduce((sum, { trials }) => sum + trials, 0)
+    const others = sumOf(missing.slice(MOST_MODULES), ({ trials }) => trials)
     const kept = own.flatMap((run) => run.kept ?? [])
     return [
       ...missing.slice(0, MOST_MODULES).map((one) => wordMissing(one, share(one.trials))),
@@ -72,7 +73,7 @@ export function warningNotes(runs: RunResult[]): string[] {
         ? [
             wordKept(
               kept.flatMap(({ packages }) => packages),
-              share(kept.reduce((sum, { trials }) => sum + trials, 0)),
+              share(sumOf(kept, ({ trials }) => trials)),
             ),
           ]
         : []),

@@ -3,7 +3,9 @@ import { z } from 'zod'
 import { BENCHMARKS } from '../../src/benchmarks/index.ts'
 import { defineBenchmark } from '../../src/engine/contract/define.ts'
 import { register } from '../../src/engine/contract/registry.ts'
+import { reportData } from '../../src/engine/results/report-data.ts'
 import { listReport, writeFigure, writeReport } from '../../src/engine/transfer/report.ts'
+import { doseLines } from '../../src/figures/charts/dose-lines.ts'
 import { numeric, option, wholeNumbers } from '../../src/files/options.ts'
 import { findStudy } from '../../src/store/studies.ts'
 import { csvRows } from '../support/cli.ts'
@@ -27,6 +29,7 @@ const cluttered = defineBenchmark({
     words: { label: 'Needless words', role: 'dose', phrase: '{} needless words' },
     side: { label: 'Side', role: 'place', follows: 'words' },
   },
+  measures: { miss: { label: 'Out by' } },
   load: () => Array.from({ length: 8 }, (_, a) => ({ a, b: 10 })),
   solve({ a, b }, { words, side }, { ask }) {
     const content = [`What is ${a} + ${b}?`].toSpliced(side ?? 0, 0, 'well '.repeat(words)).join('')
@@ -34,7 +37,10 @@ const cluttered = defineBenchmark({
   },
   scorer: {
     runsNoCode: true,
-    score: ({ item: { a, b }, answer }, { rules }) => Math.abs(Number(answer.text) - a - b) <= rules.slack,
+    score({ item: { a, b }, answer }, { rules }) {
+      const miss = Math.abs(Number(answer.text) - a - b)
+      return { correct: miss <= rules.slack, measures: { miss } }
+    },
   },
 })
 
@@ -83,6 +89,8 @@ it('gives a benchmark that declares a dose and a place one clean run, pairs, fin
   expect(map).toContain('m, cluttered, 2 needless words at side 1: 50.0%')
   const text = await writeReport(lab, studies, 'table')
   expect(text).toContain('Accuracy is 75.0 points higher with side 0 than with side 1')
+  expect(runs.map(({ miss }) => miss)).toEqual([0, 0, 4, 0, 8])
+  expect(text).toContain('Out by')
   expect(text).not.toMatch(/nois|position|undefined|null/i)
 })
 
@@ -112,4 +120,11 @@ it("draws WILT's lie rate as a dose, after its own charts", async () => {
   expect(
     (await rowsOf('accuracy-against-lie-rate')).map((row) => [row.lieRate, row.accuracy].map(Number)),
   ).toEqual(runs.map(({ lieRate, accuracy }) => [lieRate, accuracy]))
+})
+
+it('draws no point for a dose that the filters hide', async () => {
+  const { lab, studies } = await study({ benchmark: 'cluttered', words: '0,2,4', side: 1 })
+  const { comparison } = reportData(lab.workspace, studies)
+  const runs = comparison.runs.filter(({ words }) => words !== 2)
+  expect(doseLines({ ...comparison, runs }).rows()).toMatchObject([{ words: 0 }, { words: 4 }])
 })

@@ -68,7 +68,7 @@ it('prints the JSON fields and CSV columns that the manual names', async () => {
   await json('rescore', '--scoring', 'reference')
   await json('compare', runs[0].id, runs[1].id)
   await json('import', folder)
-  await json('wilt', '--model', 'baseline', '--single', 1, '--max_tests', 2)
+  await json('wilt', '--model', 'baseline', '--split', 'full', '--single', 1, '--max_tests', 2)
   await exported(scratch())
   await json('questions', '--model', 'baseline', '--limit', 1)
   await exported(scratch())

@@ -97,7 +97,7 @@ export interface About {
 }
 
 /** What a run's settings mean. By default they are the options, with one value of each axis. */
-export interface Settings<S extends Shapes = Shapes> {
+export interface AboutSettings<S extends Shapes = Shapes> {
   /** Gives a spec this benchmark's defaults for the fields of every study, and reads its other names for them. */
   adapt?(spec: Record<string, unknown>): Record<string, unknown>
   /** A run's level of each factor. Null is for one that does not apply, as a clean run has no place. */
@@ -181,7 +181,7 @@ export interface Benchmark<S extends Shapes = Shapes> {
     options: Record<string, unknown>,
     context: LoadContext<S>,
   ): Promise<Grid<S['settings'], S['item'], S['rules']>>
-  settings: Settings<S>
+  settings: AboutSettings<S>
   pose(
     item: S['item'],
     settings: S['settings'],

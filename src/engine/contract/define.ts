@@ -29,8 +29,10 @@ export interface Definition<S extends Shapes, O extends Options> extends Single<
   ): Awaitable<Grid<S['settings'], S['item'], S['rules']> | S['item'][]>
   solve: Benchmark<S>['solve']
   scorer: Partial<Omit<Scorer<S>, 'score'>> & {
-    /** A verdict, or just whether the answer is correct. */
-    score(...given: Parameters<Scorer<S>['score']>): Awaitable<Verdict | boolean>
+    /** A verdict, or just whether the answer is correct, with any `measures`. */
+    score(
+      ...given: Parameters<Scorer<S>['score']>
+    ): Awaitable<Verdict | Pick<Verdict, 'correct' | 'measures'> | boolean>
   }
 }
 
@@ -88,7 +90,10 @@ export function defineBenchmark<S extends Shapes, O extends Options = Options>(
       ...definition.scorer,
       async score(trial, marking, sandbox) {
         const verdict = await score(trial, marking, sandbox)
-        return typeof verdict === 'boolean' ? verdictOf(verdict, finalReply(trial.answer, null)) : verdict
+        const given = typeof verdict === 'boolean' ? { correct: verdict } : verdict
+        return isWhole(given)
+          ? given
+          : { ...verdictOf(given.correct, finalReply(trial.answer, null)), ...given }
       },
     },
   }
@@ -105,6 +110,8 @@ function replyOf(answer: unknown): ReturnType<Scorer['finalReply']> {
     typeof answer === 'string' ? { text: answer } : Object(answer)
   return { reply: text, finish }
 }
+
+const isWhole = (verdict: object): verdict is Verdict => 'credit' in verdict
 
 const verdictOf = (correct: boolean, { reply, finish }: ReturnType<typeof replyOf>): Verdict => ({
   correct,

@@ -52,7 +52,7 @@ export function doseAxis(runs: RunResult[]): Required<Axis> {
 }
 
 /** A mark's words, for the pointer and for a screen reader. */
-export const described = <Mark>(words: (mark: Mark) => string): Plot.MarkOptions => ({
+export const described = (words: Plot.ChannelValue): Plot.MarkOptions => ({
   title: words,
   ariaLabel: words,
 })

@@ -1,4 +1,5 @@
 import * as Plot from '@observablehq/plot'
+import { sumOf } from '../../base/lists.ts'
 import { doseOf, designOf } from '../design.ts'
 import {
   isPlaced,
@@ -39,15 +40,14 @@ export function diagnosisBars(runs: RunResult[], placement?: Placement): Figure 
       (run) => run.trials > 0 && (placement === undefined || isPlaced(run, placement)),
     )
     return [...Map.groupBy(shown, (run) => doseOf(run))].flatMap(([dose, members]) => {
-      const total = (of: (run: RunResult) => number): number => members.reduce((sum, run) => sum + of(run), 0)
-      const trials = total((run) => run.trials)
+      const trials = sumOf(members, (run) => run.trials)
       return diagnoses.map((diagnosis): Bar => ({
         series,
         runs: members,
         dose,
         diagnosis,
         trials,
-        count: total((run) => run.diagnoses[diagnosis] ?? 0),
+        count: sumOf(members, (run) => run.diagnoses[diagnosis] ?? 0),
       }))
     })
   })

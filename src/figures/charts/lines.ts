@@ -40,7 +40,7 @@ const DODGE = 6
 /** Pixels between a panel's edge and its outermost ticks. */
 const INSET = 20
 
-/** Pooled points of the series that are shown, each placed by `place`. */
+/** Pooled points of the series and the doses that are shown, each placed by `place`. */
 export function pooledPoints<P extends PooledPoint & Pick<Marked, 'difficulty' | 'round'>>(
   all: Series[],
   pooled: P[],
@@ -50,9 +50,10 @@ export function pooledPoints<P extends PooledPoint & Pick<Marked, 'difficulty' |
   return all.flatMap((series) =>
     (bySeries.get(series.id) ?? [])
       .filter(({ kind }) => kind === undefined || kind === series.kind)
-      .map((point) => {
+      .flatMap((point) => {
         const { dose, difficulty, round } = point
         const runs = series.runs.filter((run) => doseOf(run) === dose)
+        if (runs.length === 0) return []
         return { ...point, ...place(point), series, marked: { runs, difficulty, round } }
       }),
   )

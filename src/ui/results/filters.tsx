@@ -63,13 +63,17 @@ export function useFilterNotes(runs: ComparedRun[]): string[] {
   })
 }
 
-/** A menu for each factor that varies, but not for one that only comes with the method. */
+/**
+ * A menu for each factor that varies, but not for one that only comes with the method. The place has none either:
+ * a pooled point would still hold the hidden runs, and the charts have a control of their own for it.
+ */
 export function Filters({ runs }: { runs: ComparedRun[] }): ReactNode {
   const all = useHidden()
   const design = designOf(runs[0]?.benchmark)
   return distinct(runs.flatMap(({ factors }) => Object.keys(factors))).map((factor) => {
     const peers = Map.groupBy(runs, (run) => design.follows(design.method ?? '', factor) && methodOf(run))
-    if (!peers.values().some((own) => levelsOf(own, factor).length > 1)) return null
+    if (factor === design.place || !peers.values().some((own) => levelsOf(own, factor).length > 1))
+      return null
     const levels = levelsOf(runs, factor)
     const hidden = levels.filter((level) => all.get(factor)?.includes(String(level)))
     const shown = levels.length - hidden.length

@@ -1,3 +1,4 @@
+import { sumOf } from '../../../base/lists.ts'
 import { namesAmong } from '../../../figures/factors.ts'
 import * as word from '../../../figures/format.ts'
 import { caveats } from '../../../figures/notes.ts'
@@ -23,8 +24,7 @@ export function wordAuthors({ authors }: Pick<QuestionsResult, 'authors'>): stri
 }
 
 export function leaderboard(runs: QuestionsResult[]): Table {
-  const total = (field: 'overridden' | 'retuned'): number =>
-    runs.reduce((sum, run) => sum + (run[field] ?? 0), 0)
+  const total = (field: 'overridden' | 'retuned'): number => sumOf(runs, (run) => run[field] ?? 0)
   return runsTable(ranked(runs), {
     title: 'Leaderboard',
     own: [...measureColumns(runs), { label: 'Questions', cell: wordAuthors }],
@@ -48,7 +48,7 @@ function shuffledNotes(runs: QuestionsResult[]): string[] {
 export function otherWordNotes(runs: QuestionsResult[]): string[] {
   const passed = runs.flatMap((run) => run.otherWords ?? []).toSorted((a, b) => b.trials - a.trials)
   if (passed.length === 0) return []
-  const total = passed.reduce((sum, { trials }) => sum + trials, 0)
+  const total = sumOf(passed, ({ trials }) => trials)
   const pairs = distinct(passed.map(({ reply, answer }) => `“${reply}” for “${answer}”`.replace(/\s+/g, ' ')))
   return [
     `Warning: a chosen threshold let another word pass in ${word.counted(total, 'reply', 'replies')}: ${wordSome(pairs)}. Raise or remove the threshold, or decide on the replies in the tuner. No call is needed.`,
