@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
+import { term } from '../../src/base/terms.ts'
 import { seriousFindings } from '../support/accessibility.ts'
 import { openWorkbench } from '../support/browser.ts'
 import { rulelab } from '../support/cli.ts'
@@ -89,7 +90,7 @@ it('adds a provider, shows the prompt and the cost, and pays once across a pause
   page.removeAllListeners('requestfinished')
   const told = (await Promise.all(answers)).join()
   expect(server.calls.at(-1).headers.authorization).toBe(`Bearer ${KEY}`)
-  expect([told.includes('Paused'), told.includes(KEY)]).toEqual([true, false])
+  expect([told.includes(term('paused')), told.includes(KEY)]).toEqual([true, false])
   await first.close()
   expect(server.calls).toHaveLength(6)
 
