@@ -1,11 +1,7 @@
 import type { Span, Amounts, Estimate } from '../stats/estimates.ts'
 import type { Spent } from '../store/ledger.ts'
-import { count, dollars, modelName, NONE } from './format.ts'
+import { count, dollars, modelName, NONE, span } from './format.ts'
 import { tabulate, type Table } from './table.ts'
-
-export function span([low, high]: Span, word: (value: number) => string = count): string {
-  return word(low) === word(high) ? word(low) : `${word(low)} to ${word(high)}`
-}
 
 /** Tokens are estimated, so more digits would mislead. */
 export const roughly = (value: number): string =>

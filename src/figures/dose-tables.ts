@@ -2,6 +2,7 @@ import { sumOf } from '../base/lists.ts'
 import { amount, levelCell, type Cell } from './cell.ts'
 import { designOf, doseOf, kindOf } from './design.ts'
 import { isPlaced, placementsOf, seriesOf, wordPooling, type Placement } from './dose-series.ts'
+import { span } from './format.ts'
 import { lossNotes } from './notes.ts'
 import { byRun, changeCell, consistencyTable, filled, P_NOTE, type RunTable } from './run-tables.ts'
 import { ascending, distinct } from './series.ts'
@@ -46,8 +47,7 @@ function byDose(
 
 export function accuracyTable(runs: RunResult[]): Table {
   const design = designOf(runs[0]?.benchmark)
-  const sizes = ascending(runs.map((run) => run.trials))
-  const n = sizes.length === 1 ? sizes[0] : `${sizes[0]} to ${sizes.at(-1)}`
+  const n = span(runs.map((run) => run.trials))
   return byDose(
     `Accuracy by ${design.nameOf(design.dose)}`,
     runs,

@@ -17,16 +17,21 @@ export const range = (interval: Interval | null): string =>
 export const decimal = (value: number | null): string =>
   value === null ? NONE : value.toFixed(2).replace('-', '−')
 
-/** Such as "0.82 [0.70, 0.90]". */
-export const decimalWithin = (value: number | null, interval: Interval | null): string =>
-  value === null || !interval ? NONE : `${decimal(value)} [${decimal(interval[0])}, ${decimal(interval[1])}]`
-
 export const pValue = (p: number): string => (p < 0.001 ? '<0.001' : p.toFixed(3))
 
 export const count = (value: number): string => value.toLocaleString('en-US')
 
 export const counted = (value: number, noun: string, plural = `${noun}s`): string =>
   `${count(value)} ${value === 1 ? noun : plural}`
+
+/** From the least of some numbers to the most, such as "5 to 8". */
+export function span(values: number[], word: (value: number) => string = count): string {
+  const [low, high] = [word(Math.min(...values)), word(Math.max(...values))]
+  return low === high ? low : `${low} to ${high}`
+}
+
+export const spanOfItems = (sizes: number[]): string =>
+  `${span(sizes)} item${Math.max(...sizes) === 1 ? '' : 's'}`
 
 export function dollars(amount: number): string {
   if (amount > 0 && amount < 0.005) return '<$0.01'

@@ -1,3 +1,4 @@
+import type { Paired } from '../stats/paired.ts'
 import type { RunResult, VersusClean } from '../stats/results.ts'
 import { amount, levelCell, range, type Cell } from './cell.ts'
 import { designOf, doseOf, placeOf } from './design.ts'
@@ -67,8 +68,14 @@ export function byRun<Run extends RunResult>(
 const versus = (label: string, cell: (pair: VersusClean) => Cell): WordedColumn<RunResult> =>
   numberColumn(label, ({ versusClean }) => (versusClean ? cell(versusClean) : null))
 
-export const changeCell = ({ change, interval }: VersusClean, p?: number): Cell =>
+export const changeCell = ({ change, interval }: Paired, p?: number): Cell =>
   amount('percent', change, { interval, p, isChange: true })
+
+export const consistencyCell = ({ consistency, consistencyInterval: interval }: Paired): Cell =>
+  amount('decimal', consistency, { interval })
+
+export const kappaCell = ({ kappa, kappaInterval: interval }: Paired): Cell =>
+  amount('decimal', kappa, { interval })
 
 const P_COLUMN = versus('p', (pair) => amount('p', pair.adjustedPValue))
 
@@ -96,7 +103,7 @@ export function runsTable<Run extends RunResult>(
       numberColumn('95% interval', (run) => range('percent', run.interval)),
       ...own,
       any('repeats') && numberColumn('SD', (run) => amount('percent', run.repeats?.sd)),
-      ...(any('versusClean') ? [versus('Change', (pair) => changeCell(pair)), P_COLUMN] : []),
+      ...(any('versusClean') ? [versus('Change', changeCell), P_COLUMN] : []),
       any('failed') && numberColumn('Failed', (run) => run.failed),
       any('cutOff') &&
         numberColumn('Cut off %', (run) => amount('percent', run.trials ? run.cutOff / run.trials : null)),
@@ -127,11 +134,9 @@ export function consistencyTable<Run extends RunResult>(all: Run[]): RunTable<Ru
       versus('Broke', (pair) => pair.onlyFirst),
       versus('Mended', (pair) => pair.onlySecond),
       versus('Both wrong', (pair) => pair.bothWrong),
-      versus('Consistency', (pair) =>
-        amount('decimal', pair.consistency, { interval: pair.consistencyInterval }),
-      ),
+      versus('Consistency', consistencyCell),
       hasFloor && versus('Floor', (pair) => amount('decimal', pair.consistencyFloor)),
-      versus('Kappa', (pair) => amount('decimal', pair.kappa, { interval: pair.kappaInterval })),
+      versus('Kappa', kappaCell),
       P_COLUMN,
     ],
     [

@@ -8,15 +8,12 @@ export interface Scored {
   correct: 0 | 1
 }
 
-export interface PairTable {
+export interface Paired {
+  pairs: number
   bothRight: number
   bothWrong: number
   onlyFirst: number
   onlySecond: number
-}
-
-export interface Paired extends PairTable {
-  pairs: number
   consistency: number
   /** Null where both runs are all right or all wrong, since chance then explains any agreement. */
   kappa: number | null
@@ -27,15 +24,6 @@ export interface Paired extends PairTable {
   kappaInterval: Interval | null
   pValue: number
   test: 'mcnemar' | 'sign-flip'
-}
-
-function chanceOfDisagreement({ bothRight, bothWrong, onlyFirst, onlySecond }: PairTable): number {
-  const pairs = bothRight + bothWrong + onlyFirst + onlySecond
-  return (
-    ((bothRight + onlyFirst) * (bothWrong + onlyFirst) +
-      (bothRight + onlySecond) * (bothWrong + onlySecond)) /
-    pairs ** 2
-  )
 }
 
 /** The trials that two runs share: the same item, in the same repeat. */
@@ -59,7 +47,7 @@ export const tallyAgreement = (pairs: [Scored, Scored][]): Tallies =>
 export function comparePaired(first: Scored[], second: Scored[]): Paired | null {
   const shared = pairUp(first, second)
   if (shared.length === 0) return null
-  const table: PairTable = { bothRight: 0, bothWrong: 0, onlyFirst: 0, onlySecond: 0 }
+  const table = { bothRight: 0, bothWrong: 0, onlyFirst: 0, onlySecond: 0 }
   for (const [{ correct: a }, { correct: b }] of shared)
     table[a === b ? (a ? 'bothRight' : 'bothWrong') : a ? 'onlyFirst' : 'onlySecond']++
 
@@ -68,7 +56,8 @@ export function comparePaired(first: Scored[], second: Scored[]): Paired | null 
   const differences = cells.map(({ a, b }) => b.total / b.trials - a.total / a.trials)
   const { estimate: consistency, interval: consistencyInterval } = estimateOf([tallyAgreement(shared)])!
   // Cohen's own way: the interval of the agreement, with the agreement by chance held fixed.
-  const byChance = chanceOfDisagreement(table)
+  const [p, q] = [0, 1].map((side) => meanOf(shared.map((pair) => pair[side]!.correct)))
+  const byChance = p! * (1 - q!) + q! * (1 - p!)
   const disagreeing = (table.onlyFirst + table.onlySecond) / shared.length
   const kappaAt = (agreed: number): number =>
     Number(Math.max(-1, Math.min(1, 1 - (disagreeing + consistency - agreed) / byChance)).toFixed(12)) || 0

@@ -1,8 +1,9 @@
 import type { Command } from 'commander'
 import { compareRuns, type RunComparison } from '../../engine/results/compare-runs.ts'
-import { amount, wordCell } from '../../figures/cell.ts'
+import { wordCell } from '../../figures/cell.ts'
 import { conditionsAmong } from '../../figures/factors.ts'
 import * as word from '../../figures/format.ts'
+import { changeCell, consistencyCell, kappaCell } from '../../figures/run-tables.ts'
 import { toText } from '../../figures/table.ts'
 import type { Scoring } from '../../sandbox/types.ts'
 import type { RunResult } from '../../stats/results.ts'
@@ -32,8 +33,7 @@ function describe(run: RunResult, { first, second }: RunComparison): string {
 }
 
 function wordComparison(comparison: RunComparison): string {
-  const { pairs, bothRight, bothWrong, onlyFirst, onlySecond, consistency, kappa, pValue, test } = comparison
-  const { change, interval, consistencyInterval, kappaInterval } = comparison
+  const { pairs, bothRight, bothWrong, onlyFirst, onlySecond, kappa, pValue, test } = comparison
   const table = toText({
     title: '',
     columns: [
@@ -53,8 +53,8 @@ function wordComparison(comparison: RunComparison): string {
     '',
     table,
     '',
-    `Change       ${wordCell(amount('percent', change, { interval, isChange: true }))} points over ${word.counted(pairs, 'pair')}, ${comparison.scoring} scoring`,
-    `Consistency  ${word.decimalWithin(consistency, consistencyInterval)} (kappa ${kappa === null ? 'undefined: no trial varies' : word.decimalWithin(kappa, kappaInterval)})`,
+    `Change       ${wordCell(changeCell(comparison))} points over ${word.counted(pairs, 'pair')}, ${comparison.scoring} scoring`,
+    `Consistency  ${wordCell(consistencyCell(comparison))} (kappa ${kappa === null ? 'undefined: no trial varies' : wordCell(kappaCell(comparison))})`,
     `p            ${word.pValue(pValue)} (${test === 'mcnemar' ? 'exact McNemar test' : 'sign-flip test over items'})`,
   ].join('\n')
 }

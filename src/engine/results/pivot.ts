@@ -2,9 +2,9 @@ import { inputError } from '../../base/errors.ts'
 import { term } from '../../base/terms.ts'
 import { amount, levelCell } from '../../figures/cell.ts'
 import { unitOf, wordAmount } from '../../figures/findings.ts'
-import { counted } from '../../figures/format.ts'
+import { spanOfItems } from '../../figures/format.ts'
 import { caveats } from '../../figures/notes.ts'
-import { ascending, distinct } from '../../figures/series.ts'
+import { distinct } from '../../figures/series.ts'
 import type { Table } from '../../figures/table.ts'
 import { matchCells, type Level } from '../../stats/cells.ts'
 import { isShare, type Choice, type Measure } from '../../stats/contrast.ts'
@@ -74,7 +74,7 @@ export function pivot(table: TrialTable, measure: Measure, layout: Layout): Tabl
     )
     return { label: wordHeading(column).join(', '), cells, isMatched }
   })
-  const sizes = ascending(computed.flatMap(({ cells }) => cells.flatMap((cell) => cell?.items ?? [])))
+  const sizes = computed.flatMap(({ cells }) => cells.flatMap((cell) => cell?.items ?? []))
   if (sizes.length === 0) throw inputError(`No trial here has a value for ${measure}. ${table.offer()}`)
   const mean = {
     label: 'Mean',
@@ -117,7 +117,7 @@ export function pivot(table: TrialTable, measure: Measure, layout: Layout): Tabl
     ]),
     isTerse: true,
     notes: [
-      `Means over ${sizes.length > 1 ? `${sizes[0]} to ` : ''}${counted(sizes.at(-1)!, 'item')}${pooled.length > 0 ? `, pooled over ${pooled.map((factor) => design.nameOf(factor)).join(', ')}` : ''}. The best of each column ${term('bold')}.`,
+      `Means over ${spanOfItems(sizes)}${pooled.length > 0 ? `, pooled over ${pooled.map((factor) => design.nameOf(factor)).join(', ')}` : ''}. The best of each column ${term('bold')}.`,
       ...table.wordWhere(where),
       ...(mean.isMatched ? [] : [UNMATCHED_NOTE]),
       ...caveats(table.runsWhere(where).map(({ result }) => result)),

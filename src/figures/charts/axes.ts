@@ -27,12 +27,8 @@ export const PER_CENT_AXIS: Plot.ScaleOptions = {
 
 export const MARGINS = { marginLeft: 50, marginRight: 12, marginTop: 8, marginBottom: 42 }
 
-export function sizeOf(points: { trials: number }[]): string {
-  const sizes = ascending(points.map(({ trials }) => trials)).map(word.count)
-  return sizes.length === 0
-    ? 'no scored trial'
-    : `n = ${sizes.length === 1 ? sizes[0] : `${sizes[0]} to ${sizes.at(-1)}`}`
-}
+export const sizeOf = (points: { trials: number }[]): string =>
+  points.length === 0 ? 'no scored trial' : `n = ${word.span(points.map(({ trials }) => trials))}`
 
 /** The title and the dot of a series' own panel. */
 export const headOf = (series: Series, { colourOf }: Canvas, size: string): Omit<Panel, 'plot'> => ({

@@ -3,9 +3,10 @@ import { seriesOf, wordSeries } from '../dose-series.ts'
 import type { Figure } from './figure.ts'
 import { PER_CENT_AXIS, sizeOf, headOf, inRows, described } from './axes.ts'
 import { sheetFigure } from './sheet.ts'
+import { wordCell } from '../cell.ts'
 import { doseOf, placeOf, designOf } from '../design.ts'
-import * as word from '../format.ts'
 import { runsAsCsv } from '../run-csv.ts'
+import { consistencyCell } from '../run-tables.ts'
 import type { RunResult } from '../../stats/results.ts'
 
 const ROW = 18
@@ -51,7 +52,7 @@ export function flipBars(runs: RunResult[]): Figure[] {
         }))
         type Row = (typeof rows)[number]
         const describe = (row: Row): string =>
-          `${wordSeries(series)}, ${row.label}: ${row.onlyFirst} broke and ${row.onlySecond} mended of ${row.pairs}, consistency ${word.decimalWithin(row.consistency, row.consistencyInterval)}`
+          `${wordSeries(series)}, ${row.label}: ${row.onlyFirst} broke and ${row.onlySecond} mended of ${row.pairs}, consistency ${wordCell(consistencyCell(row))}`
         const parts = rows.flatMap((row) =>
           PARTS.map(({ field, colour }) => ({ place: row.place, colour, share: row[field] / row.pairs })),
         )

@@ -42,7 +42,6 @@ export function forestPlot(contrasts: Shown[]): Figure {
     .map((row, place) => ({ ...row, place }))
   const marked = rows.filter(({ interval }) => interval)
   const { benchmark, measure, adjustedPValue } = contrasts[0]!
-  const sizes = [...new Set(contrasts.map(({ items }) => items))].toSorted((a, b) => a - b)
   const isAdjusted = adjustedPValue !== undefined
   const title = isAdjusted ? 'What the study found' : titleOf(contrasts[0]!)
   const scope = contrasts[0]!.where.map(
@@ -55,7 +54,7 @@ export function forestPlot(contrasts: Shown[]): Figure {
     name: isAdjusted ? 'findings' : 'contrast',
     title,
     caption:
-      `Differences with 95% intervals, n = ${sizes.length > 1 ? `${sizes[0]} to ` : ''}${word.counted(sizes.at(-1)!, 'item')}. A filled dot has p < ${word.SIGNIFICANT}. ` +
+      `Differences with 95% intervals, n = ${word.spanOfItems(contrasts.map(({ items }) => items))}. A filled dot has p < ${word.SIGNIFICANT}. ` +
       (isAdjusted ? FINDINGS_NOTE : `Paired over items, and not adjusted.${scope.join('')}`),
     sheet: (canvas) => ({
       minPanelWidth: 300,

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import { estimateNotes, estimateTable, span, wordCost, wordIdentical } from '../../figures/cost.ts'
-import { count, counted } from '../../figures/format.ts'
+import { estimateNotes, estimateTable, wordCost, wordIdentical } from '../../figures/cost.ts'
+import { count, counted, span } from '../../figures/format.ts'
 import { wordRow } from '../../figures/table.ts'
 import type { Estimate } from '../../stats/estimates.ts'
 import { studyLink } from '../../ui/benchmarks.ts'
