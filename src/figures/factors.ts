@@ -39,11 +39,11 @@ export function tellingFactors(runs: Named[]): (run: Named) => string[] {
 /** What tells runs apart and is no factor: the scoring, an import, a fresh sample, an edited template or another server. */
 export function originsAmong(runs: Named[]): (run: Named) => string[] {
   const { ofDose } = designOf(runs[0]?.benchmark)
-  const varies = (facet: (run: Named) => unknown): boolean => distinct(runs.map(facet)).length > 1
-  const [scoringVaries, originVaries] = [varies((run) => run.scoring), varies((run) => !run.source)]
+  const scoringVaries = distinct(runs.map((run) => run.scoring)).length > 1
+  const runHere = new Set(runs.flatMap(({ source, factors }) => (source ? [] : factors.model)))
   const plain = (run: Named): string[] => [
     ...(scoringVaries ? [`${run.scoring} scoring`] : []),
-    ...(run.source && originVaries ? ['imported'] : []),
+    ...(run.source && runHere.has(run.factors.model) ? ['imported'] : []),
   ]
   const telling = tellingFactors(runs)
   const lookOf = (run: Named): string => {
