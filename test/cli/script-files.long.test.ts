@@ -106,7 +106,7 @@ it('gives the same scores after export and import, in every mode and with repeat
     '--repeats',
     2,
   ]
-  const { json } = await rulelab([...args, ...grid])
+  const { json } = await rulelab([...args, ...grid, '--max_tokens', 500])
   const out = scratch()
   await rulelab(['export', '--out', out])
   const back = await importing(out, '--workspace', join(scratch(), 'other.db'))

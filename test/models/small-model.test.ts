@@ -26,6 +26,11 @@ it('plays the test of a WILT reply that goes on to make up its results', () => {
   expect(parseAction(replies.testThenEmptyGuesses, 1)).toEqual({ kind: 'test', input: ['1'] })
 })
 
+it('ends a guess whose bracket is never closed with its paragraph', () => {
+  const reply = 'Final guess: lambda x, y, z: gcd(x, min(y, z)\n\nYou now have six tests left.'
+  expect(parseAction(reply, 3)).toEqual({ kind: 'guess', code: 'lambda x, y, z: gcd(x, min(y, z)' })
+})
+
 it.each([
   ['markersInComments', 3],
   ['loop', 1],

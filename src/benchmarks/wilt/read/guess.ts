@@ -42,7 +42,7 @@ export function readGuess({ before, after }: Marker): Action {
   }
 }
 
-/** Where no expression ends before a remark, all up to the line on which it breaks: Python will say what is wrong. */
+/** Where no expression ends before a remark, all up to the line of its paragraph on which it breaks: Python will say what is wrong. */
 function expressionIn(body: string, parameters: string[], lead: string): string {
   // The grammar lacks the float `1.`, and takes any sign beyond ASCII, such as a closing quote, for a letter.
   const masked = body.replace(/(?<=\b\d{1,30})\.(?![\w.])/g, ' ').replace(/[\u0080-\uffff]/g, '?')
@@ -80,7 +80,7 @@ function expressionIn(body: string, parameters: string[], lead: string): string 
       return upTo(end)
     break
   }
-  const broken = /^[\s\\]*[^\n]*/.exec(body.slice(reached))![0]
+  const broken = /^(?:(?!\n[ \t]*\n)[\s\\])*[^\n]*/.exec(body.slice(reached))![0]
   return upTo(reached + broken.length).replace(/(?<![\s.])[\s.]+$/, '')
 }
 
