@@ -155,20 +155,15 @@ it('leads from every mark to its trials, in one frame for all benchmarks', async
     '\\toprule',
   )
 
-  for (const [name, bar, item, opened] of [
-    ['Games', /^baseline, lite: /, '2', 'Verdict'],
-    ['Asked', /^baseline, starter.*: /, '2', 'Threshold'],
+  for (const [name, bar] of [
+    ['Games', /^baseline, lite: /],
+    ['Asked', /^baseline, starter.*: /],
   ]) {
     await page.getByRole('combobox', { name: 'Study' }).selectOption(name)
     await follow(bar)
-    await outcomes().toBe('All outcomes (2)')
-    await page
-      .getByRole('table', { name: 'Trials' })
-      .getByRole('link')
-      .nth(Number(item) - 1)
-      .click()
-    await page.getByRole('region', { name: opened }).waitFor()
-    await textOf(page.getByRole('heading', { level: 1 })).toBe('Results')
+    await page.getByRole('group', { name: 'Verdict' }).waitFor()
+    expect(await page.getByRole('list', { name: 'Items' }).getByRole('button').count()).toBe(2)
+    await page.goBack()
   }
   await button(page, 'Check the set-up').click()
   await cellsOf(page, 'Checks').toContain('every guard passed its self-test')
@@ -241,6 +236,6 @@ it("shows a rule's share of repeats, and each model's own colour, in WILT", asyn
     .toBe(2)
   await view(page, 'Items')
   await textOf(page.getByRole('table', { name: 'Items against runs' }).locator('tbody :is(th, td)')).toMatch(
-    /^2\. x < y < z\|[012]\/2\|[012]\/2$/,
+    /^2\. x < y < z\|2\/2\|2\/2\|0\/2\|0\/2$/,
   )
 })

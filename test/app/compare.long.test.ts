@@ -104,6 +104,7 @@ it('shows one study in every view, and takes each to a file or the clipboard', a
   findings.push(...(await seriousFindings(page)))
 
   await view(page, 'Items')
+  await page.getByRole('checkbox', { name: 'Only disagreements' }).check()
   await expect
     .poll(() => cellsOf(page, 'Items against runs'))
     .toEqual([0, 1, 2, 3, 4, 5].map((row) => `r${row}|✓|×|×`))

@@ -22,18 +22,21 @@ function useSet({ runs }: Comparison): string {
   return set
 }
 
-/** A view of one set's questions. */
-const ofSet = (View: typeof Tuner) =>
-  function OfSet({ studies, comparison }: ViewProps): ReactNode {
+/** A view that is given the questions of the set that is shown. */
+const ofSet = (View: (props: ViewProps & Parameters<typeof Tuner>[0]) => ReactNode) =>
+  function OfSet(props: ViewProps): ReactNode {
+    const { studies, comparison } = props
     const [{ study }, set] = [studies[0]!, useSet(comparison)]
     const asked = useQuery(trpc.questions.asked.queryOptions({ study, set }, { placeholderData: undefined }))
     if (!comparison.runs.some(({ dataset }) => dataset === set))
       return <Missing what="set" clears={['of', 'item', 'run']} />
-    return <Loaded query={asked}>{(questions) => <View study={study} questions={questions} />}</Loaded>
+    return (
+      <Loaded query={asked}>{(questions) => <View {...props} study={study} questions={questions} />}</Loaded>
+    )
   }
 
 export const views: ResultsView[] = [
-  { value: 'leaderboard', label: 'Leaderboard', View: Leaderboard, hasNotes: true },
+  { value: 'leaderboard', label: 'Leaderboard', View: ofSet(Leaderboard), hasNotes: true },
   { value: 'tuner', label: 'Tuner', View: ofSet(Tuner), hasNotes: true },
   { value: 'changes', label: 'Changes', View: ofSet(AllChanges), hasNotes: true },
 ]
