@@ -143,8 +143,11 @@ export function trialsOfRun(workspace: Workspace, run: StudyRun): TrialRow[] {
      ${TRIALS_OF_RUN} ORDER BY ordinal, repeat`,
     bounds(run),
   )
-  for (const row of rows)
+  for (const row of rows) {
     row.cost = costOfTokens(run.price, row.discounted ? { ...row, ...JSON.parse(row.discounted) } : row)
+    // One copy of the text serves them all.
+    if (row.scorer === rows[0]!.scorer) row.scorer = rows[0]!.scorer
+  }
   return rows
 }
 
