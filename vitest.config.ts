@@ -4,7 +4,7 @@ import { defineConfig } from 'vitest/config'
 
 const LONG = 'test/**/*.long.test.ts'
 /** These replace or reload modules. The other files share processes, and so their sandboxes and commands. */
-const ALONE = ['test/shell/desktop.test.ts', 'test/store/open-files.test.ts', 'test/models/saved.test.ts']
+const ALONE = ['test/main/desktop.test.ts', 'test/store/open-files.test.ts', 'test/models/saved.test.ts']
 
 export default defineConfig(({ mode }) => ({
   test: {

@@ -7,7 +7,7 @@ const lacksPublicData = !existsSync(
 )
 
 function maySkip({ fullName, module }: TestCase): boolean {
-  if (module.moduleId.endsWith('test/shell/desktop.test.ts'))
+  if (module.moduleId.endsWith('test/main/desktop.test.ts'))
     return fullName.startsWith('the real Electron binary')
   return lacksPublicData && readFileSync(module.moduleId, 'utf8').includes('hasPublicData')
 }

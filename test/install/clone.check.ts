@@ -42,7 +42,7 @@ describe.skipIf(isWindows)('a fresh clone, under npm 10 and a bare PATH', () => 
     await start.done
 
     expect(inShell('node_modules/.bin/node --version', folder, env).trim()).toBe(`v${version}`)
-    expect(inShell('npm test -- test/shell/serve.test.ts -t token', folder, env)).toMatch(/\d passed/)
+    expect(inShell('npm test -- test/cli/serve.test.ts -t token', folder, env)).toMatch(/\d passed/)
     expect(readFileSync(join(folder, 'package-lock.json'), 'utf8')).toBe(lock)
   })
 

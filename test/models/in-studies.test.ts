@@ -6,7 +6,7 @@ import { startBatchServer } from '../support/batch-server.ts'
 import { spawnRulelab } from '../support/cli.ts'
 import { openLab, runSpec } from '../support/lab.ts'
 import { failure, startModelServer } from '../support/model-server.ts'
-import { ask, configFile, isolate, resolve } from './setup.ts'
+import { ask, configFile, isolate, resolve } from '../support/models.ts'
 
 isolate()
 

@@ -4,7 +4,7 @@ import { findLocalServers } from '../../src/models/discover.ts'
 import { ModelStopped } from '../../src/models/faults.ts'
 import { CallScheduler } from '../../src/models/scheduler.ts'
 import { failure, startModelServer } from '../support/model-server.ts'
-import { ask, connect, faultOf, isolate } from './setup.ts'
+import { ask, connect, faultOf, isolate } from '../support/models.ts'
 
 // The errors are those of llama.cpp b9222 and Ollama 0.24.0.
 const LOADING = failure(503, 'Loading model', { type: 'unavailable_error', code: 503 })

@@ -2,7 +2,7 @@ import { describe, expect, it, vi } from 'vitest'
 import { checkKeys } from '../../src/engine/lab/doctor.ts'
 import { write } from '../support/files.ts'
 import { startModelServer } from '../support/model-server.ts'
-import { ask, configFile, faultOf, isolate, resolve } from './setup.ts'
+import { ask, configFile, faultOf, isolate, resolve } from '../support/models.ts'
 
 isolate()
 

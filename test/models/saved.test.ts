@@ -4,7 +4,7 @@ import { beforeEach, expect, it, vi } from 'vitest'
 import { dataFolder } from '../../src/base/paths.ts'
 import { listSavedModels, removeSavedModel, saveModel } from '../../src/models/saved.ts'
 import { startModelServer } from '../support/model-server.ts'
-import { ask, isolate, resolve } from './setup.ts'
+import { ask, isolate, resolve } from '../support/models.ts'
 
 const keychain = vi.hoisted(() => ({ keys: new Map(), isLocked: false, opened: [] as unknown[] }))
 vi.mock('@napi-rs/keyring', () => ({

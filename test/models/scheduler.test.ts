@@ -3,7 +3,7 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest'
 import { CallFailed, ModelStopped, ProviderError } from '../../src/models/faults.ts'
 import { CallScheduler } from '../../src/models/scheduler.ts'
 import { failure } from '../support/model-server.ts'
-import { ask, connect, faultOf, isolate } from './setup.ts'
+import { ask, connect, faultOf, isolate } from '../support/models.ts'
 
 isolate()
 
