@@ -30,6 +30,8 @@ function packagesOf(scorer: string): string[] {
 
 /** The packages that a scorer had, and that these others lack. No verdict of theirs may replace one of its own. */
 export function packagesLost(scorer: string, others: string[]): string[] {
+  // One that runs no code lacks nothing.
+  if (others.every((other) => !other.includes(', '))) return []
   const present = others.flatMap(packagesOf)
   return packagesOf(scorer).filter((name) => !present.includes(name))
 }

@@ -5,7 +5,7 @@ import { studyResult } from '../../../src/engine/results/study-result.ts'
 import { Rescoring } from '../../../src/engine/run/rescoring.ts'
 import { resumeStudy } from '../../../src/engine/run/start.ts'
 import { findStudy } from '../../../src/store/studies.ts'
-import { unseenCorrections } from '../../../src/store/verdicts.ts'
+import { packagesLost, unseenCorrections } from '../../../src/store/verdicts.ts'
 import { rulelab } from '../../support/cli.ts'
 import { scratch } from '../../support/files.ts'
 import { fenced, scriptedStudy } from '../../support/induction.ts'
@@ -157,4 +157,10 @@ it('keeps the verdict that had the package, whichever workspace is merged first,
     expect(there.stderr).toContain('scored again')
     expect(there.json.runs[0].kept).toBeUndefined()
   }
+})
+
+it('lets a scorer that runs no code replace one that had packages', () => {
+  const old = 'sums 1, pyodide 1.0, numpy 2.6.0'
+  expect(packagesLost(old, ['sums 2'])).toEqual([])
+  expect(packagesLost(old, ['sums 2, pyodide 1.0'])).toEqual(['numpy'])
 })
