@@ -42,7 +42,7 @@ for (const [name, open, canRun] of [
       const saved = join(folder, 'étude 2.yaml')
       await chooseFile(saved)
       await page.getByRole('button', { name: 'Save as YAML' }).click()
-      await expect.poll(() => existsSync(saved) && readFileSync(saved, 'utf8')).toContain('seed: 7')
+      await expect.poll(() => existsSync(saved) && readFileSync(saved, 'utf8')).toContain('seed:\n  - 7')
 
       await page.getByRole('button', { name: /^Start/ }).click()
       await page.getByText('Done', { exact: true }).waitFor({ timeout: 110_000 })
