@@ -3,7 +3,7 @@ import { z } from 'zod'
 import { BENCHMARKS } from '../../src/benchmarks/index.ts'
 import { defineBenchmark } from '../../src/engine/contract/define.ts'
 import { register } from '../../src/engine/contract/registry.ts'
-import { reportData } from '../../src/engine/results/report-data.ts'
+import { openReport } from '../../src/engine/results/report-data.ts'
 import { listReport, writeFigure, writeReport } from '../../src/engine/transfer/report.ts'
 import { doseLines } from '../../src/figures/charts/dose-lines.ts'
 import { numeric, option, wholeNumbers } from '../../src/files/options.ts'
@@ -124,7 +124,7 @@ it("draws WILT's lie rate as a dose, after its own charts", async () => {
 
 it('draws no point for a dose that the filters hide', async () => {
   const { lab, studies } = await study({ benchmark: 'cluttered', words: '0,2,4', side: 1 })
-  const { comparison } = reportData(lab.workspace, studies)
+  const { comparison } = openReport(lab.workspace, studies)
   const runs = comparison.runs.filter(({ words }) => words !== 2)
   expect(doseLines({ ...comparison, runs }).rows()).toMatchObject([{ words: 0 }, { words: 4 }])
 })

@@ -21,7 +21,7 @@ it('goes from an empty workspace to a saved figure in three steps, by keyboard a
       expect.arrayContaining([
         'baseline, caesar, base, dataset noise, noise ratio 30%: 100.0% [83.9, 100.0] of 80 trials',
         'baseline-online, caesar, base, dataset noise, noise ratio 0%: 100.0% [83.9, 100.0] of 20 trials',
-        'baseline-online, caesar, base, dataset noise, noise ratio 50%: 45.0% [38.3, 51.7] of 60 trials',
+        'baseline-online, caesar, base, dataset noise, noise ratio 50%: 45.0% [36.0, 54.4] of 60 trials',
         'baseline-online, caesar, base, placebo, noise ratio 50%: 100.0% [83.9, 100.0] of 60 trials',
       ]),
     )

@@ -46,7 +46,7 @@ it('counts the questions that a stored study shuffled', () => {
   const key = { answers: ['oak'], threshold: 0.8, accept: [], reject: [] }
   const choices = ['Both A and B', ...TREES]
   const metrics = (own) =>
-    questions.metrics({}, 1, () => [
+    questions.report.metrics({}, 1, () => [
       { item: { question: '?', choices }, label: '1', notes: { authorKind: 'model' }, key: own },
     ])
   expect(metrics(key).shuffledPlaces).toBe(1)
