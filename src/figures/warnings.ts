@@ -4,19 +4,28 @@ import type { MissingModule, RunResult } from '../stats/results.ts'
 import type { Correction, Warning } from '../store/verdicts.ts'
 import * as word from './format.ts'
 
-/** What stands behind a low score, and what to do about it. `trials` is worded, as in "3 of 20 trials". */
-const WARNINGS: Record<Exclude<Warning, 'missing-module'>, (trials: string) => string> = {
+/** `trials` is worded, as in "3 of 20 trials". `hasLimit` says whether the user chose the token limit. */
+type Wording = (trials: string, hasLimit: boolean) => string
+
+const NO_LIMIT =
+  'You set no limit, so a new reply already gets the largest default that the model allows. ' +
+  'Read some replies to see whether it repeats itself.'
+
+/** What stands behind a low score, and what to do about it. */
+const WARNINGS: Record<Exclude<Warning, 'missing-module'>, Wording> = {
   refused: (trials) =>
     `the reply was a refusal in ${trials}, which counts as wrong. Check the provider's content filter, or reword the prompt.`,
-  'cut-off': (trials) =>
-    `the token limit cut off the answer in ${trials}, which counts as wrong. Run again with a higher limit (${term('tokenLimit')}).`,
+  'cut-off': (trials, hasLimit) =>
+    `the token limit cut off the answer in ${trials}, which counts as wrong. ` +
+    (hasLimit ? `Run again with a higher limit (${term('tokenLimit')}).` : NO_LIMIT),
   'reasoning-only': (trials) =>
     `the reply was reasoning with no answer after it in ${trials}, which counts as wrong. ` +
     "If the answer stands inside the reasoning, set the server's reasoning parser or chat template for this model.",
   'no-answer': (trials) =>
     `no answer could be read from the reply in ${trials}, which counts as wrong. Read some replies to see whether the model keeps to the prompt's form.`,
-  'right-though-cut-off': (trials) =>
-    `a right answer was taken from a cut-off reply in ${trials}. The model might have gone on to change it: a higher limit (${term('tokenLimit')}) would tell.`,
+  'right-though-cut-off': (trials, hasLimit) =>
+    `a right answer was taken from a cut-off reply in ${trials}. The model might have gone on to change it` +
+    (hasLimit ? `: a higher limit (${term('tokenLimit')}) would tell.` : '.'),
 }
 
 function wordMissing({ module, package: name }: Omit<MissingModule, 'trials'>, trials: string): string {
@@ -35,9 +44,10 @@ function wordKept(packages: string[], trials: string): string {
 export function earlyWarning(
   model: string,
   warning: Warning,
+  hasLimit: boolean,
   missing?: Omit<MissingModule, 'trials'>,
 ): string {
-  return `${model}: ${warning === 'missing-module' ? wordMissing(missing!, 'a trial') : WARNINGS[warning]('a trial')}`
+  return `${model}: ${warning === 'missing-module' ? wordMissing(missing!, 'a trial') : WARNINGS[warning]('a trial', hasLimit)}`
 }
 
 export function missingModulesOf(runs: RunResult[]): MissingModule[] {
@@ -50,6 +60,9 @@ export function missingModulesOf(runs: RunResult[]): MissingModule[] {
     .toSorted((a, b) => b.trials - a.trials)
 }
 
+/** A file that was imported may not name its limit. */
+const wasLimited = ({ factors, source }: RunResult): boolean => Boolean(factors.max_tokens ?? source)
+
 /** A model may invent a new module in every reply. */
 const MOST_MODULES = 3
 
@@ -59,8 +72,12 @@ export function warningNotes(runs: RunResult[]): string[] {
     const all = sumOf(own, ({ trials }) => trials)
     const share = (trials: number): string => `${word.count(trials)} of ${word.counted(all, 'trial')}`
     const counted = Object.entries(WARNINGS).flatMap(([warning, words]) => {
-      const trials = sumOf(own, ({ warnings }) => warnings?.[warning] ?? 0)
-      return trials > 0 ? [words(share(trials))] : []
+      const warned = own.filter(({ warnings }) => warnings?.[warning])
+      // Runs that get the same advice are counted together.
+      const alike = Map.groupBy(warned, (run) => words('', wasLimited(run)))
+      return Array.from(alike.values(), (some) =>
+        words(share(sumOf(some, ({ warnings }) => warnings![warning]!)), wasLimited(some[0]!)),
+      )
     })
     const missing = missingModulesOf(own)
     const others = sumOf(missing.slice(MOST_MODULES), ({ trials }) => trials)

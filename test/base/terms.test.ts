@@ -51,7 +51,7 @@ it('lets no term reach the terminal or a file unworded', async () => {
   const { args } = await scriptedStudy(() => ({ text: 'Let me see', finish: 'cut-off' }), { rows: 1 })
   const folder = scratch()
   const reports = ['table', 'md', 'latex', 'html'].map((format) => ['report', '--format', format])
-  for (const command of [args, ...reports]) {
+  for (const command of [[...args, '--max_tokens', 5], ...reports]) {
     const { stdout, stderr } = await rulelab(command)
     expect(stdout + stderr).toMatch(/higher limit \(max\\?_tokens\)/)
     expect(stdout + stderr).not.toMatch(/[\uFDD0-\uFDD2]/)

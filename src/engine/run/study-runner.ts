@@ -217,12 +217,13 @@ export class StudyRunner {
   }
 
   /** Tells of the first trial of each kind that lowers a model's score, while money can still be saved. */
-  #warn({ modelName, model }: StudyRun, { warning, missingModule: module }: StoredVerdict): void {
+  #warn({ modelName, model, sampling }: StudyRun, { warning, missingModule: module }: StoredVerdict): void {
     const missing = module === undefined ? undefined : withPackage(module)
     const kind = [modelName, warning, missing?.package].join()
     if (!warning || 'baseline' in model || this.#warned.has(kind)) return
     this.#warned.add(kind)
-    this.#options.notify(earlyWarning(modelName, warning, missing), 'early')
+    const hasLimit = sampling.maxTokens !== undefined
+    this.#options.notify(earlyWarning(modelName, warning, hasLimit, missing), 'early')
   }
 
   /** Takes note of what ended a trial, and says whether its model's other trials can go on. */

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest'
 import { writeReport } from '../../../src/engine/transfer/report.ts'
+import { warningNotes } from '../../../src/figures/warnings.ts'
 import { findStudy } from '../../../src/store/studies.ts'
 import { fenced, readPrompt, RIGHT, scriptedStudy, WRONG } from '../../support/induction.ts'
 import { openLab, runSpec } from '../../support/lab.ts'
@@ -32,6 +33,28 @@ describe.each(Object.entries(SPECS))('a low score in %s', (_, options) => {
     expect(notices.filter((notice) => notice.includes(`${words} in a trial`))).toHaveLength(1)
     expect(report).toContain(`${words} in 2 of 2 trials`)
   })
+})
+
+it.each([
+  ['wrong', 'Let me see'],
+  ['right', `${RIGHT}\nOn second thought`],
+])('advises a higher limit for a %s, cut-off answer only where the user set one', async (_, text) => {
+  for (const max_tokens of [undefined, 5]) {
+    const { notices, report } = await study(() => ({ text, finish: 'cut-off' }), { max_tokens })
+    for (const told of [notices.join('\n'), report]) {
+      expect(told).toMatch(/cut off the answer|from a cut-off reply/)
+      expect(told.includes('a higher limit')).toBe(max_tokens !== undefined)
+    }
+  }
+})
+
+it("counts apart the cut-off answers of one model's runs with and without a limit", async () => {
+  const { runs: free } = await study(() => ({ text: 'Hm', finish: 'cut-off' }))
+  const { runs: limited } = await study(() => ({ text: 'Hm', finish: 'cut-off' }), { max_tokens: 5 }, 1)
+  expect(warningNotes([...free, ...limited])).toEqual([
+    expect.stringMatching(/in 2 of 3 trials.*You set no limit/),
+    expect.stringMatching(/in 1 of 3 trials.*a higher limit/),
+  ])
 })
 
 it('says nothing of answers that are only wrong', async () => {
