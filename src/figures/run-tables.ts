@@ -101,9 +101,9 @@ export function runsTable<Run extends RunResult>(
       numberColumn('Correct', tally),
       numberColumn('Accuracy %', (run) => amount('percent', run.accuracy)),
       numberColumn('95% interval', (run) => range('percent', run.interval)),
-      ...own,
       any('repeats') && numberColumn('SD', (run) => amount('percent', run.repeats?.sd)),
       ...(any('versusClean') ? [versus('Change', changeCell), P_COLUMN] : []),
+      ...own,
       any('failed') && numberColumn('Failed', (run) => run.failed),
       any('cutOff') &&
         numberColumn('Cut off %', (run) => amount('percent', run.trials ? run.cutOff / run.trials : null)),

@@ -97,7 +97,9 @@ it('tunes and overrides without a call, across a restart, with undo and an expor
   ;({ page } = await openWorkbench())
   await open(page, 'Results')
   await view(page, 'Leaderboard')
-  await cellsOf(page, 'Leaderboard').toMatch(/^gpt\|[^|]+\|4\/6\|66\.7\|[^|]+\|0\|2\|.*claude\|[^|]+\|2\/6\|/)
+  await cellsOf(page, 'Leaderboard').toMatch(
+    /^gpt\|[^|]+\|4\/6\|66\.7\|[^|]+\|[^|]+\|0\|2\|.*claude\|[^|]+\|2\/6\|/,
+  )
   expect((await marksOf(page, 'Correct replies')).join()).toMatch(/^gpt, mine: 4 of 6.*claude, mine: 2 of 6/)
   expect(await csvFrom(page, 'Export tuned set')).toMatchObject([
     { threshold: '0.61' },

@@ -22,7 +22,7 @@ it('replays a game from the matrix, and sets up its swap', async () => {
   await page.getByRole('link', { name: 'Results' }).click()
   await textOf(
     page.getByRole('table', { name: 'Leaderboard' }).locator('tbody tr').first().locator('td'),
-  ).toMatch(/^gpt\|lite\|0%\|1\/2\|50\.0\|\[9\.5, 90\.5\]\|1\|0\|0\|3\.0\|0\|1,025\|/)
+  ).toMatch(/^gpt\|lite\|0%\|1\/2\|50\.0\|\[9\.5, 90\.5\]\|–\|–\|1\|0\|0\|3\.0\|0\|1,025\|/)
   expect(await seriousFindings(page)).toEqual([])
 
   await view(page, 'Items')
