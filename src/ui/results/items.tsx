@@ -58,11 +58,14 @@ export function Items({ studies, comparison: { runs: own } }: ViewProps): ReactN
   const onlySplit = only ? only === 'disagreements' : split.length > 0 && all.length > FITS_THE_WINDOW
   const rows = onlySplit ? split : all
   const title = 'Items against runs'
+  const repeats = all.some(({ cells }) => cells.some((cell) => cell && cell.trials > 1))
+    ? ' 1/2 is one correct repeat of two scored. Amber is partly or nearly correct.'
+    : ''
   return (
     <Card
       title={title}
       className="matrix-card"
-      caption={`${count(rows.length)} of ${counted(all.length, 'item')}. ✓ correct, ≈ nearly, × wrong, ! failed. A square opens its trial; the arrow keys move between them.`}
+      caption={`${count(rows.length)} of ${counted(all.length, 'item')}. ✓ correct, ≈ nearly, × wrong, ! failed.${repeats} A square opens its trial; the arrow keys move between them.`}
       controls={
         <>
           <Checkbox checked={onlySplit} onChange={(isOn) => setOnly(isOn ? 'disagreements' : 'all')}>
