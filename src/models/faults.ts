@@ -26,6 +26,10 @@ export type FaultKind =
   | 'not-found'
   | 'setting'
 
+/** Whether no request gets through until the user acts. */
+export const stopsModel = (kind: FaultKind): boolean =>
+  ['quota', 'auth', 'not-found', 'setting'].includes(kind)
+
 interface FaultDetails {
   status?: number
   /** The provider's own words, of those in the message. */

@@ -1,6 +1,6 @@
 import { term } from '../base/terms.ts'
 import { isSameModel } from './same-model.ts'
-import { ROOM, tokenLimit } from './token-limit.ts'
+import { leavesRoom, ROOM, tokenLimit } from './token-limit.ts'
 import type { Flaw, Message, Model, Reply, Request } from './types.ts'
 
 /**
@@ -26,7 +26,7 @@ const HIDDEN_BLOCK = 64
 export function inspected(model: string, request: Request, received: Reply, sent: Conditions = {}): Reply {
   const { answeredBy, ...reply } = received
   const limit = sent.limit ?? tokenLimit(model, request)
-  const isUnderDefault = request.maxTokens === undefined && limit < ROOM && !sent.loweredBy
+  const isUnderDefault = leavesRoom(request, limit) && !sent.loweredBy
   const flaws = [
     cutPrompt(request, reply, sent.context),
     fullContext(request, reply, { ...sent, limit }),

@@ -1,5 +1,5 @@
 import { flag, term } from '../base/terms.ts'
-import type { ProviderError } from './faults.ts'
+import { stopsModel, type ProviderError } from './faults.ts'
 
 /** In milliseconds. */
 export interface Delays {
@@ -85,8 +85,7 @@ export class RetryPolicy {
     const now = performance.now()
     const stop = (cure: string): Decision => ({ action: 'stop', cure: fault.cure ?? cure })
 
-    if (kind === 'quota' || kind === 'auth' || kind === 'not-found' || kind === 'setting')
-      return stop("Check the model's settings.")
+    if (stopsModel(kind)) return stop("Check the model's settings.")
     if (kind === 'unreachable') {
       streak.unreachableSince ??= startedAt
       if (now - streak.unreachableSince >= delays.unreachablePatience) return stop('Check the network.')

@@ -1,4 +1,4 @@
-import type { Request } from './types.ts'
+import type { Request, Sampling } from './types.ts'
 
 /** The most that a reply gets where the user has set no limit. One that a lower default cuts off is asked for again. */
 export const ROOM = 32_000
@@ -19,6 +19,10 @@ export function tokenLimit(model: string, request: Omit<Request, 'messages'>): n
   // Recent Claude models may think without being asked to.
   return /claude-[a-z]/i.test(model) ? 16_000 : 4096
 }
+
+/** Whether this limit is a default of ours that leaves room for a second try. */
+export const leavesRoom = ({ maxTokens }: Sampling, limit: number): boolean =>
+  maxTokens === undefined && limit < ROOM
 
 /** A request with all the room. A budget may lower that to `least`. */
 export const withRoom = (request: Request, least: number): Request => ({

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import type { Asked } from '../../models/flaws.ts'
 import { costOf, inBatches, rounded } from '../../models/prices.ts'
-import { ROOM, tokenLimit } from '../../models/token-limit.ts'
+import { leavesRoom, ROOM, tokenLimit } from '../../models/token-limit.ts'
 import { withSandbox } from '../../sandbox/pool.ts'
 import type { Span, Amounts, ModelEstimate, Estimate } from '../../stats/estimates.ts'
 import { sum } from '../../stats/intervals.ts'
@@ -106,7 +106,7 @@ async function estimateRun(
   const costAt = (input: number, output: number): number | null =>
     load.calls[1] === 0 ? 0 : costOf(price, { input, output })
   // A reply that a default limit cuts off is asked for again, with room.
-  const limits = sampling.maxTokens === undefined && limit > 0 && limit < ROOM ? [limit, ROOM] : [limit]
+  const limits = limit > 0 && leavesRoom(sampling, limit) ? [limit, ROOM] : [limit]
   const costAtLimit = costAt(inputTokens[1] * limits.length, load.calls[1] * sum(limits))
   const cost = costAtLimit === null ? null : spanOf((end) => costAt(inputTokens[end], outputTokens[end])!)
   return { ...load, runs: 1, inputTokens, outputTokens, cost, costAtLimit }

@@ -1,3 +1,4 @@
+import { distinctBy } from '../../base/lists.ts'
 import { TimeLeft } from '../../base/time-left.ts'
 import { sum } from '../../stats/intervals.ts'
 import type { StudyStatus } from '../../stats/results.ts'
@@ -42,7 +43,7 @@ export function progressFrom(workspace: Workspace, study: Study, runs: Totals[])
 
 /** A study lists a run twice when two of its names stand for one model or one dataset. */
 export function distinctRuns<T extends { id: string }>(runs: T[]): T[] {
-  return [...Map.groupBy(runs, ({ id }) => id).values()].map((twins) => twins[0]!)
+  return distinctBy(runs, ({ id }) => id)
 }
 
 /** The time left of each running study, from its progress since it last started. */

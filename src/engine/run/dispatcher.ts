@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { objectionTo, type Asked } from '../../models/flaws.ts'
 import { CallScheduler } from '../../models/scheduler.ts'
-import { ROOM, tokenLimit, withRoom } from '../../models/token-limit.ts'
+import { leavesRoom, ROOM, tokenLimit, withRoom } from '../../models/token-limit.ts'
 import type { Model, Price, Provider, Reply, Request } from '../../models/types.ts'
 import { batchOf, keysOfBatchesOut, parkCall } from '../../store/batches.ts'
 import { findReply, type Payer } from '../../store/journal.ts'
@@ -109,7 +109,7 @@ export class Dispatcher {
   async #callLive(request: Request): Promise<Reply> {
     const { identity } = this.#options.model
     const limit = 'model' in identity ? tokenLimit(identity.model, request) : ROOM
-    const isRaised = this.#startsWithRoom && request.maxTokens === undefined && limit < ROOM
+    const isRaised = this.#startsWithRoom && leavesRoom(request, limit)
     const reply = await this.#scheduler!.call(isRaised ? withRoom(request, limit) : request)
     this.#liveReplies++
     if (reply.flaws?.[0]?.kind === 'default-limit') this.#cutOff++

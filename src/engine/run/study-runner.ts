@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { messageOf, TrialFault } from '../../base/errors.ts'
+import { sumOf } from '../../base/lists.ts'
 import { term } from '../../base/terms.ts'
 import { counted } from '../../figures/format.ts'
 import { earlyWarning } from '../../figures/warnings.ts'
@@ -81,7 +82,7 @@ export class StudyRunner {
       ...backlogOf(lab.workspace, own, options.goal),
       run: own[0]!,
     }))
-    const due = backlogs.reduce((sum, { size }) => sum + size, 0)
+    const due = sumOf(backlogs, ({ size }) => size)
     const planned =
       options.goal === 'finish' || options.goal === 'replay'
         ? progressOf(lab.workspace, options.study, runs).planned

@@ -1,3 +1,4 @@
+import { sumOf } from '../../base/lists.ts'
 import type { Outgoing } from './wire.ts'
 
 /**
@@ -32,7 +33,7 @@ export function lowerLimit(
   }
 
   // No tokeniser makes more than a token of a byte, and few make less than a third.
-  const bytes = messages.reduce((sum, { content }) => sum + Buffer.byteLength(content) + TEMPLATE_TOKENS, 0)
+  const bytes = sumOf(messages, ({ content }) => Buffer.byteLength(content) + TEMPLATE_TOKENS)
   const [first = 0, second] = others
   const [context, counted] = second === undefined && first <= bytes ? [sent, first] : [first, second]
   // vLLM stops counting at the first token too many, so its count may leave just one token less than was sent.

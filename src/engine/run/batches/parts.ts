@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { BatchApi } from '../../../models/batch-api.ts'
-import { ModelStopped, ProviderError } from '../../../models/faults.ts'
+import { ModelStopped, ProviderError, stopsModel } from '../../../models/faults.ts'
 import type { Workspace } from '../../../store/workspace.ts'
 import type { Notify } from '../../results/progress.ts'
 import type { Budget, Meter } from '../budget.ts'
@@ -32,8 +32,7 @@ export async function pause(tries: number, stop: AbortSignal, atLeastMs = 0): Pr
   stop.throwIfAborted()
 }
 
-export const isPassing = ({ kind }: ProviderError): boolean =>
-  !['rejected', 'quota', 'auth', 'not-found', 'setting'].includes(kind)
+export const isPassing = ({ kind }: ProviderError): boolean => kind !== 'rejected' && !stopsModel(kind)
 
 /** Repeats a request that costs nothing for as long as its faults may pass: a laptop can be offline all night. */
 export async function patiently<T>(
