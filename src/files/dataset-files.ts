@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs'
 import { basename, dirname, extname } from 'node:path'
 import { inputError, messageOf, RulelabError } from '../base/errors.ts'
-import { writeFile, writeWhole } from '../base/files.ts'
+import { writeFile, writeWhole } from '../base/disk.ts'
 import { isUrl } from './download.ts'
 
 export const LONGEST_NAME = 80

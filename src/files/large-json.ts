@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
 import type { ZodType } from 'zod'
 import { inputError } from '../base/errors.ts'
-import { chunksOf, headOf } from '../base/files.ts'
+import { chunksOf, headOf } from '../base/disk.ts'
 import { rowCounter } from './row-limit.ts'
 import { parseRows, readRows, type Row, type RowOptions } from './rows.ts'
 import { check } from './schema.ts'

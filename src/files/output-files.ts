@@ -9,7 +9,7 @@ import {
   writeChunks,
   writeFile,
   writeWhole,
-} from '../base/files.ts'
+} from '../base/disk.ts'
 import { readText } from './text-file.ts'
 
 export interface OutputFile {

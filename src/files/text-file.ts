@@ -3,7 +3,7 @@ import { statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { inputError, messageOf, RulelabError, systemCodeOf } from '../base/errors.ts'
 import { noteOfFile } from '../base/file-notices.ts'
-import { readFile } from '../base/files.ts'
+import { readFile } from '../base/disk.ts'
 import { decode } from './encoding.ts'
 
 export const MAX_FILE_BYTES = 500 * 2 ** 20

@@ -1,7 +1,7 @@
 import { join, sep } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { net, protocol } from 'electron'
-import { partOfOpenWorkspace } from '../base/files.ts'
+import { partOfOpenWorkspace } from '../base/disk.ts'
 import { packagePath } from '../base/paths.ts'
 import { PAGE_HEADERS } from '../workbench/bridge.ts'
 

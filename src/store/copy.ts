@@ -2,7 +2,7 @@ import { chmodSync, existsSync, mkdtempSync, realpathSync, rmSync, statSync } fr
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { inputError, messageOf, RulelabError } from '../base/errors.ts'
-import { copyFile, partOfOpenWorkspace } from '../base/files.ts'
+import { copyFile, partOfOpenWorkspace } from '../base/disk.ts'
 import { refuseSecondName, Workspace, workspaceFault } from './workspace.ts'
 
 /** A rollback journal is left only by a process that died as it made the file. */

@@ -11,7 +11,7 @@ import {
 import { dirname } from 'node:path'
 import Database from 'better-sqlite3'
 import { messageOf, RulelabError, systemCodeOf } from '../base/errors.ts'
-import { isCompanion, isHardLinked, noteClosed, noteOpened } from '../base/files.ts'
+import { isCompanion, isHardLinked, noteClosed, noteOpened } from '../base/disk.ts'
 import { term } from '../base/terms.ts'
 import { APPLICATION_ID, MIGRATIONS } from './migrations.ts'
 import { packOldRows } from './texts.ts'

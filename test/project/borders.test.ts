@@ -15,7 +15,7 @@ const REFUSED = [
   ['src/benchmarks/wilt', '@anthropic-ai/sdk'],
   ['src/benchmarks/wilt', './ui/form.tsx'],
   ['src/benchmarks/wilt/ui', '../game.ts'],
-  ['src/renderer', '../base/files.ts'],
+  ['src/renderer', '../base/disk.ts'],
   ['src/figures', 'node:fs'],
   ['src/somewhere', 'zod'],
   ['src/sandbox/a', '../b/x.ts'],

@@ -166,7 +166,7 @@ describe.skipIf(process.platform === 'win32')('an open workspace', () => {
 const HARMLESS =
   /^(?:type .*|constants|(?:access|chmod|exists|l?stat|statfs|mkdir|mkdtemp|readdir|realpath|rm|rmdir)(?:Sync)?)$/
 const MAY_OPEN_FILES = [
-  'src/base/files.ts',
+  'src/base/disk.ts',
   // Only files that are installed with Rulelab.
   'src/cli/server/electron-binary.ts',
   'src/benchmarks/induction/generators/list-concepts.ts',
@@ -180,7 +180,7 @@ const MAY_OPEN_FILES = [
   'src/sandbox/worker/realm.ts',
 ]
 
-it('leaves the opening of files to src/base/files.ts', () => {
+it('leaves the opening of files to src/base/disk.ts', () => {
   const opensFiles = (path) =>
     [
       ...readFileSync(join(root, path), 'utf8').matchAll(

@@ -11,7 +11,7 @@ import { settingsOfItem, taskOfItem } from './of-item.ts'
 import { options } from './options.ts'
 import { preview } from './preview.ts'
 import { score } from './score.ts'
-import { formats } from './script/formats.ts'
+import { formats } from './reference/formats.ts'
 import { solve } from './solve.ts'
 import type { InductionShapes } from './types.ts'
 

@@ -3,7 +3,7 @@ import type { Factor } from '../../figures/design.ts'
 import { repr } from '../../python/value.ts'
 import type { Factors } from '../../stats/results.ts'
 import { ratioOf } from './layouts.ts'
-import { scriptWarningOf } from './script/read-row.ts'
+import { scriptWarningOf } from './reference/read-row.ts'
 import type { OwnMethod, Settings } from './types.ts'
 
 export const factors: Record<string, Factor> = {

@@ -11,7 +11,7 @@ import { load, liesIn } from './load.ts'
 import { options } from './options.ts'
 import { analyseRuns } from './queries/analyses.ts'
 import { score } from './score.ts'
-import { formats } from './script/formats.ts'
+import { formats } from './reference/formats.ts'
 import { SPLITS } from './splits.ts'
 import type { WiltShapes } from './types.ts'
 

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs'
 import { inputError, messageOf } from '../../base/errors.ts'
-import { isFolder } from '../../base/files.ts'
+import { isFolder } from '../../base/disk.ts'
 import { nameOfSource } from '../../files/dataset-files.ts'
 import { download, isUrl } from '../../files/download.ts'
 import { readBytes } from '../../files/text-file.ts'

@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url'
 import { Tinypool } from 'tinypool'
 import { messageOf, RulelabError, TrialFault, type ErrorCode } from '../../base/errors.ts'
 import { noteOfFile, onFileNotice, type FileNotice } from '../../base/file-notices.ts'
-import { inheritWorkspaces, openWorkspaces, type OpenWorkspace } from '../../base/files.ts'
+import { inheritWorkspaces, openWorkspaces, type OpenWorkspace } from '../../base/disk.ts'
 import { packagePath } from '../../base/paths.ts'
 import { Workspace } from '../../store/workspace.ts'
 

@@ -1,6 +1,6 @@
 import { strToU8, Zip, ZipDeflate } from 'fflate/browser'
 import { inputError } from '../../base/errors.ts'
-import { writeChunks } from '../../base/files.ts'
+import { writeChunks } from '../../base/disk.ts'
 import { textOf, type OutputFile } from '../../files/output-files.ts'
 import type { Study } from '../../store/studies.ts'
 import type { Workspace } from '../../store/workspace.ts'

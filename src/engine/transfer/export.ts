@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { headOf } from '../../base/files.ts'
+import { headOf } from '../../base/disk.ts'
 import { count, counted } from '../../figures/format.ts'
 import { holdsOthers, prepareFolder, writeFiles, type OutputFile } from '../../files/output-files.ts'
 import { labelsOf, loadMarkedEntry } from '../../store/datasets.ts'

@@ -3,7 +3,7 @@ import { buffer } from 'node:stream/consumers'
 import { initWasm, Resvg } from '@resvg/resvg-wasm'
 import Pdf from 'pdfkit'
 import drawSvg from 'svg-to-pdfkit'
-import { readFile } from '../../base/files.ts'
+import { readFile } from '../../base/disk.ts'
 
 /** A figure's SVG as a PDF or a PNG, with no browser. Both carry Inter, whatever fonts the machine has. */
 

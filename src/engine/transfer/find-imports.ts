@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { inputError } from '../../base/errors.ts'
-import { isSameFile } from '../../base/files.ts'
+import { isSameFile } from '../../base/disk.ts'
 import { readBytes } from '../../files/text-file.ts'
 import type { Benchmark } from '../contract/benchmark.ts'
 import { benchmarks } from '../contract/registry.ts'

@@ -1,5 +1,5 @@
 import { inputError, messageOf, RulelabError } from '../../base/errors.ts'
-import { headOf, isCompanion, isDatabase, partOfOpenWorkspace } from '../../base/files.ts'
+import { headOf, isCompanion, isDatabase, partOfOpenWorkspace } from '../../base/disk.ts'
 import { term } from '../../base/terms.ts'
 import { WorkspaceCopy } from '../../store/copy.ts'
 import { APPLICATION_ID } from '../../store/migrations.ts'

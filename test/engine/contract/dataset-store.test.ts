@@ -5,7 +5,7 @@ import { afterEach, beforeEach, expect, it, vi } from 'vitest'
 import { datasetStore } from '../../../src/benchmarks/induction/catalogue.ts'
 import { entryOf } from '../../../src/benchmarks/induction/dataset.ts'
 import { rowsInText } from '../../../src/benchmarks/induction/datasets/read.ts'
-import { formats } from '../../../src/benchmarks/induction/script/formats.ts'
+import { formats } from '../../../src/benchmarks/induction/reference/formats.ts'
 import { setStore } from '../../../src/benchmarks/questions/set/store.ts'
 import { addDataset, removeDatasets } from '../../../src/engine/contract/dataset-changes.ts'
 

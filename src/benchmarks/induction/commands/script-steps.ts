@@ -7,7 +7,7 @@ import { importAndScore } from '../../../terminal/import.ts'
 import { writeRequests } from '../../../terminal/request-files.ts'
 import { runSpec } from '../../../terminal/study.ts'
 import { onRun, type Terminal } from '../../../terminal/terminal.ts'
-import { findOutputs } from '../script/find-outputs.ts'
+import { findOutputs } from '../reference/find-outputs.ts'
 
 /** Adds the research script's own flags to the benchmark's command. */
 export function addScriptSteps(command: Command): void {

@@ -1,5 +1,5 @@
 import { RulelabError } from '../../../base/errors.ts'
-import { isFolder } from '../../../base/files.ts'
+import { isFolder } from '../../../base/disk.ts'
 import { findImports } from '../../../engine/transfer/find-imports.ts'
 import { taskFilesIn } from './folder.ts'
 import { holdsExamples } from './read.ts'

@@ -1,7 +1,7 @@
 import { readdirSync, realpathSync } from 'node:fs'
 import { basename, extname, join, relative, sep } from 'node:path'
 import { inputError, messageOf } from '../../../base/errors.ts'
-import { isFolder } from '../../../base/files.ts'
+import { isFolder } from '../../../base/disk.ts'
 import { readBytes } from '../../../files/text-file.ts'
 import type { TaskRow } from './hold-out.ts'
 import { holdsExamples, rowsInBytes, type DatasetRow } from './read.ts'

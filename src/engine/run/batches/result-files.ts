@@ -1,5 +1,5 @@
 import { inputError } from '../../../base/errors.ts'
-import { headOf } from '../../../base/files.ts'
+import { headOf } from '../../../base/disk.ts'
 import { isLargeJson, objectsIn } from '../../../files/large-json.ts'
 import { isJson, parseRows } from '../../../files/rows.ts'
 import { check } from '../../../files/schema.ts'
