@@ -33,6 +33,8 @@ const TERMS = {
   noBatches: (): Words => ['without batches (--no-batch)', 'without batches'],
   paused: (): Words => ['Paused.', ''],
   failedTrials: () => NO_WORDS,
+  /** A server's HTTP status, which is all that is shared of an error. */
+  answered: (status: number | string): Words => [`answered ${status}`, `answered ${status}`],
 
   /** The cure lies in a model's entry. */
   editModel: (_name?: string) => NO_WORDS,
@@ -52,7 +54,7 @@ const TERMS = {
   listRuns: (): Words => [`"rulelab report" lists a study's runs.`, 'It may have been deleted.'],
 }
 
-export type Code = keyof typeof TERMS
+type Code = keyof typeof TERMS
 
 export interface Term {
   code: Code
@@ -78,7 +80,7 @@ function termOf(inside: string): Term {
 export const termsIn = (message: string): Term[] =>
   Array.from(message.matchAll(TERM), ([, inside]) => termOf(inside!))
 
-export const wordsOf = ({ code, values }: Term): Words => Reflect.apply(TERMS[code], undefined, values)
+const wordsOf = ({ code, values }: Term): Words => Reflect.apply(TERMS[code], undefined, values)
 
 export const worded = (message: string, word: (term: Term) => string): string =>
   message.replace(TERM, (_, inside: string) => word(termOf(inside)))

@@ -50,7 +50,7 @@ interface FaultDetails {
 const GATEWAY_TIMEOUTS = [504, 524]
 
 /** One attempt failed. It has no `cause`, since an SDK's error can hold the key. */
-export class ProviderError extends Error {
+export class ProviderError extends Fault {
   override readonly name = 'ProviderError'
   readonly kind: FaultKind
   readonly status: number | undefined

@@ -1,5 +1,5 @@
 import { term } from '../base/terms.ts'
-import { isSameModel } from './same-model.ts'
+import { isSameModel, withoutFolders } from './same-model.ts'
 import { leavesRoom, ROOM, tokenLimit } from './token-limit.ts'
 import type { Flaw, Message, Model, Reply, Request } from './types.ts'
 
@@ -36,7 +36,8 @@ export function inspected(model: string, request: Request, received: Reply, sent
   if (!answeredBy || isSameModel(model, answeredBy)) return reply
   // llama.cpp gives the path of the model's file, which may hold the user's name.
   const name = answeredBy.replace(/^(?:[/~.]|[a-z]:\\).*[/\\]/i, '')
-  return { ...reply, answeredBy: name, adaptations: [...(reply.adaptations ?? []), `answered by ${name}`] }
+  const remark = `answered by ${withoutFolders(name)}`
+  return { ...reply, answeredBy: name, adaptations: [...(reply.adaptations ?? []), remark] }
 }
 
 /** Ollama drops a conversation's oldest turns. That is too little to see in the whole, but the count stops growing. */

@@ -59,3 +59,7 @@ export function isSameModel(asked: string, answered: string): boolean {
     theirs.own.every((part) => ours.all.has(part) || isHarmless(part))
   )
 }
+
+/** A server may name its model by a file's path, and a relative one too. `maker/model` is no path. */
+export const withoutFolders = (name: string): string =>
+  /(?:^|\s)[/~.].*\/|\\|\/.*(?:\/|\.gguf$)/.test(name) ? name.split(/[\\/]/).at(-1)! : name

@@ -120,7 +120,7 @@ export class CallScheduler {
 
   #handle(fault: ProviderError, call: Call, startedAt: number): void {
     const { name } = this.#options
-    const what = `${fault.message.replace(/\.$/, '')}.`
+    const what = `${fault.withTerms.replace(/\.$/, '')}.`
     const decision = this.#policy.failed(fault, call, startedAt)
     if (decision.action === 'stop') {
       this.#modelStop.abort(new ModelStopped(`${name}: ${what} ${decision.cure}`, { cause: fault }))

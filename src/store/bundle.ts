@@ -1,5 +1,5 @@
 import { canonicalJson } from '../base/hash.ts'
-import type { Reply, Sampling } from '../models/types.ts'
+import type { Sampling } from '../models/types.ts'
 import { markingKey } from './markings.ts'
 import { copyRow, type Row } from './merge/rows.ts'
 import { runsOfStudy } from './runs.ts'
@@ -9,6 +9,7 @@ import {
   shareableModel,
   shareableName,
   shareableRemark,
+  shareableReply,
   shareableSampling,
   shareableSpec,
 } from './shareable.ts'
@@ -71,15 +72,12 @@ export function copyStudy(from: Workspace, to: Workspace, study: Study): void {
   for (const run of runs) {
     copy('executions', 'run = ?', run.id)
     const copyCalls = (where: string, value: unknown): Row[] =>
-      copy('calls', where, value, (call) => {
-        const reply = unpacked<Reply>(from, String(call.reply))
-        return {
-          // A call that another run paid for first becomes this one's.
-          run: run.id,
-          request: JSON.stringify(shareableSampling(unpacked(from, String(call.request)))),
-          reply: JSON.stringify({ ...reply, adaptations: reply.adaptations?.map(shareableRemark) }),
-        }
-      })
+      copy('calls', where, value, ({ request, reply }) => ({
+        // A call that another run paid for first becomes this one's.
+        run: run.id,
+        request: JSON.stringify(shareableSampling(unpacked(from, String(request)))),
+        reply: JSON.stringify(shareableReply(unpacked(from, String(reply)))),
+      }))
     const trials = trialsOfRun(from, run)
     if (trials.length < itemsInShare(run) * run.repeats) copyCalls(OF_UNFINISHED_TRIALS, { run: run.id })
     for (const { id } of trials) {

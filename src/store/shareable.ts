@@ -1,9 +1,11 @@
 import { win32 } from 'node:path'
 import { hashOf } from '../base/hash.ts'
+import { term, termsIn } from '../base/terms.ts'
 import { isScriptPath } from '../files/options.ts'
 import { isRecord } from '../models/config.ts'
+import { withoutFolders } from '../models/same-model.ts'
 import { services } from '../models/services.ts'
-import type { ModelIdentity, Sampling } from '../models/types.ts'
+import type { ModelIdentity, Reply, Sampling } from '../models/types.ts'
 
 /**
  * What may leave the user's machine, in a bundle, an export or a report. A short hash stands for what is withheld, so
@@ -64,15 +66,24 @@ export function shareableSampling<S extends Sampling>(sampling: S): S {
   return { ...sampling, extraBody: { ...Object(kept), [WITHHELD]: markOf(extraBody) } }
 }
 
-/** Nothing tells which words of an error are private, so only its HTTP status is kept. */
+/** Nothing tells which words of an error are private, so only the code of its HTTP status is kept, if it has one. */
 export function shareableFailure(failure: string): string {
-  const status = / answered (\d{3})\b/.exec(failure)?.[1]
-  return `${status ? `The server answered ${status}` : 'The trial failed'}. The error's text is not shared.`
+  const status = Number(termsIn(failure).find(({ code }) => code === 'answered')?.values[0])
+  const what = status ? `The server ${term('answered', status)}` : 'The trial failed'
+  return `${what}. The error's text is not shared.`
 }
 
-/** A server may name its model by a file's path, and a relative one too. */
-export const shareableRemark = (remark: string): string =>
-  remark.replace(/^(answered by )(?:[/~.].*\/|.*\\|.*\/(?=.*(?:\/|\.gguf$)))(?:.*\/)?(?=.)/, '$1')
+/** A remark that a release stored may hold a path. Nothing tells where that starts, so only its end is kept. */
+export function shareableRemark(remark: string): string {
+  const file = withoutFolders(remark)
+  return file === remark ? remark : `the server named the file ${file}`
+}
+
+export const shareableReply = (reply: Reply): Reply => ({
+  ...reply,
+  answeredBy: reply.answeredBy && withoutFolders(reply.answeredBy),
+  adaptations: reply.adaptations?.map(shareableRemark),
+})
 
 /** A spec that names its files without their folders, and no config file. */
 export function shareableSpec(given: Record<string, unknown>): Record<string, unknown> {

@@ -1,3 +1,4 @@
+import { forTerminal } from '../../base/terms.ts'
 import type { CsvRow } from '../../figures/csv.ts'
 import { labelsOf, loadMarkedEntry } from '../../store/datasets.ts'
 import { findTrial } from '../../store/find-trial.ts'
@@ -52,7 +53,7 @@ function trialsOf(workspace: Workspace, run: StudyRun): Iterable<CsvRow> {
           correct,
           credit,
           diagnosis,
-          failure: failure && shareableFailure(failure),
+          failure: failure && forTerminal(shareableFailure(failure)),
           status: !trial ? 'pending' : failure !== null ? 'failed' : correct === null ? 'unscored' : 'scored',
           calls,
           inputTokens,

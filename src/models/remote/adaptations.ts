@@ -190,9 +190,9 @@ export class Adaptations {
 
 /** A refusal that no change may cure stops the model, if it is of a setting that the runs are labelled with. */
 export function stoppingAtSettings(sent: Outgoing, fault: ProviderError): ProviderError {
-  const { kind, message, status } = fault
+  const { kind, message, withTerms, status } = fault
   if (kind !== 'rejected') return fault
-  const stop = (cure: string): ProviderError => new ProviderError('setting', message, { status, cure })
+  const stop = (cure: string): ProviderError => new ProviderError('setting', withTerms, { status, cure })
   if (sent.hints?.isSwept && refusesTemperature(sent, message)) {
     return stop(
       `The model refuses a temperature of ${sent.temperature}, so this study cannot compare temperatures on it. Leave out the model, or the list of temperatures.`,

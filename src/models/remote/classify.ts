@@ -9,6 +9,8 @@ export interface FaultContext {
   target: Target
   keyCure: string
   scrub: (text: string) => string
+  /** The provider has said that it did not run the request. */
+  isFree?: boolean
 }
 
 const NO_CONNECTION =
@@ -44,7 +46,8 @@ export function classify(error: unknown, context: FaultContext): ProviderError {
 
   const body = readErrorBody(fields.error)
   const said = body.message || (status === undefined ? '' : messageOf(error).replace(/^\d+ /, ''))
-  const what = error instanceof NotAReply ? error.message : `answered ${status ?? 'with an error'}`
+  const answered = status === undefined ? 'answered with an error' : term('answered', status)
+  const what = error instanceof NotAReply ? error.message : answered
   const kind = kindOf(status, body.codes, said)
   const quote = excerpt(context.scrub(said.slice(0, 10_000)))
   return new ProviderError(kind, `${url} ${what}${quote && `: ${quote}`}`, {
@@ -55,6 +58,7 @@ export function classify(error: unknown, context: FaultContext): ProviderError {
       error instanceof NoFinishReason
         ? 'If it always does, set "stream": false in its entry of the config file.'
         : cureFor(kind, status, said, context),
+    isFree: context.isFree,
     hasRun: error instanceof NotAReply && error.hasRun,
     isCostly: error instanceof Oversized,
     usage: error instanceof NotAReply ? error.usage : undefined,
@@ -150,7 +154,7 @@ function retryAfter(headers: Headers): number | undefined {
   return wait === undefined ? undefined : Math.max(0, wait)
 }
 
-function networkFault(error: unknown, { target, scrub }: FaultContext): ProviderError {
+function networkFault(error: unknown, { target, scrub, isFree }: FaultContext): ProviderError {
   const { url, isLoopback } = target.endpoint
   const chain = [error]
   for (let link = error; link instanceof Error && link.cause && chain.length < 10; link = link.cause) {
@@ -177,5 +181,5 @@ function networkFault(error: unknown, { target, scrub }: FaultContext): Provider
       isLoopback ? 'Start the server, or check its port.' : 'Check the base URL, the network and any proxy.',
     )
   }
-  return new ProviderError('transient', `The exchange with ${url} broke off: ${reason}`)
+  return new ProviderError('transient', `The exchange with ${url} broke off: ${reason}`, { isFree })
 }

@@ -8,8 +8,9 @@ import { writeBundle } from '../../../src/engine/transfer/bundle.ts'
 import { exportFiles } from '../../../src/engine/transfer/export.ts'
 import { importFiles } from '../../../src/engine/transfer/import.ts'
 import { writeReport } from '../../../src/engine/transfer/report.ts'
+import { inspected } from '../../../src/models/flaws.ts'
 import { spentBy } from '../../../src/store/ledger.ts'
-import { shareableName, shareableRemark } from '../../../src/store/shareable.ts'
+import { shareableName, shareableRemark, shareableReply } from '../../../src/store/shareable.ts'
 import { findStudy } from '../../../src/store/studies.ts'
 import { Workspace } from '../../../src/store/workspace.ts'
 import { scratch, write } from '../../support/files.ts'
@@ -23,6 +24,11 @@ const extra_body = {
   reasoning: { effort: 'low', token: 'sk-nested' },
   metadata: { api_key: `sk-in-body-${'x'.repeat(300)}` },
 }
+
+const exported = (workspace) =>
+  exportFiles(workspace, findStudy(workspace))
+    .flatMap((file) => [...file.lines()])
+    .join()
 
 /** A study whose last item fails until the fault is mended, and its bundle. */
 async function bundled(more = {}) {
@@ -68,9 +74,10 @@ it('keeps addresses, paths, errors and the private part of extra_body out of all
       study.spec.output_path,
     ])
       expect(text.includes(secret), `${secret} in the ${where}`).toBe(false)
-  for (const kept of ['"top_k":17', '"effort":"low"', 'tiny.gguf', 'answered 400'])
-    expect(shared.bundle).toContain(kept)
-  expect(report).toContain('answered by other.gguf')
+  for (const kept of ['"top_k":17', '"effort":"low"', 'tiny.gguf']) expect(shared.bundle).toContain(kept)
+  for (const { workspace } of [lab, elsewhere])
+    expect(exported(workspace)).toContain(`The server answered 400. The error's text is not shared.`)
+  expect(report).toContain('the server named the file other.gguf')
   expect(await writeReport(elsewhere, findStudy(elsewhere.workspace), 'md')).toBe(
     await writeReport(lab, study, 'md'),
   )
@@ -159,7 +166,25 @@ it('takes the folders out of a name, keeps two files of one name apart, and leav
   expect(shareableName('llamacpp//a/b/m.gguf on caesar')).toMatch(/^llamacpp\/\w{6}-m\.gguf on caesar$/)
   for (const name of ['openrouter/meta/llama-3', 'a / b / c', 'noise, shard 1/3', ...paths])
     expect(shareableName(name)).toBe(name)
-  expect(
-    ['models/a/m', 'C:\\a\\m', '../m', 'meta/m'].map((name) => shareableRemark(`answered by ${name}`)),
-  ).toEqual(['m', 'm', 'm', 'meta/m'].map((name) => `answered by ${name}`))
 })
+
+it('shares no word of an error that a release stored, which has no code', async () => {
+  const { lab } = await bundled()
+  lab.workspace.run(
+    `UPDATE trials SET failure = 'm: http://lab.example answered 401: Private42' WHERE failure IS NOT NULL`,
+  )
+  expect(exported(lab.workspace)).toContain("The trial failed. The error's text is not shared.")
+  expect(exported(lab.workspace)).not.toMatch(/lab\.example|Private42/)
+})
+
+it.each(['some one/models/m', 'C:\\some one\\m', '../someone/m', '~/m', 'someone/m.gguf'])(
+  'shares no folder of a model that a server names %s, now or in a release',
+  (path) => {
+    const file = path.endsWith('.gguf') ? 'm.gguf' : 'm'
+    const reply = inspected('asked', { messages: [] }, { text: 'A', finish: 'stop', answeredBy: path })
+    expect(shareableReply(reply)).toMatchObject({ answeredBy: file, adaptations: [`answered by ${file}`] })
+    const shared = shareableRemark(`answered by ${path}`)
+    expect([shared, shareableRemark(shared)]).toEqual(Array(2).fill(`the server named the file ${file}`))
+    expect(shareableRemark('answered by meta/m')).toBe('answered by meta/m')
+  },
+)

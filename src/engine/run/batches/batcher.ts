@@ -84,7 +84,7 @@ export class Batcher {
     }
     if (fault.kind === 'not-found' || fault.status === 501)
       this.#halt = stopped(name, {
-        message: fault.message,
+        message: fault.withTerms,
         cure: `If the server has no batch API, resume ${term('noBatches')}.`,
       })
     else if (fault.status === 413 && batch.size > 1) this.#ceiling = Math.ceil(batch.size / 2)
@@ -124,9 +124,13 @@ export class Batcher {
     } else {
       const tries = (this.#tries.get(key) ?? 0) + 1
       this.#tries.set(key, tries)
-      if (outcome.kind === 'rejected') this.#failures.set(key, new CallFailed(`${name}: ${outcome.message}`))
+      if (outcome.kind === 'rejected')
+        this.#failures.set(key, new CallFailed(`${name}: ${outcome.withTerms}`))
       else if (tries >= MOST_TRIES)
-        this.#failures.set(key, new CallFailed(`${name}: gave up after ${tries} batches. ${outcome.message}`))
+        this.#failures.set(
+          key,
+          new CallFailed(`${name}: gave up after ${tries} batches. ${outcome.withTerms}`),
+        )
     }
   }
 

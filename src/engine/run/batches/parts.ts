@@ -54,6 +54,7 @@ export async function patiently<T>(
   }
 }
 
-export function stopped(name: string, { message, cure }: { message: string; cure?: string }): ModelStopped {
-  return new ModelStopped(`${name}: ${message.replace(/\.$/, '')}. ${cure ?? ''}`.trim())
+export function stopped(name: string, fault: { message: string; cure?: string }): ModelStopped {
+  const message = fault instanceof ProviderError ? fault.withTerms : fault.message
+  return new ModelStopped(`${name}: ${message.replace(/\.$/, '')}. ${fault.cure ?? ''}`.trim())
 }

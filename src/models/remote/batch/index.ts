@@ -33,7 +33,7 @@ export async function connectBatches(
     const known = JSON.stringify(adaptations.quirks)
     const isCured = adaptations.learn(request, sent, fault)
     if (JSON.stringify(adaptations.quirks) !== known) saveQuirks(context.target, adaptations.quirks)
-    return isCured ? new ProviderError('adapted', fault.message) : stoppingAtSettings(sent, fault)
+    return isCured ? new ProviderError('adapted', fault.withTerms) : stoppingAtSettings(sent, fault)
   }
 
   const within = (milliseconds: number, signal: AbortSignal): AbortSignal =>
@@ -63,15 +63,7 @@ export async function connectBatches(
 
   function classified(outcome: ReturnType<typeof outcomeOf>): BatchResult['outcome'] {
     if ('text' in outcome) return outcome
-    const { kind, message, said, status, cure, usage } = classify(outcome, context)
-    return new ProviderError(kind, message, {
-      said,
-      status,
-      cure,
-      usage,
-      isFree: !(outcome instanceof NotAReply),
-      hasRun: outcome instanceof NotAReply && outcome.hasRun,
-    })
+    return classify(outcome, { ...context, isFree: !(outcome instanceof NotAReply) })
   }
 
   return {
