@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process'
 import { writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
-import type { Verification } from '../src/benchmarks/induction/verify.ts'
+import type { Verification } from '../src/benchmarks/induction/commands/verify.ts'
 import { count } from '../src/figures/format.ts'
 import { makeCandidates } from './candidates.ts'
 import { inScratchFolder, inSeconds, median, timeProcess, timeRulelab, type Comparison } from './measure.ts'

@@ -12,7 +12,7 @@ type Rule = Callable[[list[int]], list[int]]
 # Model-labelled, and not measured on any solver.
 type Difficulty = Literal["easy", "medium", "hard"]
 
-# The inputs that show a concept best. They are drawn in list-shapes.ts.
+# The inputs that show a concept best. They are drawn in list-concepts.ts.
 type Shape = Literal[
     "plain",
     "long",

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest'
-import { readCandidates, verify } from '../../src/benchmarks/induction/verify.ts'
+import { readCandidates, verify } from '../../src/benchmarks/induction/commands/verify.ts'
 import { hasPublicData, publicData } from '../support/files.ts'
 import { sandbox } from '../support/sandbox.ts'
 

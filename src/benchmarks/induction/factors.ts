@@ -2,8 +2,8 @@ import { hashOf } from '../../base/hash.ts'
 import type { Factor } from '../../figures/design.ts'
 import { repr } from '../../python/value.ts'
 import type { Factors } from '../../stats/results.ts'
-import { ratioOf } from './layouts.ts'
-import { scriptWarningOf } from './reference/read-row.ts'
+import { ratioOf } from './examples/layouts.ts'
+import { referenceWarningOf } from './reference/read.ts'
 import type { OwnMethod, Settings } from './types.ts'
 
 export const factors: Record<string, Factor> = {
@@ -42,7 +42,7 @@ export function levels(settings: Settings): Factors {
   const { mode, nTrain, noisy, ood, position, noiseKind = 'dataset', noiseWarning, method } = settings
   // An imported run has no templates, and its file may not say.
   const isWarningKnown =
-    'system' in settings.templates || settings.factors || noiseWarning !== scriptWarningOf(mode)
+    'system' in settings.templates || settings.factors || noiseWarning !== referenceWarningOf(mode)
   return {
     mode,
     noise_ratio: ratioOf(noisy, nTrain),

@@ -2,8 +2,8 @@ import type { Command } from 'commander'
 import { createRouter } from '../../workbench/trpc.ts'
 import { induction } from './benchmark.ts'
 import { addDatasetCommands } from './commands/datasets.ts'
-import { addScriptSteps } from './commands/script-steps.ts'
-import { verify } from './commands/verify.ts'
+import { addReferenceSteps } from './commands/reference-steps.ts'
+import { addVerifyCommand } from './commands/verify.ts'
 import { annotate } from './queries/trial.ts'
 import { datasets } from './routes/datasets.ts'
 import { playground } from './routes/playground.ts'
@@ -13,8 +13,8 @@ import { screens } from './screens.ts'
 export const routes = createRouter({ datasets, playground, scripts })
 
 function commands(program: Command, own: Command): void {
-  addScriptSteps(own)
-  verify(program)
+  addReferenceSteps(own)
+  addVerifyCommand(program)
   addDatasetCommands(program.commands.find((command) => command.name() === 'datasets')!)
 }
 

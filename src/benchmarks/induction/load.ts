@@ -7,12 +7,12 @@ import type { LoadContext, Grid } from '../../engine/contract/benchmark.ts'
 import type { OptionValues } from '../../engine/contract/define.ts'
 import { check } from '../../files/schema.ts'
 import type { Sandbox } from '../../sandbox/types.ts'
-import { chooseDatasets } from './catalogue.ts'
-import { conditionsOf } from './conditions.ts'
-import { openDataset } from './dataset.ts'
+import { chooseDatasets } from './datasets/catalogue.ts'
+import { openDataset } from './datasets/dataset.ts'
+import { conditionsOf } from './examples/layouts.ts'
 import { effortOf, modeNamed } from './methods/index.ts'
-import { readMethod } from './methods/own.ts'
 import { checkOptionNames, withOptions } from './methods/own-options.ts'
+import { readMethod } from './methods/own.ts'
 import { tryWithStandIn } from './methods/stand-in.ts'
 import { options as declared } from './options.ts'
 import { readPrompts, templatesFor } from './prompts.ts'
@@ -20,7 +20,7 @@ import { findScript, listScripts, stemOf } from './scripts.ts'
 import { inferTypes, isOfSums } from './task.ts'
 import { MODES, type Effort, type Item, type Rules, type Settings } from './types.ts'
 
-export type Options = OptionValues<typeof declared>
+type Options = OptionValues<typeof declared>
 type ChosenMethod = Pick<Settings, 'mode' | 'method'> & Effort
 
 export function rulesFor(options: Record<string, unknown>): Rules {

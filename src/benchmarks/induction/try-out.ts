@@ -1,10 +1,10 @@
 import { inputError } from '../../base/errors.ts'
 import type { Sandbox, Scoring } from '../../sandbox/types.ts'
-import { viewCases, type Case, type CaseView } from './case-view.ts'
-import { datasetNamed } from './catalogue.ts'
 import { checkOutcomes, inputsOf } from './check.ts'
-import { readDataset } from './dataset.ts'
+import { datasetNamed } from './datasets/catalogue.ts'
+import { readDataset } from './datasets/dataset.ts'
 import { definesFunction, extractCode } from './extract/index.ts'
+import { viewCases, type Case, type CaseView } from './queries/cases.ts'
 import type { Task } from './types.ts'
 
 /** The cases to try code on. */

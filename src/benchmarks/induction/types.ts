@@ -8,8 +8,8 @@ export const TASKS = ['arithmetic', 'crypto', 'list_function', 'other'] as const
 export type Task = (typeof TASKS)[number]
 
 /** The methods that the research script has too. */
-export const SCRIPT_MODES = ['base', 'cot', 'sc', 'sr', 'hr', 'srr'] as const
-export const MODES = [...SCRIPT_MODES, 'io'] as const
+export const REFERENCE_MODES = ['base', 'cot', 'sc', 'sr', 'hr', 'srr'] as const
+export const MODES = [...REFERENCE_MODES, 'io'] as const
 export type Mode = (typeof MODES)[number]
 
 export const NOISE_KINDS = ['dataset', 'near', 'random', 'swap', 'input', 'placebo', 'drop'] as const

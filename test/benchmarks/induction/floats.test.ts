@@ -1,6 +1,5 @@
 import { expect, it } from 'vitest'
-import { checkOutcomes } from '../../../src/benchmarks/induction/check.ts'
-import { vote } from '../../../src/benchmarks/induction/vote.ts'
+import { checkOutcomes, vote } from '../../../src/benchmarks/induction/check.ts'
 import { parseLiteral } from '../../../src/python/literal.ts'
 
 const outcome = (text) => ({ status: 'ok', value: parseLiteral(text) })

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { describe, expect, it } from 'vitest'
 import { extractCode } from '../../../src/benchmarks/induction/extract/index.ts'
-import { readCandidates, verify } from '../../../src/benchmarks/induction/verify.ts'
+import { readCandidates, verify } from '../../../src/benchmarks/induction/commands/verify.ts'
 import { fixture } from '../../support/files.ts'
 import { sandbox } from '../../support/sandbox.ts'
 

@@ -1,13 +1,13 @@
 import { mkdirSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
-import writeXlsx from 'write-excel-file/node'
 import { describe, expect, it } from 'vitest'
 import { Random } from '../../../src/base/random.ts'
-import '../../../src/benchmarks/index.ts'
-import { openDataset } from '../../../src/benchmarks/induction/dataset.ts'
-import { isDataset } from '../../../src/benchmarks/induction/datasets/dropped.ts'
+import { openDataset } from '../../../src/benchmarks/induction/datasets/dataset.ts'
+import { isDataset } from '../../../src/benchmarks/induction/routes/datasets.ts'
 import { rowsInText } from '../../../src/benchmarks/induction/datasets/read.ts'
 import { jsonLines, scratch, write } from '../../support/files.ts'
+import writeXlsx from 'write-excel-file/node'
+import '../../../src/benchmarks/index.ts'
 
 const open = (path, nTest?) => openDataset({ name: 'own', origin: 'file', path }, nTest)
 const inputsOf = ({ train, test }) => [train.normal, test].map((some) => some.map(({ input }) => input))

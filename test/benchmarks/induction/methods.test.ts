@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest'
 import { readPrompts } from '../../../src/benchmarks/induction/prompts.ts'
 import { solve } from '../../../src/benchmarks/induction/solve.ts'
-import { vote } from '../../../src/benchmarks/induction/vote.ts'
+import { vote } from '../../../src/benchmarks/induction/check.ts'
 import { unpacked } from '../../../src/store/texts.ts'
 import { fenced, readPrompt, RIGHT, scriptedStudy, WRONG } from '../../support/induction.ts'
 import { openLab, runSpec } from '../../support/lab.ts'

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { outputsIn } from '../../../src/benchmarks/induction/outputs.ts'
+import { outputsIn } from '../../../src/benchmarks/induction/scoring/outputs.ts'
 import { parseLiteral } from '../../../src/python/literal.ts'
 import { repr } from '../../../src/python/value.ts'
 import { scriptedStudy } from '../../support/induction.ts'

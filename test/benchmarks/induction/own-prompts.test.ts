@@ -1,7 +1,7 @@
 import { copyFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
-import { datasetStore } from '../../../src/benchmarks/induction/catalogue.ts'
+import { datasetStore } from '../../../src/benchmarks/induction/datasets/catalogue.ts'
 import { estimateSpec } from '../../../src/engine/plan/estimate.ts'
 import { planStudy } from '../../../src/engine/plan/plan.ts'
 import { startStudy } from '../../../src/engine/run/start.ts'

@@ -1,7 +1,6 @@
 import { join } from 'node:path'
-import writeXlsx from 'write-excel-file/node'
 import { describe, expect, it } from 'vitest'
-import { openDataset } from '../../../src/benchmarks/induction/dataset.ts'
+import { openDataset } from '../../../src/benchmarks/induction/datasets/dataset.ts'
 import { auditDataset } from '../../../src/benchmarks/induction/datasets/audit/index.ts'
 import { holdsExamples } from '../../../src/benchmarks/induction/datasets/read.ts'
 import { generateDataset } from '../../../src/benchmarks/induction/generators/index.ts'
@@ -10,6 +9,7 @@ import { hasPublicData, jsonLines, publicData, root, scratch, write } from '../.
 import { fenced, scriptedStudy } from '../../support/induction.ts'
 import { openLab, runSpec } from '../../support/lab.ts'
 import { sandbox } from '../../support/sandbox.ts'
+import writeXlsx from 'write-excel-file/node'
 
 const fileOf = (path) => ({ name: 'own', origin: 'file', path })
 const open = (name, content, nTest?) => openDataset(fileOf(write(scratch(), name, content)), nTest)

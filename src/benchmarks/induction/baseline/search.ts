@@ -7,7 +7,7 @@ const PROPOSERS: readonly Proposer[] = [bases, substitutions, lists]
 
 const BITS_PER_CHARACTER = 5
 
-export interface Finding {
+interface Fit {
   program: Program
   /** How many examples it reproduces exactly. */
   fitted: number
@@ -20,8 +20,8 @@ export interface Finding {
 export function search(
   examples: readonly ShownExample[],
   { strict, types }: { strict: boolean; types: StatedTypes },
-): Finding | undefined {
-  let best: Finding | undefined
+): Fit | undefined {
+  let best: Fit | undefined
   let fewestBits = Infinity
   for (const propose of PROPOSERS) {
     for (const program of propose(examples, types)) {
@@ -55,7 +55,7 @@ const MEMORY = 3
  * Win-stay, lose-shift. It keeps its program until an example contradicts it, and then takes the simplest that
  * fits the last few, or as many of them as any program does.
  */
-export function learnInOrder(examples: readonly ShownExample[], types: StatedTypes): Finding | undefined {
+export function learnInOrder(examples: readonly ShownExample[], types: StatedTypes): Fit | undefined {
   const fits = (program: Program | undefined, { input, output }: ShownExample): boolean =>
     program?.run(input) === output
   let program: Program | undefined

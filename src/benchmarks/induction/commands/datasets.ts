@@ -1,12 +1,19 @@
+import { existsSync, statSync } from 'node:fs'
+import { relative } from 'node:path'
 import type { Command } from 'commander'
 import { z } from 'zod'
+import { inputError } from '../../../base/errors.ts'
+import { term } from '../../../base/terms.ts'
 import { count } from '../../../figures/format.ts'
 import { toText } from '../../../figures/table.ts'
 import { numeric } from '../../../files/options.ts'
 import { check } from '../../../files/schema.ts'
 import { printAdded } from '../../../terminal/datasets.ts'
 import { onRun } from '../../../terminal/terminal.ts'
-import { auditDataset, auditTargets, type Audit } from '../datasets/audit/index.ts'
+import { auditDataset, type Audit } from '../datasets/audit/index.ts'
+import { datasetNamed, datasetStore } from '../datasets/catalogue.ts'
+import type { DatasetFile } from '../datasets/dataset.ts'
+import { filesByFolder } from '../datasets/folder.ts'
 import { auditTable, FINDING_LABELS } from '../figures/audit.ts'
 
 /** Findings of one kind that are shown for each file, without `--all`. */
@@ -37,7 +44,7 @@ export function addDatasetCommands(group: Command): void {
       .option('--out <folder>', 'write files there instead of keeping them under names')
       .option('--replace', 'overwrite a different dataset of that name'),
     async (terminal, options: object, ...names) => {
-      const { generateDatasets } = await import('../datasets/generate.ts')
+      const { generateDatasets } = await import('../generators/index.ts')
       printAdded(
         terminal,
         await generateDatasets(names, check(generateSchema, options), terminal.lab.sandbox),
@@ -77,4 +84,33 @@ function wordFindings({ name, findings, notices }: Audit, all = false): string[]
   return lines.length + notices.length > 0
     ? [[name, ...notices.map((notice) => `  ${notice}`), ...lines].join('\n')]
     : []
+}
+
+/** The files that names, paths and folders mean. With none, the bundled ones. */
+function auditTargets(targets: string[]): DatasetFile[] {
+  if (targets.length === 0) return datasetStore.kind.bundled()
+  const known = datasetStore.files()
+  const files = targets.flatMap((target): DatasetFile[] => {
+    const named = known.filter(
+      ({ name, origin }) => name === target || (target === 'published' && origin === target),
+    )
+    if (named.length > 0) return named
+    if (existsSync(target)) return statSync(target).isDirectory() ? filesIn(target) : [fileAt(target, target)]
+    if (target === 'published')
+      throw inputError(`The published files have not been added yet. Fetch them ${term('published')}`)
+    return /^published\/|^[^./\\]*$/.test(target) ? [datasetNamed(target)] : [fileAt(target, target)]
+  })
+  return [...new Map(files.map((file) => [file.path, file])).values()]
+}
+
+function fileAt(path: string, name: string): DatasetFile {
+  return { name, origin: 'file', path }
+}
+
+/** Each file of JSON Lines is a dataset. Where most files are of another kind, they are the tasks of one. */
+function filesIn(folder: string): DatasetFile[] {
+  const all = filesByFolder(folder).flat()
+  const datasets = all.filter((path) => /\.jsonl$/i.test(path))
+  if (datasets.length === 0 || datasets.length * 2 < all.length) return [fileAt(folder, folder)]
+  return datasets.map((path) => fileAt(path, relative(folder, path)))
 }

@@ -3,11 +3,74 @@ import { z } from 'zod'
 import { TrialFault } from '../../../base/errors.ts'
 import { count, counted } from '../../../figures/format.ts'
 import { numeric } from '../../../files/options.ts'
-import { check } from '../../../files/schema.ts'
-import { SCORINGS } from '../../../sandbox/types.ts'
+import { readRows } from '../../../files/rows.ts'
+import { exampleSchema, check } from '../../../files/schema.ts'
+import { SCORINGS, type Sandbox, type Scoring } from '../../../sandbox/types.ts'
 import { scoringOption } from '../../../terminal/flags.ts'
 import { onRun } from '../../../terminal/terminal.ts'
-import { readCandidates, verify as verifyRow, type Verification } from '../verify.ts'
+import { checkOutcomes, inputsOf } from '../check.ts'
+import { definesFunction, extractCode } from '../extract/index.ts'
+import { reportCase, type CaseReport } from '../queries/cases.ts'
+import { taskOfCases } from '../task.ts'
+import { TASKS } from '../types.ts'
+
+const rowSchema = z
+  .object({
+    id: z.union([z.string(), z.number()]).nullish(),
+    index: z.number().nullish(),
+    task: z.enum(TASKS).optional().catch(undefined),
+    response: z.string().nullish(),
+    code: z.string().nullish(),
+    function: z.string().nullish(),
+    test: z.array(exampleSchema).min(1),
+  })
+  .refine((row) => [row.response, row.code, row.function].some((source) => source !== undefined), {
+    error: 'has no candidate. Add one of: response, code, function.',
+  })
+
+type CandidateRow = z.infer<typeof rowSchema>
+
+export interface Verification {
+  id: string | number
+  status: CaseReport['status'] | 'no-code' | 'unscored'
+  passed: number
+  total: number
+  cases: CaseReport[]
+  /** Why it is unscored. */
+  fault?: string
+}
+
+export function readCandidates(path: string): CandidateRow[] {
+  return readRows(path, rowSchema).map(({ data }) => data)
+}
+
+export async function verify(
+  row: CandidateRow,
+  ordinal: number,
+  options: { scoring: Scoring; timeoutSeconds?: number },
+  sandbox: Sandbox,
+): Promise<Verification> {
+  const id = row.id ?? row.index ?? ordinal
+  const total = row.test.length
+  const source = row.code ?? row.function ?? ''
+  const plain = definesFunction(source) ? source : null
+  const code = typeof row.response === 'string' ? extractCode(row.response, options.scoring) : plain
+  if (code === null) return { id, status: 'no-code', passed: 0, total, cases: [] }
+
+  const outcomes = await sandbox
+    .run({ code, inputs: inputsOf(row.test), ...options })
+    .catch((error: unknown) => {
+      if (error instanceof TrialFault) return error
+      throw error
+    })
+  if (outcomes instanceof TrialFault)
+    return { id, status: 'unscored', passed: 0, total, cases: [], fault: outcomes.message }
+  const cases = checkOutcomes(outcomes, row.test, row.task ?? taskOfCases(row.test), options.scoring).map(
+    reportCase,
+  )
+  const failing = cases.filter(({ status }) => status !== 'pass')
+  return { id, status: failing[0]?.status ?? 'pass', passed: total - failing.length, total, cases }
+}
 
 const optionsSchema = z.object({
   scoring: z.enum(SCORINGS).default('standard'),
@@ -17,7 +80,7 @@ const optionsSchema = z.object({
 /** Rows sent ahead of the one that is printed next, so that one slow candidate idles no other worker. */
 const LOOK_AHEAD = 256
 
-export function verify(program: Command): void {
+export function addVerifyCommand(program: Command): void {
   const command = program
     .command('verify')
     .description('run Python candidates against their cases in the sandbox')
@@ -38,7 +101,7 @@ export function verify(program: Command): void {
       process.stdout.write(`${JSON.stringify(result)}\n`)
     }
     for (const [ordinal, row] of rows.entries()) {
-      const result = verifyRow(row, ordinal, { scoring, timeoutSeconds: timeout }, terminal.lab.sandbox)
+      const result = verify(row, ordinal, { scoring, timeoutSeconds: timeout }, terminal.lab.sandbox)
       // A failure is reported in its turn, by printNext.
       result.catch(() => {})
       if (queue.push(result) >= LOOK_AHEAD) await printNext()

@@ -1,11 +1,13 @@
 import { inputError } from '../../../base/errors.ts'
+import { field } from '../../../base/terms.ts'
+import { counted } from '../../../figures/format.ts'
 import { parseValue, valueToJson, valueWritten } from '../../../files/exact-json.ts'
 import type { Row } from '../../../files/rows.ts'
 import { damageTo, type Columns, type TableRow } from '../../../files/table.ts'
-import { floatValue, typeName, type Example, type Value } from '../../../python/value.ts'
+import { floatValue, typeName, equalityKey, repr, type Example, type Value } from '../../../python/value.ts'
 
 /** Examples that come one to a row, with a task's name if there are several. */
-export interface FlatRow extends Example {
+interface FlatRow extends Example {
   task?: string | number | null
   split?: string
 }
@@ -79,4 +81,107 @@ function columnOf(rows: TableRow<Cell>[], column: string): Value[] {
     )
   }
   return texts
+}
+
+/** Groups flat rows into tasks, and chooses each task's tests. */
+
+type Rows = Row<FlatRow>[]
+
+export interface TaskRow<T = unknown> extends Row<T> {
+  /** For a task of flat rows, where each example is. */
+  flat?: {
+    normal: string[]
+    test: string[]
+    /** The rows that were left out, each with the row that it repeats. */
+    repeats: { where: string; of: string }[]
+  }
+}
+
+const SHOWN = /^train(?:ing)?$/
+const HELD_OUT = /^(?:test(?:s|ing)?|val(?:id(?:ation)?)?|dev|eval(?:uation)?)$/
+
+const taskOf = ({ data }: Rows[number]): string => String(data.task ?? '')
+const splitOf = ({ data }: Rows[number]): string => (data.split ?? '').trim().toLowerCase()
+const keyOf = (value: Value): string => equalityKey(value) ?? repr(value)
+const inputOf = ({ data }: Rows[number]): string => keyOf(data.input)
+const exampleOf = ({ data: { input, output } }: Rows[number]): Example => ({ input, output })
+const wheresOf = (rows: Rows): string[] => rows.map(({ where }) => where)
+
+/** A task's rows make one item. Unless they name their split, the last are its tests: `nTest`, or a third. */
+export function itemsOfRows(rows: Rows, nTest?: number): TaskRow[] {
+  const unnamed = rows.find((row) => taskOf(row) === '')
+  if (unnamed && rows.some(taskOf))
+    throw inputError(`${unnamed.where}: this row names no task, as others do. Fill in its task.`)
+  const testSplit = testSplitOf(rows)
+  return Array.from(Map.groupBy(rows, taskOf), ([task, own]) => {
+    const { where } = own[0]!
+    const subject = `${where}: ${task ? `task "${task}"` : 'the file'}`
+    const { train, test, repeats } = testSplit
+      ? bySplit(own, testSplit, subject)
+      : byOrder(own, nTest, subject)
+    return {
+      where,
+      data: { id: task || undefined, train: train.map(exampleOf), test: test.map(exampleOf) },
+      flat: { normal: wheresOf(train), test: wheresOf(test), repeats },
+    }
+  })
+}
+
+interface Parts {
+  train: Rows
+  test: Rows
+  repeats: NonNullable<TaskRow['flat']>['repeats']
+}
+
+/** What the `split` column calls the tests. Undefined where it names none: all are `train`, or it means something else. */
+function testSplitOf(rows: Rows): string | undefined {
+  const names = [...new Set(rows.map(splitOf))]
+  const heldOut = names.includes('test') ? 'test' : names.find((name) => HELD_OUT.test(name))
+  if (!heldOut && !names.some((name) => SHOWN.test(name))) return undefined
+  const odd = rows.find((row) => splitOf(row) !== heldOut && !SHOWN.test(splitOf(row)))
+  if (odd)
+    throw inputError(
+      `${odd.where}: the split is ${splitOf(odd) ? `"${odd.data.split}"` : 'missing or empty'}. Write train to show the row or ${heldOut ?? 'test'} to hold it out, or remove the row.`,
+    )
+  return heldOut
+}
+
+function bySplit(rows: Rows, testSplit: string, subject: string): Parts {
+  const { train, test } = Object.groupBy(rows, (row) => (splitOf(row) === testSplit ? 'test' : 'train'))
+  if (!train || !test)
+    throw inputError(
+      `${subject} has no row whose split is ${train ? testSplit : 'train'}. Add some, or remove the split column to have the last rows held out.`,
+    )
+  return { train, test, repeats: [] }
+}
+
+/** Where the last rows have an input that is shown, repeated rows count once, and no test shares its input. */
+function byOrder(rows: Rows, nTest: number | undefined, subject: string): Parts {
+  const testsAmong = ({ length }: Rows): number => nTest ?? Math.max(1, Math.floor(length / 3))
+  const shown = new Set(rows.slice(0, -testsAmong(rows)).map(inputOf))
+  const leaks = rows.slice(-testsAmong(rows)).some((row) => shown.has(inputOf(row)))
+  const alike = [
+    ...Map.groupBy(rows, (row) => (leaks ? keyOf([row.data.input, row.data.output]) : row)).values(),
+  ]
+  const kept = alike.map(([first]) => first!)
+  const heldOut = testsAmong(kept)
+  if (kept.length <= heldOut) {
+    throw inputError(
+      `${subject} has ${counted(kept.length, leaks ? 'different row' : 'row')}, and with ${heldOut} held out for testing none is left to show. ` +
+        `Add rows${heldOut > 1 ? `, or lower ${field('n_test')}` : ", or check the task's spelling"}.`,
+    )
+  }
+  const byInput = Map.groupBy(kept, inputOf)
+  const test = new Set(
+    kept.filter((row) => !leaks || byInput.get(inputOf(row))!.length === 1).slice(-heldOut),
+  )
+  if (test.size < (nTest ?? 1))
+    throw inputError(
+      `${subject} gives its inputs several outputs, so too few rows can be held out unseen. Add rows, or name the tests in a split column.`,
+    )
+  return {
+    train: kept.filter((row) => !test.has(row)),
+    test: [...test],
+    repeats: alike.flatMap(([first, ...copies]) => copies.map(({ where }) => ({ where, of: first!.where }))),
+  }
 }

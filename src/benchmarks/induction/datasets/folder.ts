@@ -1,9 +1,9 @@
 import { readdirSync, realpathSync } from 'node:fs'
 import { basename, extname, join, relative, sep } from 'node:path'
-import { inputError, messageOf } from '../../../base/errors.ts'
 import { isFolder } from '../../../base/disk.ts'
+import { inputError, messageOf } from '../../../base/errors.ts'
 import { readBytes } from '../../../files/text-file.ts'
-import type { TaskRow } from './hold-out.ts'
+import type { TaskRow } from './flat-rows.ts'
 import { holdsExamples, rowsInBytes, type DatasetRow } from './read.ts'
 
 /** The data files of a folder, and then those of each folder in it. */

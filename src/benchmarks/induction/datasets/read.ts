@@ -5,8 +5,7 @@ import { checkedRows, isJson, type Row } from '../../../files/rows.ts'
 import { check, exampleSchema, valueSchema } from '../../../files/schema.ts'
 import { delimiterOf, isWorkbook, parseTable } from '../../../files/table.ts'
 import { decodeText, readBytes } from '../../../files/text-file.ts'
-import { FLAT_COLUMNS, typedRows } from './flat-rows.ts'
-import { itemsOfRows, type TaskRow } from './hold-out.ts'
+import { FLAT_COLUMNS, typedRows, itemsOfRows, type TaskRow } from './flat-rows.ts'
 
 /** Reads a user's examples, in any of the shapes that they come in, as rows of the paper's layout. */
 

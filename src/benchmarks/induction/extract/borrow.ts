@@ -1,6 +1,5 @@
 import type { Statement } from '../../../python/source.ts'
-import { isDefinition, makersIn, resets, workingStatements } from './needs.ts'
-import { outline } from './repeats.ts'
+import { isDefinition, makersIn, resets, workingStatements, outline } from './statements.ts'
 
 const MAX_DEPTH = 100
 const BUILT_INS = new Set(

@@ -3,9 +3,8 @@ import { statementsOf, type Statement } from '../../../python/source.ts'
 import type { Scoring } from '../../../sandbox/types.ts'
 import { borrow, isBuiltIn } from './borrow.ts'
 import { fencedBlocks } from './fences.ts'
-import { functionNames } from './needs.ts'
 import { codeInProse, isProse } from './prose.ts'
-import { outline, startOfCutRepeat, stopsShortOf } from './repeats.ts'
+import { functionNames, outline, startOfCutRepeat, stopsShortOf } from './statements.ts'
 
 interface Block {
   code: string

@@ -1,7 +1,6 @@
 import { outsideLiterals } from '../../../python/quoted.ts'
 import { dedent, statementsOf, type Statement } from '../../../python/source.ts'
-import { functionNames } from './needs.ts'
-import { outline, startOfCutRepeat } from './repeats.ts'
+import { functionNames, outline, startOfCutRepeat } from './statements.ts'
 
 /** An answer stands at the end, and a model stuck in a loop must not stall the study. */
 const MAX_LINES = 2000

@@ -1,9 +1,10 @@
 import { count, NONE } from '../../../figures/format.ts'
 import { distinct } from '../../../figures/series.ts'
 import { tabulate, numberColumn, type Table } from '../../../figures/table.ts'
-import type { Audit, FindingKind } from '../datasets/audit/index.ts'
+import type { FlawKind } from '../datasets/audit/flaw.ts'
+import type { Audit } from '../datasets/audit/index.ts'
 
-export const FINDING_LABELS: Record<FindingKind, string> = {
+export const FINDING_LABELS: Record<FlawKind, string> = {
   contradiction: 'Wrong clean output',
   'right-noise': 'Noise that is right',
   'other-key': 'Noise from another key',

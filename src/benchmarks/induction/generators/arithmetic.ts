@@ -1,6 +1,6 @@
 import type { Random } from '../../../base/random.ts'
 import type { Example } from '../../../python/value.ts'
-import { collect, type Counts, drawRows, type GeneratedRow, type Generator } from './generator.ts'
+import { collect, drawRows, type Counts, type GeneratedRow, type Generator } from './generator.ts'
 
 /** Two-digit addition in one base. Its noise is a decimal sum. */
 export function arithmetic(base: number): Generator {

@@ -3,8 +3,8 @@ import { str, type Example } from '../../../python/value.ts'
 import {
   ALWAYS_SHOWN,
   collect,
-  type Counts,
   drawRows,
+  type Counts,
   type GeneratedRow,
   type Generator,
 } from './generator.ts'
@@ -116,7 +116,7 @@ function python(key: string): string {
 `
 }
 
-export interface Vocabulary {
+interface Vocabulary {
   /** Common English words of 4 to 10 lower-case letters. */
   words: string[]
   isOffensive: (text: string) => boolean

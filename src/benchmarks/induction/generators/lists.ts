@@ -2,10 +2,9 @@ import { inputError } from '../../../base/errors.ts'
 import { Random } from '../../../base/random.ts'
 import { equal } from '../../../python/value.ts'
 import type { Sandbox } from '../../../sandbox/types.ts'
+import { findRivals } from '../datasets/audit/concepts.ts'
 import { ALWAYS_SHOWN, collect, type Counts, type GeneratedRow, type Generator } from './generator.ts'
-import { loadConcepts, type Concept } from './list-concepts.ts'
-import { SHAPES } from './list-shapes.ts'
-import { findRivals } from './rivals.ts'
+import { loadConcepts, SHAPES, type Concept } from './list-concepts.ts'
 
 const CONCEPTS = 250
 /** The inputs that one attempt at a row chooses from. */

@@ -3,7 +3,7 @@ import { Random } from '../../../base/random.ts'
 import { valueSchema } from '../../../files/schema.ts'
 import { runScript, type Script } from '../../../sandbox/scripts.ts'
 import type { Sandbox } from '../../../sandbox/types.ts'
-import { WrongExamples } from '../noise/wrong-examples.ts'
+import { WrongExamples } from '../examples/wrong.ts'
 import { stemOf } from '../scripts.ts'
 import type { Counts, GeneratedRow, Generator } from './generator.ts'
 

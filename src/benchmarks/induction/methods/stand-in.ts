@@ -3,7 +3,7 @@ import { Random } from '../../../base/random.ts'
 import type { SolveContext } from '../../../engine/contract/benchmark.ts'
 import { ScriptError } from '../../../sandbox/scripts.ts'
 import type { Sandbox } from '../../../sandbox/types.ts'
-import { drawExamples } from '../draw.ts'
+import { drawExamples } from '../examples/draw.ts'
 import type { Item, Settings } from '../types.ts'
 import { solveOwn } from './own.ts'
 

@@ -1,7 +1,7 @@
 import { COPY_SUFFIX } from '../../../engine/contract/formats.ts'
 import { safeFileName } from '../../../files/output-files.ts'
 import { floatValue, str } from '../../../python/value.ts'
-import { SCRIPT_MODES, TASKS, type Mode, type Task } from '../types.ts'
+import { REFERENCE_MODES, TASKS, type Mode, type Task } from '../types.ts'
 
 /** What the research script puts in the name of a file of replies. */
 export interface FileLabel {
@@ -17,7 +17,7 @@ export interface FileLabel {
 export const NAME_PATTERN = 'MODEL_TASK_response_oodRATIO_noiseRATIO_MODE_TYPE[_posN].jsonl'
 
 const NAME = new RegExp(
-  `^(.+)_(${TASKS.join('|')})_response_ood([\\d.e-]+)_noise([\\d.e-]+)_(${SCRIPT_MODES.join('|')})_(.*?)(?:_pos(-?\\d+))?${COPY_SUFFIX}\\.jsonl?$`,
+  `^(.+)_(${TASKS.join('|')})_response_ood([\\d.e-]+)_noise([\\d.e-]+)_(${REFERENCE_MODES.join('|')})_(.*?)(?:_pos(-?\\d+))?${COPY_SUFFIX}\\.jsonl?$`,
 )
 
 export function parseFileName(name: string): (FileLabel & { mode: Mode }) | undefined {
@@ -28,7 +28,7 @@ export function parseFileName(name: string): (FileLabel & { mode: Mode }) | unde
     task: TASKS.find((known) => known === task)!,
     oodRatio: Number(ood),
     noiseRatio: Number(noise),
-    mode: SCRIPT_MODES.find((known) => known === mode)!,
+    mode: REFERENCE_MODES.find((known) => known === mode)!,
     taskType: taskType!,
     position: position === undefined ? undefined : Number(position),
   }

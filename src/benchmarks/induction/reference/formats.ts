@@ -4,12 +4,12 @@ import type { Formats } from '../../../engine/contract/formats.ts'
 import { LONGEST_NAME, usableName } from '../../../files/dataset-files.ts'
 import { datasetHash } from '../../../store/datasets.ts'
 import type { Entry } from '../../../store/records.ts'
-import { datasetStore } from '../catalogue.ts'
-import { toJsonLines } from '../dataset.ts'
-import { datasetOfImport, isRepliesFile, readRepliesFile } from '../replies-file.ts'
+import { datasetStore } from '../datasets/catalogue.ts'
+import { toJsonLines } from '../datasets/dataset.ts'
 import type { InductionShapes, Item } from '../types.ts'
 import { NAME_PATTERN, parseFileName } from './file-name.ts'
 import { readReplies } from './read.ts'
+import { datasetOfImport, isRepliesFile, readRepliesFile } from './replies-file.ts'
 import { writeRuns } from './write.ts'
 
 /** The script's scores, and its batch requests, which are named for a model and a day. */
@@ -23,10 +23,10 @@ export const formats: Formats<InductionShapes> = {
     return WITHOUT_REPLIES.test(basename(path)) ? 'summary' : undefined
   },
   async read(paths, reading, options) {
-    const isOfScript = (path: string): boolean => parseFileName(basename(path)) !== undefined
-    const dataset = paths.every(isOfScript) ? undefined : await datasetOfImport(options)
+    const isOfReference = (path: string): boolean => parseFileName(basename(path)) !== undefined
+    const dataset = paths.every(isOfReference) ? undefined : await datasetOfImport(options)
     return paths.flatMap((path) =>
-      isOfScript(path) ? readReplies(path, reading) : readRepliesFile(path, dataset, reading),
+      isOfReference(path) ? readReplies(path, reading) : readRepliesFile(path, dataset, reading),
     )
   },
   continues: (earlier, later) =>

@@ -1,16 +1,22 @@
 import { z } from 'zod'
-import type { ExportedRun } from '../../../engine/contract/formats.ts'
+import type { ExportedRun, ExportedTrial } from '../../../engine/contract/formats.ts'
 import { asFloat, dataToJson } from '../../../files/exact-json.ts'
 import { listOf, wholeNumbers } from '../../../files/options.ts'
 import type { OutputFile } from '../../../files/output-files.ts'
+import { repr, type Value } from '../../../python/value.ts'
+import type { Outcome } from '../../../sandbox/types.ts'
 import { meanOf } from '../../../stats/intervals.ts'
-import { ratioOf } from '../layouts.ts'
+import { ratioOf } from '../examples/layouts.ts'
+import { extractCode } from '../extract/index.ts'
 import { builtInMode } from '../methods/index.ts'
-import { repliesFileOf } from '../replies-file.ts'
+import { views } from '../methods/srr.ts'
+import { showExample } from '../prompts.ts'
+import { asScored } from '../scoring/score.ts'
 import { inferTask } from '../task.ts'
-import { SCRIPT_MODES, type Settings, type InductionShapes } from '../types.ts'
+import { REFERENCE_MODES, type Settings, type InductionShapes, type Candidate, type Rules } from '../types.ts'
 import { fileName, parseFileName, taskTypeOf, type FileLabel } from './file-name.ts'
-import { replyRow } from './write-row.ts'
+import { LABELLED_KINDS, referenceWarningOf } from './read.ts'
+import { repliesFileOf } from './replies-file.ts'
 
 type Run = ExportedRun<InductionShapes>
 
@@ -27,7 +33,8 @@ function labelOf({ result, settings, entries }: Run, spec: z.infer<typeof naming
   const imported = result.source === undefined ? undefined : parseFileName(result.source)
   if (imported) return imported
   const { task, mode, nTrain, noisy, ood, position } = settings
-  const isScriptLine = spec.task !== undefined && spec.data_path?.length === 1 && spec.dataset === undefined
+  const isReferenceLine =
+    spec.task !== undefined && spec.data_path?.length === 1 && spec.dataset === undefined
   const onlyPosition = spec.position?.length === 1 ? spec.position[0] : undefined
   return {
     model: result.model,
@@ -35,14 +42,14 @@ function labelOf({ result, settings, entries }: Run, spec: z.infer<typeof naming
     oodRatio: ratioOf(ood, nTrain),
     noiseRatio: ratioOf(noisy, nTrain),
     mode,
-    taskType: isScriptLine ? (spec.task_type?.[0] ?? '') : taskTypeOf(result.dataset),
+    taskType: isReferenceLine ? (spec.task_type?.[0] ?? '') : taskTypeOf(result.dataset),
     position: spec.position && (position ?? onlyPosition),
   }
 }
 
 /** Whether the script's file names and rows can say what a run is. */
-const fitsScript = (settings: Settings): boolean =>
-  SCRIPT_MODES.some((mode) => mode === builtInMode(settings)) &&
+const fitsReference = (settings: Settings): boolean =>
+  REFERENCE_MODES.some((mode) => mode === builtInMode(settings)) &&
   !(settings.noiseKind ?? settings.resample ?? settings.factors)
 
 /** A file of replies for each run, and the script's three summaries. */
@@ -51,7 +58,7 @@ export function writeRuns(runs: Run[], spec: Record<string, unknown>): OutputFil
   const named = new Map<string, { run: Run; label: FileLabel; name: string }>()
   for (const run of runs) {
     const plain = labelOf(run, naming)
-    if (!fitsScript(run.settings)) {
+    if (!fitsReference(run.settings)) {
       const { name } = repliesFileOf(run)
       named.set(name, { run, label: plain, name })
       continue
@@ -75,7 +82,7 @@ export function writeRuns(runs: Run[], spec: Record<string, unknown>): OutputFil
     ...files.map(({ run, name }): OutputFile => {
       const lines = (): Iterable<string> =>
         run.trials().map((trial) => dataToJson(replyRow(trial, run.settings, run.rules)))
-      return fitsScript(run.settings) ? { name, kind: 'replies', lines } : repliesFileOf(run)
+      return fitsReference(run.settings) ? { name, kind: 'replies', lines } : repliesFileOf(run)
     }),
     summary(
       'results.jsonl',
@@ -128,6 +135,86 @@ function resultsRow({ scores, settings, result }: Run, label: FileLabel): object
     position: label.position ?? 'None',
     // Two runs may agree in all the rest.
     run: result.id,
-    factors: fitsScript(settings) ? undefined : result.factors,
+    factors: fitsReference(settings) ? undefined : result.factors,
+  }
+}
+
+const ruleOf = ({ reply }: Candidate): string => extractCode(reply) ?? '# no function in the reply'
+
+function resultOf(outcome: Outcome | undefined): Value {
+  if (!outcome) return 'no output'
+  return outcome.status === 'ok'
+    ? outcome.value
+    : outcome.status === 'error'
+      ? outcome.message
+      : outcome.status
+}
+
+/** A trial as a row of the research script's files. It holds just the tests and rounds that the study counts. */
+function replyRow(
+  trial: ExportedTrial<InductionShapes>,
+  { mode, noiseWarning, goodEnough = 1 }: Settings,
+  rules: Rules,
+): object {
+  const { entry, drawn } = trial
+  const answer = asScored(trial)
+  const selected = answer.selected.slice(0, (rules.evalRound ?? Infinity) + 1)
+  const candidates = answer.candidates.filter(({ round }) => round < selected.length)
+  const replies = candidates.map(({ reply }) => reply)
+  const examples = drawn.map(({ input, output }) => ({ input, output }))
+  const common = {
+    ...entry.notes,
+    train: entry.item.train,
+    test: entry.item.test.slice(0, rules.nTest),
+    examples,
+    labels: drawn.map(({ kind }) => LABELLED_KINDS.findIndex((labelled) => labelled === kind)),
+    finish: candidates.some(({ finish }) => finish !== 'stop')
+      ? candidates.map(({ finish }) => finish)
+      : undefined,
+    noise_warning: noiseWarning === referenceWarningOf(mode) ? undefined : noiseWarning,
+  }
+  if (mode === 'base' || mode === 'cot' || mode === 'sc') {
+    return {
+      ...common,
+      examples: examples.map(showExample).join('\n'),
+      response: mode === 'sc' ? replies : replies[0],
+    }
+  }
+
+  const selected_response = replies[selected.at(-1)![0]!]
+  if (mode === 'sr') {
+    const feedback = (answer.critiques ?? []).slice(0, candidates.length)
+    const rule_candidates = candidates.slice(0, feedback.length).map(ruleOf)
+    return { ...common, response: replies, rule_candidates, feedback, selected_response }
+  }
+
+  const response = candidates.map((candidate, i) => {
+    const { round, reply, seen = [], step } = candidate
+    const execution = examples.map(({ input, output }, j) => ({
+      input: repr(input),
+      res: resultOf(seen[j]?.outcome),
+      output,
+    }))
+    const correct = execution.filter((_, j) => seen[j]?.passed)
+    return {
+      round,
+      response: reply,
+      examples: mode === 'srr' && round === 0 ? views(examples)[i] : undefined,
+      correct,
+      wrong: execution.filter((_, j) => !seen[j]?.passed),
+      prompt: mode === 'srr' ? (trial.promptOf(step) ?? '') : undefined,
+      execution,
+      rule: ruleOf(candidate),
+      accuracy: asFloat(correct.length / examples.length),
+    }
+  })
+  // The script lists the best of each round that did not end the search early.
+  const bests = selected.map(([index]) => response[index!]!)
+  const stoppedEarly = bests.at(-1)!.correct.length / examples.length >= goodEnough
+  return {
+    ...common,
+    response_candidates: stoppedEarly ? bests.slice(0, -1) : bests,
+    response,
+    selected_response,
   }
 }

@@ -1,15 +1,31 @@
 import { z } from 'zod'
+import { isFolder } from '../../../base/disk.ts'
+import { RulelabError } from '../../../base/errors.ts'
 import { addDataset, removeDatasets } from '../../../engine/contract/dataset-changes.ts'
-import { type AddOptions } from '../../../engine/contract/dataset-store.ts'
+import type { AddOptions } from '../../../engine/contract/dataset-store.ts'
 import { threadTasks } from '../../../engine/lab/threads.ts'
+import { findImports } from '../../../engine/transfer/find-imports.ts'
 import { withSandbox } from '../../../sandbox/pool.ts'
 import { createRouter, procedure } from '../../../workbench/trpc.ts'
-import { datasetNamed, datasetStore } from '../catalogue.ts'
-import type { DatasetList, DatasetSummary } from '../dataset.ts'
 import { auditDataset, type Audit } from '../datasets/audit/index.ts'
-import { datasetOutline, datasetRow } from '../datasets/browse.ts'
-import type { GenerateOptions } from '../datasets/generate.ts'
-import { isDataset } from '../datasets/dropped.ts'
+import { datasetNamed, datasetStore } from '../datasets/catalogue.ts'
+import type { DatasetList, DatasetSummary } from '../datasets/dataset.ts'
+import { taskFilesIn } from '../datasets/folder.ts'
+import { holdsExamples } from '../datasets/read.ts'
+import type { GenerateOptions } from '../generators/index.ts'
+import { datasetOutline, datasetRow } from '../queries/browse.ts'
+
+/** Whether a dropped file or folder is a dataset. A folder that also holds replies or a workspace is imported. */
+export async function isDataset(path: string): Promise<boolean> {
+  if (!isFolder(path)) return holdsExamples(path)
+  try {
+    const { files, results, workspaces } = findImports([path], {}, '', () => {})
+    if (files.size + results.length + workspaces.length > 0) return false
+  } catch (error) {
+    if (!(error instanceof RulelabError)) throw error
+  }
+  return (await taskFilesIn(path)).length > 0
+}
 
 const listDatasets = (): DatasetList => datasetStore.list()
 
@@ -20,7 +36,7 @@ const auditByName = (name: string): Promise<Audit> =>
   withSandbox(async (sandbox) => auditDataset(datasetNamed(name), sandbox))
 
 async function generateOne(generator: string, options: GenerateOptions): Promise<DatasetSummary[]> {
-  const { generateDatasets } = await import('../datasets/generate.ts')
+  const { generateDatasets } = await import('../generators/index.ts')
   return withSandbox((sandbox) => generateDatasets([generator], options, sandbox))
 }
 

@@ -1,12 +1,52 @@
 import { z } from 'zod'
+import { inputError } from '../../../base/errors.ts'
 import { threadTasks } from '../../../engine/lab/threads.ts'
+import { valueWritten } from '../../../files/exact-json.ts'
+import { indexOutsideStrings } from '../../../python/source.ts'
+import type { Value } from '../../../python/value.ts'
 import { SCORINGS } from '../../../sandbox/types.ts'
 import { createRouter, procedure, trialAddress } from '../../../workbench/trpc.ts'
 import type { Workbench } from '../../../workbench/workbench.ts'
-import { datasetStore } from '../catalogue.ts'
-import { ownSheet } from '../own-cases.ts'
+import { datasetStore } from '../datasets/catalogue.ts'
+import type { Case } from '../queries/cases.ts'
 import { trialSheet, type TrialSheet } from '../queries/trial.ts'
+import { taskOfCases } from '../task.ts'
 import { tryOut, viewSheet, datasetSheet, type Sheet, type SheetView } from '../try-out.ts'
+
+const MAX_CASES = 200
+const ARROW = '->'
+
+/** Cases typed one to a line, as `input -> output` or an input alone. A value is JSON or a Python literal. */
+function ownSheet(text: string): Sheet {
+  const lines = text
+    .split('\n')
+    .map((line, i) => ({ line: line.trim(), where: `Your cases, line ${i + 1}` }))
+    .filter(({ line }) => line !== '' && !line.startsWith('#'))
+  if (lines.length === 0) throw inputError('There is no case to run. Type one, such as: [1, 2] -> [2, 1]')
+  if (lines.length > MAX_CASES) {
+    throw inputError(
+      `There are ${lines.length} cases. Keep to ${MAX_CASES}, or use "rulelab verify" on a file.`,
+    )
+  }
+
+  const tests: Case[] = []
+  for (const { line, where } of lines) {
+    const arrow = indexOutsideStrings(line, ARROW)
+    const read = (start: number, end?: number): Value => readValue(line.slice(start, end).trim(), where)
+    tests.push(
+      arrow === -1 ? { input: read(0) } : { input: read(0, arrow), output: read(arrow + ARROW.length) },
+    )
+  }
+  const whole = tests.flatMap(({ input, output }) => (output === undefined ? [] : [{ input, output }]))
+  return { label: 'Your cases', notes: {}, task: taskOfCases(whole), tests, seen: [] }
+}
+
+function readValue(text: string, where: string): Value {
+  if (text === '') throw inputError(`${where}: one side of ${ARROW} is empty. Fill it in, or drop the arrow.`)
+  const value = valueWritten(text)
+  if (value !== undefined) return value
+  throw inputError(`${where}: ${text} is not a Python value. Put text in quotes, and close every bracket.`)
+}
 
 threadTasks({ datasetSheet })
 

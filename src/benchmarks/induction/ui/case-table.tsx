@@ -2,8 +2,8 @@ import './case-table.css'
 import { Check, X } from 'lucide-react'
 import { Fragment, type ReactNode } from 'react'
 import { NONE } from '../../../figures/format.ts'
-import type { CaseView } from '../case-view.ts'
 import { Fold } from '../../../ui/transcript/fold.tsx'
+import type { CaseView } from '../queries/cases.ts'
 import { ValueView } from './value-view.tsx'
 
 const LIMITS: Record<string, string> = { timeout: 'Timed out', memory: 'Out of memory' }

@@ -1,5 +1,5 @@
-import { AGGREGATES } from './aggregates.ts'
 import {
+  AGGREGATES,
   at,
   build,
   count,

@@ -1,6 +1,6 @@
 import { BITS_PER_MISS } from '../program.ts'
 import { constant, MEASURES, recurring } from './choices.ts'
-import { countBits, type Findings } from './findings.ts'
+import { countBits, type Found } from './found.ts'
 import { distinct, isExact, type List } from './primitive.ts'
 import type { Pair, Quantity, Term } from './term.ts'
 
@@ -8,17 +8,17 @@ const BITS_PER_BRANCH = 8
 /** A branch for one example would only memorise it. */
 const FEWEST_EXAMPLES = 2
 
-export interface Condition {
+interface Test {
   python: string
   bits: number
   /** Undefined where Python raises. */
   holds(x: List): boolean | undefined
 }
 
-/** Splits the examples by each condition, and takes the best term that has been found for each side. */
-export function branch(findings: Findings): void {
-  const { pairs, everyExample } = findings
-  const fits = [...findings.fits].filter(([fitted]) => countBits(fitted) >= FEWEST_EXAMPLES)
+/** Splits the examples by each test, and takes the best term that has been found for each side. */
+export function branch(found: Found): void {
+  const { pairs, everyExample } = found
+  const fits = [...found.fits].filter(([fitted]) => countBits(fitted) >= FEWEST_EXAMPLES)
   const bestFor = (side: number): [fitted: number, term: Term] | undefined => {
     let [best, fewestBits]: [[number, Term] | undefined, number] = [undefined, Infinity]
     for (const [fitted, term] of fits) {
@@ -28,16 +28,16 @@ export function branch(findings: Findings): void {
     }
     return best
   }
-  for (const condition of conditions(pairs)) {
-    const verdicts = pairs.map(({ input }) => condition.holds(input))
+  for (const test of conditions(pairs)) {
+    const verdicts = pairs.map(({ input }) => test.holds(input))
     if (verdicts.includes(undefined)) continue
     const side = verdicts.reduce((mask, holds, e) => (holds ? mask | (1 << e) : mask), 0)
     const [yes, no] = [bestFor(side), bestFor(everyExample & ~side)]
-    if (yes && no) findings.addFit(yes[0] | no[0], conditional(condition, yes[1], no[1]))
+    if (yes && no) found.addFit(yes[0] | no[0], conditional(test, yes[1], no[1]))
   }
 }
 
-export function conditions(pairs: readonly Pair[]): Condition[] {
+export function conditions(pairs: readonly Pair[]): Test[] {
   const two = constant(2, 0)
   return [
     { python: 'x == sorted(x)', bits: 6, holds: (x) => x.every((v, i) => i === 0 || x[i - 1]! <= v) },
@@ -67,7 +67,7 @@ function comparison(
   a: Quantity,
   b: Quantity,
   compare: (u: number, v: number) => boolean,
-): Condition {
+): Test {
   return {
     python,
     bits: a.bits + b.bits,
@@ -78,16 +78,16 @@ function comparison(
   }
 }
 
-export function conditional(condition: Condition, yes: Term, no: Term): Term {
+export function conditional(test: Test, yes: Term, no: Term): Term {
   return {
-    bits: BITS_PER_BRANCH + condition.bits + yes.bits + no.bits,
+    bits: BITS_PER_BRANCH + test.bits + yes.bits + no.bits,
     run(x) {
-      const holds = condition.holds(x)
+      const holds = test.holds(x)
       return holds === undefined ? undefined : (holds ? yes : no).run(x)
     },
-    write(script) {
-      script.block(`if ${condition.python}:`, () => script.add(`result = ${yes.write(script)}`))
-      script.block('else:', () => script.add(`result = ${no.write(script)}`))
+    write(body) {
+      body.block(`if ${test.python}:`, () => body.add(`result = ${yes.write(body)}`))
+      body.block('else:', () => body.add(`result = ${no.write(body)}`))
       return 'result'
     },
   }

@@ -1,5 +1,17 @@
-import { HALF, LENGTH, MAXIMUM, MEAN, MINIMUM, TOTAL, type Aggregate } from './aggregates.ts'
-import { at, distinct, modulo, type List, type Slot } from './primitive.ts'
+import {
+  HALF,
+  LENGTH,
+  MAXIMUM,
+  MEAN,
+  MINIMUM,
+  TOTAL,
+  at,
+  distinct,
+  modulo,
+  type Aggregate,
+  type List,
+  type Slot,
+} from './primitive.ts'
 import type { Pair, Quantity } from './term.ts'
 
 const MOST_CONSTANTS = 12

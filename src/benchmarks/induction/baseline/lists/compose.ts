@@ -1,7 +1,7 @@
 import { ARRANGEMENTS } from './arrangements.ts'
 import { choices } from './choices.ts'
 import { ELEMENTWISE } from './elementwise.ts'
-import { countBits, occursIn, type Candidate, type Findings } from './findings.ts'
+import { countBits, occursIn, type Candidate, type Found } from './found.ts'
 import { apply, type List, type Primitive } from './primitive.ts'
 import { followedBy, INPUT, type Pair, type Quantity, type Step } from './term.ts'
 
@@ -30,8 +30,8 @@ interface Prospect {
 }
 
 /** A beam search over chains of steps. The more promising a chain, the more steps are tried after it. */
-export function compose(findings: Findings): void {
-  const { pairs } = findings
+export function compose(found: Found): void {
+  const { pairs } = found
   const steps = stepsFor(pairs)
   const targets = pairs.map(({ output }) => sketch(output))
   const probes = Math.min(PROBES, pairs.length)
@@ -69,7 +69,7 @@ export function compose(findings: Findings): void {
       for (let s = 0; s < allowed; s++) {
         const step = steps[s]!
         const bits = parent.term.bits + step.bits
-        if (bits >= findings.bound) break
+        if (bits >= found.bound) break
         let [total, hits] = [0, 0]
         for (let e = 0; e < probes; e++) {
           const value = valueOf(parent, step, e)
@@ -80,7 +80,7 @@ export function compose(findings: Findings): void {
         const promise = promiseOf(bits, total, probes)
         if (hits > 0) {
           const candidate = evaluate(parent, step)
-          if (findings.add(candidate) && promise < worst) kept.push(candidate)
+          if (found.add(candidate) && promise < worst) kept.push(candidate)
         } else if (promise < worst && prospects.push({ parent, step, promise }) >= 8 * BEAM) {
           prospects = prospects.toSorted((a, b) => a.promise - b.promise).slice(0, 4 * BEAM)
           worst = prospects.at(-1)!.promise
@@ -89,13 +89,13 @@ export function compose(findings: Findings): void {
     })
     const others = prospects
       .map(({ parent, step }) => evaluate(parent, step))
-      .filter((each) => findings.add(each))
+      .filter((each) => found.add(each))
     return ranked([...kept, ...others]).slice(0, BEAM)
   }
 
   const input = { term: INPUT, values: pairs.map((pair) => pair.input) }
-  findings.add(input)
-  let layer = ranked(steps.map((step) => evaluate(input, step)).filter((each) => findings.add(each)))
+  found.add(input)
+  let layer = ranked(steps.map((step) => evaluate(input, step)).filter((each) => found.add(each)))
   for (const tries of TRIES) layer = extend(layer, tries * effort)
 }
 

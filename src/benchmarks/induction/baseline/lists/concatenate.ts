@@ -1,6 +1,6 @@
 import { BITS_PER_MISS } from '../program.ts'
 import { recurring } from './choices.ts'
-import { startsAt, type Candidate, type Findings } from './findings.ts'
+import { startsAt, type Candidate, type Found } from './found.ts'
 import { distinct, type List } from './primitive.ts'
 import { literal, type Pair, type Term } from './term.ts'
 
@@ -39,16 +39,16 @@ function commonStart(a: List, b: List): List {
 }
 
 /** A beam search that spells the outputs from left to right with the pieces that have been found. */
-export function concatenate(findings: Findings): void {
-  const { pairs } = findings
-  const pieces = findings.pieces.toSorted((a, b) => a.term.bits - b.term.bits).slice(0, MOST_PIECES)
+export function concatenate(found: Found): void {
+  const { pairs } = found
+  const pieces = found.pieces.toSorted((a, b) => a.term.bits - b.term.bits).slice(0, MOST_PIECES)
   let beam: Opening[] = [{ parts: [], bits: -BITS_PER_JOIN, reached: pairs.map(() => 0), promise: 0 }]
   const cheapest = new Map([[beam[0]!.reached.join(), -Infinity]])
   for (let size = 1; size <= MOST_PARTS; size++) {
     const longer: Opening[] = []
     for (const opening of beam) {
       for (const piece of pieces) {
-        if (opening.bits + piece.term.bits >= findings.bound) break
+        if (opening.bits + piece.term.bits >= found.bound) break
         const next = append(opening, piece, pairs)
         if (!next || (cheapest.get(next.reached.join()) ?? Infinity) <= next.bits) continue
         cheapest.set(next.reached.join(), next.bits)
@@ -57,7 +57,7 @@ export function concatenate(findings: Findings): void {
           (mask, { output }, e) => (next.reached[e] === output.length ? mask | (1 << e) : mask),
           0,
         )
-        findings.addFit(fitted, concatenation(next.parts, next.bits))
+        found.addFit(fitted, concatenation(next.parts, next.bits))
       }
     }
     beam = longer.toSorted((a, b) => a.promise - b.promise).slice(0, BEAM)
@@ -89,6 +89,6 @@ export function concatenation(parts: Term[], bits: number): Term {
       const values = parts.map((part) => part.run(x))
       return values.every((value) => value !== undefined) ? values.flat() : undefined
     },
-    write: (script) => parts.map((part) => part.write(script)).join(' + '),
+    write: (body) => parts.map((part) => part.write(body)).join(' + '),
   }
 }

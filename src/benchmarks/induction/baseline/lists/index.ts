@@ -3,10 +3,9 @@ import type { Program, ShownExample, StatedTypes } from '../program.ts'
 import { branch } from './branch.ts'
 import { compose } from './compose.ts'
 import { concatenate, literals } from './concatenate.ts'
-import { countBits, Findings } from './findings.ts'
+import { countBits, Found } from './found.ts'
 import { isExact, LONGEST, type List } from './primitive.ts'
-import { Script } from './script.ts'
-import type { Term } from './term.ts'
+import { Body, type Term } from './term.ts'
 
 /** The search learns from this many examples. What it proposes is then judged on all of them. */
 const MOST_EXAMPLES = 20
@@ -21,15 +20,14 @@ export function* lists(examples: readonly ShownExample[], types: StatedTypes): I
   const stride = Math.ceil(readable.length / MOST_EXAMPLES)
   const pairs = readable.filter((_, i) => i % stride === 0)
 
-  const findings = new Findings(pairs)
-  for (const term of literals(pairs))
-    findings.add({ term, values: pairs.map(({ input }) => term.run(input)) })
-  compose(findings)
-  concatenate(findings)
-  branch(findings)
+  const found = new Found(pairs)
+  for (const term of literals(pairs)) found.add({ term, values: pairs.map(({ input }) => term.run(input)) })
+  compose(found)
+  concatenate(found)
+  branch(found)
 
   let most = 0
-  for (const [fitted, term] of [...findings.fits].toSorted(([, a], [, b]) => a.bits - b.bits)) {
+  for (const [fitted, term] of [...found.fits].toSorted(([, a], [, b]) => a.bits - b.bits)) {
     if (countBits(fitted) <= most) continue
     most = countBits(fitted)
     yield programOf(term, types)
@@ -55,11 +53,11 @@ export function programOf(term: Term, types: StatedTypes): Program {
       return types.output === 'int' ? output?.[0]?.toString() : output && `[${output.join(', ')}]`
     },
     code() {
-      const script = new Script()
-      if (types.input === 'int') script.add('x = [x]')
-      const result = term.write(script)
-      script.add(`return ${types.output === 'int' ? `${script.name('step', result)}[0]` : result}`)
-      return script.toFunction()
+      const body = new Body()
+      if (types.input === 'int') body.add('x = [x]')
+      const result = term.write(body)
+      body.add(`return ${types.output === 'int' ? `${body.name('step', result)}[0]` : result}`)
+      return body.toFunction()
     },
   }
 }

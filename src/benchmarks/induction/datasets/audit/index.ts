@@ -1,30 +1,27 @@
 import { hashOf } from '../../../../base/hash.ts'
 import { count, counted } from '../../../../figures/format.ts'
 import { equalityKey, repr } from '../../../../python/value.ts'
-import type { Sandbox } from '../../../../sandbox/types.ts'
-import type { DatasetFile } from '../../dataset.ts'
+import type { Sandbox, Outcome } from '../../../../sandbox/types.ts'
+import { checkOutcomes, inputsOf } from '../../check.ts'
 import { inferTask } from '../../task.ts'
 import type { Task } from '../../types.ts'
+import { originalPlaces, placesOf, type DatasetFile } from '../dataset.ts'
 import { rowsAt } from '../folder.ts'
-import { originalPlaces, placesOf } from '../places.ts'
-import { cipherAuditor } from './ciphers.ts'
 import { auditConcepts, MOST_CONCEPTS } from './concepts.ts'
 import {
-  FINDING_KINDS,
+  FLAW_KINDS,
   examplesOf,
-  findingIn,
+  flawIn,
   quote,
   subjectOf,
+  cleanExamples,
   type AuditedRow,
-  type Finding,
-  type FindingKind,
+  type Flaw,
+  type FlawKind,
   type Placed,
-} from './finding.ts'
-import { auditOutputs } from './outputs.ts'
-import { auditSums } from './sums.ts'
-
-export type { Finding, FindingKind } from './finding.ts'
-export { auditTargets } from './targets.ts'
+  type Guess,
+} from './flaw.ts'
+import { cipherAuditor, auditSums } from './guesses.ts'
 
 export interface Audit {
   name: string
@@ -33,8 +30,8 @@ export interface Audit {
   rows: number
   /** How many of the rows' functions differ in behaviour. Null where rows have no rule of their own. */
   behaviours: number | null
-  counts: Partial<Record<FindingKind, number>>
-  findings: Finding[]
+  counts: Partial<Record<FlawKind, number>>
+  findings: Flaw[]
   /** What could not be checked, so that no finding is never taken for no fault. */
   notices: string[]
 }
@@ -87,7 +84,7 @@ export async function auditDataset(file: DatasetFile, sandbox: Sandbox): Promise
     ...(compared?.findings ?? []),
   ].toSorted((a, b) => a.place.localeCompare(b.place, 'en', { numeric: true }))
   const counts = Object.fromEntries(
-    FINDING_KINDS.map((kind) => [kind, findings.filter((finding) => finding.kind === kind).length]),
+    FLAW_KINDS.map((kind) => [kind, findings.filter((finding) => finding.kind === kind).length]),
   )
   return {
     name,
@@ -120,9 +117,9 @@ function likelyTask(rows: AuditedRow[]): Task {
     : task
 }
 
-function repeatedInputs(row: AuditedRow): Finding[] {
+function repeatedInputs(row: AuditedRow): Flaw[] {
   const seen = new Map<string, Placed>()
-  return examplesOf(row, 'normal', 'ood', 'noise', 'test').flatMap((example): Finding[] => {
+  return examplesOf(row, 'normal', 'ood', 'noise', 'test').flatMap((example): Flaw[] => {
     const key = equalityKey(example.input) ?? repr(example.input)
     const first = seen.get(key)
     if (!first) {
@@ -131,18 +128,67 @@ function repeatedInputs(row: AuditedRow): Finding[] {
     }
     const isOverlap = first.field.startsWith('train') && example.field.startsWith('test')
     const message = `${subjectOf(example)} has the input of ${first.place ?? first.field}, ${quote(example.input)}.`
-    return [findingIn(row, isOverlap ? 'overlap' : 'repeated-input', message, example, first)]
+    return [flawIn(row, isOverlap ? 'overlap' : 'repeated-input', message, example, first)]
   })
 }
 
-function repeatedRows(rows: AuditedRow[]): Finding[] {
+function repeatedRows(rows: AuditedRow[]): Flaw[] {
   const byItem = Map.groupBy(rows, ({ item }) => item)
   return rows.flatMap((row) => {
     const { task, repeats = [] } = row.places
     const first = byItem.get(row.item)![0]!
     return [...(first === row ? [] : [{ where: task, of: first.places.task }]), ...repeats].map(
       ({ where, of }) =>
-        findingIn({ ...row, places: { task: where } }, 'repeated-row', `The row repeats ${of}.`),
+        flawIn({ ...row, places: { task: where } }, 'repeated-row', `The row repeats ${of}.`),
     )
   })
+}
+
+/** Undefined where nothing is known of the right output. */
+type Truths = (Outcome | undefined)[]
+
+/** Holds a row's outputs against its own function or, without one, against the rule that was guessed. */
+async function auditOutputs(
+  row: AuditedRow,
+  task: Task,
+  guess: Guess | undefined,
+  sandbox: Sandbox,
+): Promise<Flaw[]> {
+  const truthsOf = async (examples: Placed[]): Promise<Truths> =>
+    row.function
+      ? sandbox.run({ code: row.function, inputs: inputsOf(examples), scoring: 'standard' })
+      : examples.map(({ input }) => {
+          const value = guess?.rule(input)
+          return value === undefined ? undefined : { status: 'ok', value }
+        })
+  const judge = async (examples: Placed[]): Promise<(Placed & { outcome: Outcome; passed: boolean })[]> =>
+    (await truthsOf(examples)).flatMap((truth, i) =>
+      truth ? [{ ...examples[i]!, ...checkOutcomes([truth], [examples[i]!], task)[0]! }] : [],
+    )
+  const [clean, noise] = await Promise.all([judge(cleanExamples(row)), judge(examplesOf(row, 'noise'))])
+
+  const wrong = clean.filter(({ passed }) => !passed)
+  const guessed = `the guessed rule (${guess?.name}, which fits ${clean.length - wrong.length} of ${clean.length} examples)`
+  const source = row.function ? "the row's function" : guessed
+  return [
+    ...Array.from(Map.groupBy(wrong, ({ place }) => place).values(), (own) => {
+      const first = own[0]!
+      const more = own.length > 1 ? ` It contradicts ${own.length - 1} more.` : ''
+      const message = `${subjectOf(first)} has the output ${quote(first.output)}, but ${source} ${wording(first.outcome)}.${more}`
+      return flawIn(row, 'contradiction', message, ...own)
+    }),
+    ...noise
+      .filter(({ passed }) => passed)
+      .map((example) => {
+        const { field, input, output } = example
+        const message = `${field} is right by ${source}: ${quote(input)} gives ${quote(output)}.`
+        return flawIn(row, 'right-noise', message, example)
+      }),
+  ]
+}
+
+function wording(outcome: Outcome): string {
+  if (outcome.status === 'ok') return `gives ${quote(outcome.value)}`
+  if (outcome.status === 'error') return `raises ${repr(outcome.message)}`
+  return outcome.status === 'timeout' ? 'runs out of time' : 'runs out of memory'
 }

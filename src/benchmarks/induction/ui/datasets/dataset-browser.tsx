@@ -4,19 +4,20 @@ import { useState, type ReactNode } from 'react'
 import { count, counted } from '../../../../figures/format.ts'
 import { Button } from '../../../../ui/button.tsx'
 import { Segments } from '../../../../ui/fields.tsx'
-import { UNWATCHED } from '../../../../ui/query.ts'
 import { Warnings } from '../../../../ui/notice.tsx'
+import { PickList } from '../../../../ui/pick-list.tsx'
+import { UNWATCHED } from '../../../../ui/query.ts'
 import { amend, linkTo, useChoice, useRoute } from '../../../../ui/route.ts'
 import { Loaded, Screen } from '../../../../ui/screen.tsx'
 import { Select } from '../../../../ui/select.tsx'
-import type { Audit, Finding } from '../../datasets/audit/index.ts'
-import type { DatasetSummary } from '../../dataset.ts'
+import type { Flaw } from '../../datasets/audit/flaw.ts'
+import type { Audit } from '../../datasets/audit/index.ts'
+import type { DatasetSummary } from '../../datasets/dataset.ts'
 import { FINDING_LABELS } from '../../figures/audit.ts'
 import { trpc } from '../api.ts'
-import { PickList } from '../../../../ui/pick-list.tsx'
 import { ORIGIN_LABELS, TASK_LABELS } from './labels.ts'
-import { RowView } from './row-view.tsx'
 import { useAudit } from './queries.ts'
+import { RowView } from './row-view.tsx'
 
 export function DatasetBrowser({ dataset }: { dataset: DatasetSummary }): ReactNode {
   const { name, origin, task, rows, hash } = dataset
@@ -98,10 +99,10 @@ export function DatasetBrowser({ dataset }: { dataset: DatasetSummary }): ReactN
 
 function Findings({ audit }: { audit: Audit }): ReactNode {
   const [kind = 'all', setKind] = useChoice('kind')
-  const [chosen, setChosen] = useState<Finding>()
+  const [chosen, setChosen] = useState<Flaw>()
   const byKind = Map.groupBy(audit.findings, (finding) => finding.kind)
   const shown = kind === 'all' ? audit.findings : audit.findings.filter((finding) => finding.kind === kind)
-  const pick = (finding: Finding): void => {
+  const pick = (finding: Flaw): void => {
     setChosen(finding)
     amend({ row: finding.item })
   }

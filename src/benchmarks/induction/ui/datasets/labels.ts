@@ -1,4 +1,4 @@
-import type { DatasetSummary } from '../../dataset.ts'
+import type { DatasetSummary } from '../../datasets/dataset.ts'
 
 export const TASK_LABELS: Record<DatasetSummary['task'], string> = {
   arithmetic: 'Arithmetic',

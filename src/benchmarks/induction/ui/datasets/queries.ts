@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import { queryClient, refresh, UNWATCHED } from '../../../../ui/query.ts'
 import type { Audit } from '../../datasets/audit/index.ts'
-import type { DatasetSummary } from '../../dataset.ts'
+import type { DatasetSummary } from '../../datasets/dataset.ts'
 import { api, trpc } from '../api.ts'
 
 /** An audit runs only when asked for. It goes on, and its result stays, while the user is on another screen. */

@@ -7,9 +7,9 @@ import { linkTo } from '../../../../ui/route.ts'
 import { Loaded } from '../../../../ui/screen.tsx'
 import { TableHead } from '../../../../ui/table-head.tsx'
 import { Part } from '../../../../ui/transcript/transcript.tsx'
-import type { Finding } from '../../datasets/audit/index.ts'
-import type { RowDetail } from '../../datasets/browse.ts'
+import type { Flaw } from '../../datasets/audit/flaw.ts'
 import { FINDING_LABELS } from '../../figures/audit.ts'
+import type { RowDetail } from '../../queries/browse.ts'
 import { trpc } from '../api.ts'
 import { ValueView } from '../value-view.tsx'
 
@@ -27,7 +27,7 @@ export function RowView({
 }: {
   name: string
   ordinal: number
-  findings: Finding[]
+  findings: Flaw[]
 }): ReactNode {
   const loaded = useQuery(trpc.datasets.row.queryOptions({ name, ordinal }, UNWATCHED))
   return (
@@ -88,7 +88,7 @@ function Examples({
   about,
   row,
   findings,
-}: (typeof PARTS)[number] & { row: RowDetail; findings: Finding[] }): ReactNode {
+}: (typeof PARTS)[number] & { row: RowDetail; findings: Flaw[] }): ReactNode {
   const examples = row.examples[part]
   const isFaulted = (i: number): boolean => findings.some(({ fields }) => fields.includes(`${field}[${i}]`))
   return (

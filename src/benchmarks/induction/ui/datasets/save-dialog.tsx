@@ -5,7 +5,7 @@ import { counted } from '../../../../figures/format.ts'
 import { Dialog } from '../../../../ui/dialog.tsx'
 import { Checkbox } from '../../../../ui/fields.tsx'
 import { tell } from '../../../../ui/toasts.tsx'
-import type { DatasetSummary } from '../../dataset.ts'
+import type { DatasetSummary } from '../../datasets/dataset.ts'
 import { datasetsChanged } from './queries.ts'
 
 interface SaveDialogProps {

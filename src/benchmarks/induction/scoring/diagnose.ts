@@ -1,8 +1,8 @@
-import { statementsOf } from '../../python/source.ts'
-import { repr, type Example, type Value } from '../../python/value.ts'
-import { inputsOf } from './check.ts'
-import { workingStatements } from './extract/needs.ts'
-import type { Candidate, Checked, Shown } from './types.ts'
+import { statementsOf } from '../../../python/source.ts'
+import { repr, type Example, type Value } from '../../../python/value.ts'
+import { inputsOf } from '../check.ts'
+import { workingStatements } from '../extract/statements.ts'
+import type { Candidate, Checked, Shown } from '../types.ts'
 
 /**
  * In order: a wrong trial gets the first that applies. The colours are Paul Tol's muted scheme for the findings about
@@ -26,7 +26,7 @@ export const DIAGNOSES = {
 
 export type Diagnosis = keyof typeof DIAGNOSES
 
-export interface WrongAnswer {
+interface WrongAnswer {
   finish: Candidate['finish']
   code: string | null
   tests: Checked[]

@@ -27,7 +27,7 @@ export function countBits(mask: number): number {
 }
 
 /** What a search has turned up. A set of examples is a bit mask. */
-export class Findings {
+export class Found {
   readonly pairs: readonly Pair[]
   readonly everyExample: number
   /** The simplest term for each set of examples that some term fits. */

@@ -5,14 +5,13 @@ import { hashOf } from '../../../base/hash.ts'
 import { distinctBy } from '../../../base/lists.ts'
 import { readRows } from '../../../files/rows.ts'
 import { repr, type Example } from '../../../python/value.ts'
-import { datasetNamed } from '../catalogue.ts'
-import { entryOf } from '../dataset.ts'
+import { datasetNamed } from '../datasets/catalogue.ts'
+import { entryOf, originalPlaces, placesOf } from '../datasets/dataset.ts'
+import { datasetRowSchema } from '../datasets/read.ts'
 import { loadConcepts } from '../generators/list-concepts.ts'
 import type { ExampleKind } from '../types.ts'
-import { originalPlaces, placesOf } from './places.ts'
-import { datasetRowSchema } from './read.ts'
 
-export interface RowOutline {
+interface RowOutline {
   /** In the user's own file. */
   place: string
   title: string

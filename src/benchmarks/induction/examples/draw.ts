@@ -1,6 +1,5 @@
-import { hashOf } from '../../base/hash.ts'
-import { Random } from '../../base/random.ts'
-import { WrongExamples } from './noise/wrong-examples.ts'
+import { hashOf } from '../../../base/hash.ts'
+import { Random } from '../../../base/random.ts'
 import {
   RANDOM_POSITION,
   type ExampleKind,
@@ -8,7 +7,8 @@ import {
   type Layout,
   type Settings,
   type Shown,
-} from './types.ts'
+} from '../types.ts'
+import { WrongExamples } from './wrong.ts'
 
 type Terms = Layout & Pick<Settings, 'labels' | 'byRule'>
 

@@ -1,17 +1,18 @@
 import { existsSync } from 'node:fs'
-import { basename, dirname, join } from 'node:path'
-import { hashOf } from '../../base/hash.ts'
-import type * as store from '../../engine/contract/dataset-store.ts'
-import { dataToJson, valueWritten } from '../../files/exact-json.ts'
-import type { Row } from '../../files/rows.ts'
-import { readText } from '../../files/text-file.ts'
-import { str, equal } from '../../python/value.ts'
-import type { Dataset, Entry } from '../../store/records.ts'
-import { rowsAt } from './datasets/folder.ts'
-import type { TaskRow } from './datasets/hold-out.ts'
-import { rowsInText, type DatasetRow } from './datasets/read.ts'
-import { inferTypes, inferTask } from './task.ts'
-import type { Item, Task } from './types.ts'
+import { basename, dirname, join, sep } from 'node:path'
+import { z } from 'zod'
+import { hashOf } from '../../../base/hash.ts'
+import { dataToJson, valueWritten } from '../../../files/exact-json.ts'
+import { readRows, type Row } from '../../../files/rows.ts'
+import { readText } from '../../../files/text-file.ts'
+import { str, equal } from '../../../python/value.ts'
+import type { Dataset, Entry } from '../../../store/records.ts'
+import { inferTypes, inferTask } from '../task.ts'
+import type { Item, Task } from '../types.ts'
+import type { TaskRow } from './flat-rows.ts'
+import { rowsAt } from './folder.ts'
+import { rowsInText, type DatasetRow } from './read.ts'
+import type * as store from '../../../engine/contract/dataset-store.ts'
 
 export type DatasetFile = store.DatasetFile<Task>
 export type DatasetSummary = store.DatasetSummary<Task>
@@ -96,3 +97,35 @@ function datasetOf(
 
 const showsATest = ({ train, test }: Item): boolean =>
   test.some(({ input }) => train.normal.some((example) => equal(example.input, input)))
+
+/** Where a task and its examples are in the user's own file: `line 7`, `row 7`, or in a folder `a/b.json, line 1`. */
+const placesSchema = z.object({
+  task: z.string(),
+  normal: z.array(z.string()).optional(),
+  test: z.array(z.string()).optional(),
+  repeats: z.array(z.object({ where: z.string(), of: z.string() })).optional(),
+})
+
+export type Places = z.infer<typeof placesSchema>
+
+export function placesOf({ where, flat }: TaskRow, source: string): Places {
+  const starts = [`${source}, `, join(source, sep), '']
+  const within = (place: string): string =>
+    place.slice(starts.find((start) => place.startsWith(start))!.length)
+  return {
+    task: within(where),
+    normal: flat?.normal.map(within),
+    test: flat?.test.map(within),
+    repeats: flat?.repeats.map((repeat) => ({ where: within(repeat.where), of: within(repeat.of) })),
+  }
+}
+
+/** For each row of an added dataset, its places in the file that it is a copy of. */
+export function originalPlaces({ origin, path }: DatasetFile): (Places | undefined)[] {
+  if (origin !== 'added') return []
+  const schema = z.object({ places: placesSchema.optional().catch(undefined) })
+  return readRows(path, schema).map(({ data }) => data.places)
+}
+
+export const lineIn = (place: string): number =>
+  Number(/(?:^|, )(?:line|row) (\d+)(?:, task .*)?$/s.exec(place)?.[1])

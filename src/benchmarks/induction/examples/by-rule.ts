@@ -7,13 +7,12 @@ import { parseValue, valueToJson } from '../../../files/exact-json.ts'
 import { equal, type Example, type Value } from '../../../python/value.ts'
 import type { Outcome, Sandbox } from '../../../sandbox/types.ts'
 import { asCompared, checkOutcomes, inputsOf } from '../check.ts'
-import type { InductionDataset } from '../dataset.ts'
-import { cipherAuditor } from './audit/ciphers.ts'
-import { auditSums } from './audit/sums.ts'
-import { keyOfItem, usedOf } from '../draw.ts'
+import { cipherAuditor, auditSums } from '../datasets/audit/guesses.ts'
+import type { InductionDataset } from '../datasets/dataset.ts'
 import { definesFunction } from '../extract/index.ts'
 import type { Item, Layout, Settings } from '../types.ts'
-import { Edits } from '../noise/edits.ts'
+import { keyOfItem, usedOf } from './draw.ts'
+import { Edits } from './wrong.ts'
 
 /** What a rule gives for each input: undefined where it fails, or is not known. */
 type Rule = (inputs: Value[]) => Promise<(Value | undefined)[]>

@@ -1,35 +1,34 @@
 import { basename } from 'node:path'
 import { z } from 'zod'
-import { inputError } from '../../base/errors.ts'
-import { hashOf } from '../../base/hash.ts'
-import { term } from '../../base/terms.ts'
+import { inputError } from '../../../base/errors.ts'
+import { hashOf } from '../../../base/hash.ts'
+import { term } from '../../../base/terms.ts'
 import {
   COPY_SUFFIX,
   replySchema,
   type ExportedRun,
   type ImportedRun,
   type Reading,
-} from '../../engine/contract/formats.ts'
-import { finishSchema } from '../../engine/contract/stored.ts'
-import { methodOf } from '../../figures/design.ts'
-import { counted } from '../../figures/format.ts'
-import { dataToJson } from '../../files/exact-json.ts'
-import { eachRow, isLargeJson } from '../../files/large-json.ts'
-import { numeric, share } from '../../files/options.ts'
-import { safeFileName, type OutputFile } from '../../files/output-files.ts'
-import { checkedRows, isJson, type Row } from '../../files/rows.ts'
-import { check } from '../../files/schema.ts'
-import { parseTable } from '../../files/table.ts'
-import { readText } from '../../files/text-file.ts'
-import type { Entry } from '../../store/records.ts'
-import { asScored } from './choose-again.ts'
-import { chooseDatasets } from './catalogue.ts'
-import { fewestExamples } from './conditions.ts'
-import { entryOf, openDataset, type InductionDataset } from './dataset.ts'
-import { datasetRowSchema } from './datasets/read.ts'
-import { countFor } from './layouts.ts'
-import { options as declared } from './options.ts'
-import { inferTask, inferTypes } from './task.ts'
+} from '../../../engine/contract/formats.ts'
+import { finishSchema } from '../../../engine/contract/stored.ts'
+import { methodOf } from '../../../figures/design.ts'
+import { counted } from '../../../figures/format.ts'
+import { dataToJson } from '../../../files/exact-json.ts'
+import { eachRow, isLargeJson } from '../../../files/large-json.ts'
+import { numeric, share } from '../../../files/options.ts'
+import { safeFileName, type OutputFile } from '../../../files/output-files.ts'
+import { checkedRows, isJson, type Row } from '../../../files/rows.ts'
+import { check } from '../../../files/schema.ts'
+import { parseTable } from '../../../files/table.ts'
+import { readText } from '../../../files/text-file.ts'
+import type { Entry } from '../../../store/records.ts'
+import { chooseDatasets } from '../datasets/catalogue.ts'
+import { entryOf, openDataset, type InductionDataset } from '../datasets/dataset.ts'
+import { datasetRowSchema } from '../datasets/read.ts'
+import { fewestExamples, countFor } from '../examples/layouts.ts'
+import { options as declared } from '../options.ts'
+import { asScored } from '../scoring/score.ts'
+import { inferTask, inferTypes } from '../task.ts'
 import {
   NOISE_KINDS,
   NOISE_WARNINGS,
@@ -38,7 +37,7 @@ import {
   type InductionShapes,
   type Item,
   type Settings,
-} from './types.ts'
+} from '../types.ts'
 
 /** Rulelab's own file of replies: a row for each, from any program, with any method and factors. */
 

@@ -1,7 +1,6 @@
-import { repr, type Value } from '../../python/value.ts'
-import type { Outcome } from '../../sandbox/types.ts'
-import type { Shown, Checked } from './types.ts'
-import { reportCase, type CaseReport } from './verify.ts'
+import { repr, type Value } from '../../../python/value.ts'
+import type { Outcome } from '../../../sandbox/types.ts'
+import type { Shown, Checked } from '../types.ts'
 
 const MAX_CHARACTERS = 4000
 
@@ -12,6 +11,20 @@ export interface Case {
   /** For a noisy example, the right output, where the item has it. */
   right?: Value
   kind?: Shown['kind']
+}
+
+export interface CaseReport {
+  status: 'pass' | 'wrong' | 'error' | 'timeout' | 'memory'
+  /** The result, as Python prints it. */
+  output?: string
+  error?: string
+  missingModule?: string
+}
+
+export function reportCase({ outcome, passed }: Checked): CaseReport {
+  if (outcome.status === 'ok') return { status: passed ? 'pass' : 'wrong', output: repr(outcome.value) }
+  if (outcome.status !== 'error') return { status: outcome.status }
+  return { status: 'error', error: outcome.message, missingModule: outcome.missingModule }
 }
 
 /** A case as people read it, with values as Python prints them. */

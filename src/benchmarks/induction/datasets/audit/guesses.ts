@@ -1,6 +1,51 @@
 import { str, type Example } from '../../../../python/value.ts'
-import { isCipher } from '../../task.ts'
-import { cleanExamples, findingIn, type AuditedRow, type Finding, type Guess } from './finding.ts'
+import { BASES, sumIn, isCipher } from '../../task.ts'
+import { cleanExamples, flawIn, type AuditedRow, type Guess, type Flaw } from './flaw.ts'
+
+/** The base in which most of a row's clean examples hold, and whether its normal ones leave another open. */
+export function auditSums(row: AuditedRow): Guess | undefined {
+  const clean = cleanExamples(row)
+  const scores = BASES.map(
+    (base) => clean.filter(({ input, output }) => sumIn(input, base) === str(output).toLowerCase()).length,
+  )
+  const best = Math.max(...scores)
+  if (best * 2 <= clean.length) return undefined
+  const base = BASES[scores.indexOf(best)]!
+
+  const agrees = (other: number, examples: Example[]): boolean =>
+    examples.every(({ input }) => sumIn(input, other) === sumIn(input, base))
+  const rival = BASES.find((other) => agrees(other, row.train.normal) && !agrees(other, row.test))
+  const isUpperCase = clean.some(({ output }) => /[A-Z]/.test(str(output)))
+  return {
+    name: `addition in base ${base}`,
+    isConvincing: !changesAboveABound(clean, base),
+    rule: (input) => (isUpperCase ? sumIn(input, base)?.toUpperCase() : sumIn(input, base)),
+    findings: rival
+      ? [
+          flawIn(
+            row,
+            'undetermined',
+            `The normal examples fit base ${rival} as well as base ${base}, and the tests tell them apart.`,
+          ),
+        ]
+      : [],
+  }
+}
+
+/** Whether the largest sums differ, as under a modulus or a cap. Mistakes would fall anywhere. */
+function changesAboveABound(examples: Example[], base: number): boolean {
+  const { plain = [], other = [] } = Object.groupBy(
+    examples.map(({ input, output }) => ({
+      sum: Number.parseInt(sumIn(input, base) ?? '', base),
+      given: Number.parseInt(str(output), base),
+    })),
+    ({ sum, given }) => (sum === given ? 'plain' : 'other'),
+  )
+  const bound = plain.reduce((most, { sum }) => Math.max(most, sum), 0)
+  const above = other.filter(({ sum }) => sum > bound)
+  // A lone mistake may fall on the largest sum by chance, so it must also be short by what could be a modulus.
+  return above.length > 1 || above.some(({ sum, given }) => sum - given > bound)
+}
 
 const LETTERS = 'abcdefghijklmnopqrstuvwxyz'.split('')
 /** A key is the row's if it gives this share of the clean letters, which leaves room for a few mistakes. */
@@ -52,16 +97,16 @@ export function cipherAuditor(rows: AuditedRow[]): (row: AuditedRow) => Guess | 
   }
 }
 
-function otherKey(row: AuditedRow, key: Key, name = 'another key'): Finding[] {
+function otherKey(row: AuditedRow, key: Key, name = 'another key'): Flaw[] {
   const pairs = pairsOf(row.train.noise)
   const other = nearestFormula(pairs)
   const [own, others] = [agreement(key, pairs), agreement(other.key, pairs)]
   if (others <= own || others < Math.max(TELLTALE.letters, TELLTALE.share * pairs.length)) return []
   const message = `The noise follows ${other.name} (${others} of ${pairs.length} letters), but the clean examples follow ${name} (${own}).`
-  return [findingIn(row, 'other-key', message)]
+  return [flawIn(row, 'other-key', message)]
 }
 
-function unshownLetters(row: AuditedRow, formula?: Formula): Finding[] {
+function unshownLetters(row: AuditedRow, formula?: Formula): Flaw[] {
   const { train, test } = row
   const shown = new Set(pairsOf(train.normal).map(([from]) => from))
   const rivals =
@@ -73,7 +118,7 @@ function unshownLetters(row: AuditedRow, formula?: Formula): Finding[] {
   const open = LETTERS.filter((letter) => tested.has(letter) && isOpen(letter))
   if (open.length === 0) return []
   return [
-    findingIn(row, 'undetermined', `The tests use letters that no normal example shows: ${open.join(', ')}.`),
+    flawIn(row, 'undetermined', `The tests use letters that no normal example shows: ${open.join(', ')}.`),
   ]
 }
 

@@ -1,9 +1,9 @@
 import { excerpt } from '../../../../figures/format.ts'
 import { repr, type Example, type Value } from '../../../../python/value.ts'
-import { lineIn, type Places } from '../places.ts'
+import { lineIn, type Places } from '../dataset.ts'
 import type { DatasetRow } from '../read.ts'
 
-export const FINDING_KINDS = [
+export const FLAW_KINDS = [
   'contradiction',
   'right-noise',
   'other-key',
@@ -13,10 +13,10 @@ export const FINDING_KINDS = [
   'repeated-row',
   'undetermined',
 ] as const
-export type FindingKind = (typeof FINDING_KINDS)[number]
+export type FlawKind = (typeof FLAW_KINDS)[number]
 
-export interface Finding {
-  kind: FindingKind
+export interface Flaw {
+  kind: FlawKind
   /** In the user's own file, such as `line 7`. */
   place: string
   /** The number in that place. */
@@ -40,12 +40,12 @@ export interface Placed extends Example {
 }
 
 /** A finding is where its first example is, or else where its row starts. */
-export function findingIn(
+export function flawIn(
   row: AuditedRow,
-  kind: FindingKind,
+  kind: FlawKind,
   message: string,
   ...examples: Pick<Placed, 'field' | 'place'>[]
-): Finding {
+): Flaw {
   const place = examples[0]?.place ?? row.places.task
   return {
     kind,
@@ -61,7 +61,7 @@ export function findingIn(
 export const subjectOf = ({ field, place }: Placed): string => (place ? 'This example' : field)
 
 /** The right output for an input, or undefined where that is not known. */
-export type Rule = (input: Value) => Value | undefined
+type Rule = (input: Value) => Value | undefined
 
 /** A rule that was guessed from a row's clean examples, and the faults that follow if it is right. */
 export interface Guess {
@@ -70,7 +70,7 @@ export interface Guess {
   rule: Rule
   /** Whether the examples that break it may be taken for mistakes, and not for a sign of another rule. */
   isConvincing: boolean
-  findings: Finding[]
+  findings: Flaw[]
 }
 
 export function examplesOf(row: AuditedRow, ...parts: ('normal' | 'ood' | 'noise' | 'test')[]): Placed[] {
