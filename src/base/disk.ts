@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import * as fs from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { inputError } from './errors.ts'
+import { inputError, unlessFault } from './errors.ts'
 
 /**
  * The one way to a file's content, other than SQLite's. On POSIX, closing any descriptor of a file drops all of the
@@ -38,14 +38,6 @@ export function noteClosed(owner: object): void {
 }
 
 /** Whoever opens the file next says why it cannot be reached. */
-function unlessFault<T>(look: () => T): T | undefined {
-  try {
-    return look()
-  } catch {
-    return undefined
-  }
-}
-
 const statOf = (path: string): fs.BigIntStats | undefined =>
   unlessFault(() => fs.statSync(path, { bigint: true, throwIfNoEntry: false }))
 
@@ -101,15 +93,13 @@ export function readFile(path: string): Buffer {
   return fs.readFileSync(path)
 }
 
-const CHUNK_BYTES = 2 ** 20
-
 /** A file of any size, a piece at a time. */
-export function* chunksOf(path: string): Generator<Buffer> {
+export function* chunksOf(path: string, chunkBytes = 2 ** 20): Generator<Buffer> {
   refuseOpenWorkspace(path)
   const file = fs.openSync(path, 'r')
   try {
     for (;;) {
-      const chunk = Buffer.allocUnsafe(CHUNK_BYTES)
+      const chunk = Buffer.allocUnsafe(chunkBytes)
       const length = fs.readSync(file, chunk)
       if (length === 0) return
       yield chunk.subarray(0, length)
@@ -121,17 +111,8 @@ export function* chunksOf(path: string): Generator<Buffer> {
 
 /** Up to `length` bytes. It has none of a file that cannot or must not be read, or that reading would use up. */
 export function headOf(path: string, length: number): Buffer {
-  const head = Buffer.alloc(length)
-  if (!statOf(path)?.isFile() || partOfOpenWorkspace(path)) return head.subarray(0, 0)
-  const count = unlessFault(() => {
-    const file = fs.openSync(path, 'r')
-    try {
-      return fs.readSync(file, head)
-    } finally {
-      fs.closeSync(file)
-    }
-  })
-  return head.subarray(0, count ?? 0)
+  if (!statOf(path)?.isFile()) return Buffer.alloc(0)
+  return Buffer.concat(unlessFault(() => chunksOf(path, length).take(1).toArray()) ?? [])
 }
 
 export function isDatabase(path: string): boolean {

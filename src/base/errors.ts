@@ -34,9 +34,14 @@ export class TrialFault extends Fault {
   override readonly name: string = 'TrialFault'
 }
 
-export function inputError(message: string, cause?: unknown): RulelabError {
-  return new RulelabError('input', message, { cause })
-}
+const errorWith =
+  (code: ErrorCode) =>
+  (message: string, cause?: unknown): RulelabError =>
+    new RulelabError(code, message, { cause })
+
+export const inputError = errorWith('input')
+export const workspaceError = errorWith('workspace')
+export const sandboxError = errorWith('sandbox')
 
 export function messageOf(error: unknown): string {
   return error instanceof Fault ? error.withTerms : error instanceof Error ? error.message : String(error)
@@ -45,4 +50,13 @@ export function messageOf(error: unknown): string {
 /** The `code` that Node and SQLite put on their errors, such as `ENOENT` or `SQLITE_BUSY`. */
 export function systemCodeOf(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined
+}
+
+/** What some work gives, or undefined if it throws. */
+export function unlessFault<T>(work: () => T): T | undefined {
+  try {
+    return work()
+  } catch {
+    return undefined
+  }
 }

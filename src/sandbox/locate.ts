@@ -1,12 +1,12 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
-import { RulelabError } from '../base/errors.ts'
+import { sandboxError, unlessFault } from '../base/errors.ts'
 import { packagePath } from '../base/paths.ts'
 
 const OLDEST_NODE = 24
 
-export interface Host {
+interface Host {
   execPath: string
   versions: { node: string; electron?: string }
   resourcesPath?: string
@@ -18,10 +18,9 @@ export function findSandboxFolder(folder = packagePath('out', 'sandbox')): strin
   try {
     return dirname(realpathSync(join(folder, 'worker.cjs')))
   } catch (error) {
-    throw new RulelabError(
-      'sandbox',
+    throw sandboxError(
       `The Python sandbox is missing from ${folder}. Install Rulelab again or, in a clone, run "npm run build".`,
-      { cause: error },
+      error,
     )
   }
 }
@@ -37,23 +36,18 @@ export function findNode(host: Host = process, packageRoot = packagePath()): str
   const { resourcesPath, env } = host
   const found = [
     resourcesPath ? join(resourcesPath, 'node', name) : undefined,
-    packagedNode(packageRoot),
+    // The package is optional.
+    unlessFault(() => packagedNode(packageRoot)),
     runningNode(host) ?? env?.RULELAB_LAUNCHER_NODE,
   ].find((path) => path !== undefined && statSync(path, { throwIfNoEntry: false })?.isFile())
   if (found) return found
-  throw new RulelabError(
-    'sandbox',
+  throw sandboxError(
     `The Python sandbox needs Node ${OLDEST_NODE}, and found none. Install Rulelab again, with optional dependencies and install scripts allowed.`,
   )
 }
 
-function packagedNode(packageRoot: string): string | undefined {
-  try {
-    const manifest = createRequire(join(packageRoot, 'package.json')).resolve('node/package.json')
-    const { bin }: { bin: { node: string } } = JSON.parse(readFileSync(manifest, 'utf8'))
-    return join(dirname(manifest), bin.node)
-  } catch {
-    // The package is optional.
-    return undefined
-  }
+function packagedNode(packageRoot: string): string {
+  const manifest = createRequire(join(packageRoot, 'package.json')).resolve('node/package.json')
+  const { bin }: { bin: { node: string } } = JSON.parse(readFileSync(manifest, 'utf8'))
+  return join(dirname(manifest), bin.node)
 }

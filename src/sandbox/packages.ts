@@ -23,14 +23,11 @@ import {
   sha256Of,
   type LockedPackage,
 } from './packages/wheel.ts'
-import { WorkerGroup } from './worker-group.ts'
+import { EMPTY_JOB, WorkerGroup } from './worker-group.ts'
 import type { Outcome } from './types.ts'
 
-export interface Package {
-  name: string
-  version: string
-  /** What code imports it by. */
-  modules: string[]
+/** `modules` are what code imports it by. */
+export interface Package extends Pick<Installed, 'name' | 'version' | 'modules'> {
   /** It comes with Rulelab, and cannot be removed. */
   builtIn?: true
 }
@@ -114,7 +111,7 @@ async function tryOut(entries: Installed[]): Promise<void> {
   const modules = entries.flatMap((entry) => entry.modules)
   const group = new WorkerGroup({ size: 1 }, packagesProviding(modules, installed))
   try {
-    await group.run({ code: 'def fn(x): pass', inputs: [null], scoring: 'standard' })
+    await group.run(EMPTY_JOB)
   } catch (error) {
     if (!(error instanceof RulelabError) || typeof error.cause !== 'string') throw error
     throw inputError(

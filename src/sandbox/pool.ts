@@ -4,9 +4,11 @@ import { packagesNamedIn, packagesProviding, readInstalled } from './packages/in
 import { NUMPY, numpyFault } from './packages/numpy.ts'
 import type { WorkerPackage } from './protocol.ts'
 import type { Job, Outcome, Sandbox } from './types.ts'
-import { closedError, WorkerGroup, type GroupOptions } from './worker-group.ts'
+import { closedError, EMPTY_JOB, WorkerGroup, type GroupOptions } from './worker-group.ts'
 
 const MAX_DEFAULT_SIZE = 4
+/** The size of a pool that works beside a study's, so that a person who is waiting queues behind no study. */
+export const SMALL_POOL = 2
 
 const groupIdOf = (packages: WorkerPackage[]): string => packages.map(({ wheel }) => wheel).join()
 
@@ -24,7 +26,7 @@ const mayHideNumpy = (source: string): boolean =>
 export class SandboxPool implements Sandbox {
   readonly #options: GroupOptions
   readonly #groups = new Map<string, WorkerGroup>()
-  #isClosed = false
+  #closing?: Promise<void>
 
   constructor(options: Partial<GroupOptions> = {}) {
     const size = Math.max(1, options.size ?? Math.min(availableParallelism(), MAX_DEFAULT_SIZE))
@@ -39,13 +41,18 @@ export class SandboxPool implements Sandbox {
   }
 
   async ready(): Promise<void> {
-    await this.run({ code: 'def fn(x): pass', inputs: [null], scoring: 'standard' })
+    await this.run(EMPTY_JOB)
   }
 
-  /** Jobs that are not finished are rejected. */
-  async close(): Promise<void> {
-    this.#isClosed = true
-    await Promise.all([...this.#groups.values()].map((group) => group.close()))
+  /** Rejects the jobs that are not finished. Later ones get new workers. */
+  async stop(): Promise<void> {
+    const groups = [...this.#groups.values()]
+    this.#groups.clear()
+    await Promise.all(groups.map((group) => group.close()))
+  }
+
+  close(): Promise<void> {
+    return (this.#closing ??= this.stop())
   }
 
   workerPids(): number[] {
@@ -75,7 +82,7 @@ export class SandboxPool implements Sandbox {
   }
 
   #groupWith(packages: WorkerPackage[]): WorkerGroup {
-    if (this.#isClosed) throw closedError()
+    if (this.#closing) throw closedError()
     const key = groupIdOf(packages)
     if (!this.#groups.has(key)) {
       // These workers are slower to start and larger, and work beside the others.
@@ -86,34 +93,8 @@ export class SandboxPool implements Sandbox {
   }
 }
 
-const STOPPABLE_SIZE = 2
-
-/** Workers for a person who is waiting: they queue behind no study, and what they run can be stopped. */
-export class StoppableSandbox implements Sandbox {
-  #pool = new SandboxPool({ size: STOPPABLE_SIZE })
-
-  run(job: Job): Promise<Outcome[]> {
-    return this.#pool.run(job)
-  }
-
-  ready(): Promise<void> {
-    return this.#pool.ready()
-  }
-
-  /** Rejects the jobs under way. Later ones get new workers. */
-  stop(): Promise<void> {
-    const stopped = this.#pool
-    this.#pool = new SandboxPool({ size: STOPPABLE_SIZE })
-    return stopped.close()
-  }
-
-  close(): Promise<void> {
-    return this.#pool.close()
-  }
-}
-
 /** For a worker thread, which cannot reach the lab's sandbox. No worker starts unless the work needs one. */
 export async function withSandbox<T>(work: (sandbox: Sandbox) => Promise<T>): Promise<T> {
-  const sandbox = new SandboxPool({ size: STOPPABLE_SIZE })
+  const sandbox = new SandboxPool({ size: SMALL_POOL })
   return work(sandbox).finally(() => sandbox.close())
 }

@@ -1,6 +1,6 @@
 import type { Value } from '../python/value.ts'
 
-/** `standard` is Rulelab's own; `reference` reproduces the verdicts of the papers' scripts. */
+/** `standard` is Rulelab's own; `reference` reproduces the verdicts of the papers' own code. */
 export const SCORINGS = ['standard', 'reference'] as const
 export type Scoring = (typeof SCORINGS)[number]
 

@@ -1,4 +1,4 @@
-import { messageOf, RulelabError } from '../base/errors.ts'
+import { messageOf, RulelabError, sandboxError } from '../base/errors.ts'
 import { findNode, findSandboxFolder } from './locate.ts'
 import type { WorkerPackage } from './protocol.ts'
 import type { Job, Outcome, Result } from './types.ts'
@@ -13,6 +13,7 @@ const RESTART_MILLISECONDS = 100
 /** How many workers in a row may die under one job before it is given up. */
 const MAX_DEATHS = 5
 
+export const EMPTY_JOB: Job = { code: 'def fn(x): pass', inputs: [null], scoring: 'standard' }
 const CRASH: Result = { status: 'error', message: 'SystemError: the code crashed the interpreter' }
 
 export interface GroupOptions {
@@ -33,8 +34,6 @@ export class WorkerGroup {
   /** A queue in two stacks, since `shift` is linear on a long array. The next task is the last of `#next`. */
   #next: Task[] = []
   #later: Task[] = []
-  /** Kept apart from a task's own deaths, so that no kill or silence counts towards a score. */
-  readonly #kills = new WeakMap<Task, number>()
   #failedStarts = 0
   #restart?: NodeJS.Timeout
   #patience?: NodeJS.Timeout
@@ -47,7 +46,7 @@ export class WorkerGroup {
 
   run(job: Job): Promise<Outcome[]> {
     return new Promise((resolve, reject) => {
-      this.#later.push({ job, deaths: 0, resolve, reject })
+      this.#later.push({ job, crashes: 0, kills: 0, resolve, reject })
       this.#dispatch()
     })
   }
@@ -132,17 +131,12 @@ export class WorkerGroup {
     else if (!worker.hasStarted) this.#startFailed(startError(ending.detail))
 
     const [running] = worker.tasks
-    if (running && ending.cause !== 'dismissed' && this.#countDeath(running, ending) >= MAX_DEATHS) {
-      giveUp(worker.tasks.shift()!, ending)
+    if (running && ending.cause !== 'dismissed') {
+      const deaths = ending.cause === 'crashed' ? ++running.crashes : ++running.kills
+      if (deaths >= MAX_DEATHS) giveUp(worker.tasks.shift()!, ending)
     }
     this.#next.push(...worker.tasks.toReversed())
     this.#dispatch()
-  }
-
-  #countDeath(task: Task, { cause }: Ending): number {
-    if (cause === 'crashed') return ++task.deaths
-    this.#kills.set(task, (this.#kills.get(task) ?? 0) + 1)
-    return this.#kills.get(task)!
   }
 
   /** One failure may be a kill from outside, or a build that is swapping the folder. */
@@ -171,20 +165,18 @@ function giveUp(task: Task, { cause, detail }: Ending): void {
   if (cause === 'crashed') return task.resolve(task.job.inputs.map(() => ({ ...CRASH })))
   if (cause === 'silent') return task.reject(tooBusy())
   task.reject(
-    new RulelabError(
-      'sandbox',
+    sandboxError(
       `Another program, or a system that is short of memory, keeps ending the Python sandbox's workers (${detail}). Stop that program or free some memory, and try again.`,
     ),
   )
 }
 
 export function closedError(): RulelabError {
-  return new RulelabError('sandbox', 'The Python sandbox was closed before the code had run.')
+  return sandboxError('The Python sandbox was closed before the code had run.')
 }
 
 function startError(detail: string): RulelabError {
-  return new RulelabError(
-    'sandbox',
+  return sandboxError(
     `The Python sandbox cannot start (${detail}). Check that memory is free; if it is, install Rulelab again.`,
   )
 }

@@ -1,7 +1,7 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process'
 import { Socket } from 'node:net'
 import { dirname, join } from 'node:path'
-import { RulelabError, TrialFault } from '../base/errors.ts'
+import { sandboxError, TrialFault, type RulelabError } from '../base/errors.ts'
 import { packagePath } from '../base/paths.ts'
 import {
   CANARY_VARIABLE,
@@ -18,17 +18,20 @@ const BOOT_MILLISECONDS = 300_000
 const GRACE_MILLISECONDS = 30_000
 /** WebAssembly memory is never given back, so a worker that has grown past this is replaced. */
 const GROWN_BYTES = 330 * 2 ** 20
+const KILLS = ['SIGKILL', 'SIGTERM', 'SIGHUP', 'SIGINT']
 
 export interface Task {
   job: Job
-  deaths: number
+  /** Of its workers. They are counted apart, so that no kill or silence counts towards a score. */
+  crashes: number
+  kills: number
   resolve(outcomes: Outcome[]): void
   reject(error: Error): void
 }
 
 export interface Ending {
-  /** `dismissed` by the pool, `silent` for too long, `killed` as when memory is short, or `terminated` on request. */
-  cause: 'dismissed' | 'silent' | 'killed' | 'terminated' | 'crashed'
+  /** `dismissed` by the pool, `silent` for too long, or `killed` from outside, as when memory is short. */
+  cause: 'dismissed' | 'silent' | 'killed' | 'crashed'
   detail: string
   /** Why no other worker of its kind would start either. */
   fault?: RulelabError
@@ -70,7 +73,7 @@ export class WorkerProcess {
     this.ended = new Promise((resolve) => {
       child.on('close', (code, signal) => {
         clearTimeout(this.#timer)
-        const cause = this.#cause ?? causeOf(signal)
+        const cause = this.#cause ?? (KILLS.includes(signal ?? '') ? 'killed' : 'crashed')
         const detail = this.#complaint.trim() || (this.#cause ?? signal ?? `exit code ${code}`)
         options.onEnd({ cause, detail, fault: this.#fault })
         resolve()
@@ -157,24 +160,17 @@ export function tooBusy(): TrialFault {
 }
 
 function guardError(guards: string[]): RulelabError {
-  return new RulelabError(
-    'sandbox',
+  return sandboxError(
     `The Python sandbox failed its self-test, so no code was run. Not in force: ${guards.join(', ')}. Install Rulelab again.`,
   )
 }
 
 function packageError(packages: WorkerPackage[], detail: string): RulelabError {
   const names = packages.map(({ name }) => name).join(', ')
-  return new RulelabError(
-    'sandbox',
+  return sandboxError(
     `The Python sandbox cannot load ${names} (${detail}). Remove the package and add it again or, if it came with Rulelab, install Rulelab again.`,
-    { cause: detail },
+    detail,
   )
-}
-
-function causeOf(signal: NodeJS.Signals | null): Ending['cause'] {
-  if (signal === 'SIGKILL') return 'killed'
-  return signal === 'SIGTERM' || signal === 'SIGHUP' || signal === 'SIGINT' ? 'terminated' : 'crashed'
 }
 
 function launch({ node, folder, packages }: WorkerOptions): ChildProcessWithoutNullStreams {

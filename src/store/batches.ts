@@ -30,15 +30,12 @@ export function parkCall(workspace: Workspace, key: string, payer: Payer, reques
 }
 
 export function findParked(workspace: Workspace, key: string): ParkedCall | undefined {
-  const row = workspace.get<
-    Payer & { batch: string | null; reserved: number; request: string; sent: string }
-  >(
-    "SELECT run AS id, generation, batch, reserved, request, coalesce(sent, 'null') AS sent FROM parked_calls WHERE key = ?",
+  return workspace.parsed<ParkedCall>(
+    ['payer', 'request', 'sent'],
+    `SELECT key, json_object('id', run, 'generation', generation) AS payer, batch, reserved, request, sent
+     FROM parked_calls WHERE key = ?`,
     key,
-  )
-  if (!row) return undefined
-  const { batch, reserved, request, sent, ...payer } = row
-  return { key, payer, batch, reserved, request: JSON.parse(request), sent: JSON.parse(sent) }
+  )[0]
 }
 
 export function batchOf(workspace: Workspace, key: string): string | undefined {
@@ -86,33 +83,28 @@ export function endBatch(workspace: Workspace, id: string): void {
 }
 
 export function isKnownRemote(workspace: Workspace, remote: string): boolean {
-  return Boolean(workspace.get('SELECT 1 FROM batches WHERE remote = ?', remote))
+  return workspace.has('SELECT 1 FROM batches WHERE remote = ?', remote)
 }
 
+const CALLS_OUT = 'batches JOIN parked_calls ON batch = batches.id WHERE ended_at IS NULL AND study = @study'
+
 export function countBatched(workspace: Workspace, study: string): number {
-  return workspace.value(
-    `SELECT count(*) FROM batches JOIN parked_calls ON batch = batches.id WHERE ended_at IS NULL AND study = ?`,
-    study,
-  )!
+  return workspace.value(`SELECT count(*) FROM ${CALLS_OUT}`, { study })!
 }
 
 /** A call from each batch that a study has out for one of its models, which is enough to find the batch by. */
 export function keysOfBatchesOut(workspace: Workspace, study: string, modelName: string): string[] {
   return workspace.column(
-    `SELECT min(key) FROM batches JOIN parked_calls ON batch = batches.id
-       WHERE ended_at IS NULL AND study = @study
-         AND run IN (SELECT run FROM study_runs WHERE study = @study AND model_name = @modelName)
-       GROUP BY batch`,
+    `SELECT min(key) FROM ${CALLS_OUT}
+       AND run IN (SELECT run FROM study_runs WHERE study = @study AND model_name = @modelName)
+     GROUP BY batch`,
     { study, modelName },
   )
 }
 
 /** In billionths of a dollar. */
 export function reservedInBatches(workspace: Workspace, study: string): number {
-  return workspace.value(
-    'SELECT total(reserved) FROM batches JOIN parked_calls ON batch = batches.id WHERE ended_at IS NULL AND study = ?',
-    study,
-  )!
+  return workspace.value(`SELECT total(reserved) FROM ${CALLS_OUT}`, { study })!
 }
 
 /** The study, the latest used, that holds the run which needed a call, stored or parked. */

@@ -32,14 +32,9 @@ const OF_UNFINISHED_TRIALS = `run = @run AND key NOT IN (
 
 /** Copies what is shareable of one study into an empty workspace. Rows keep their numbers, and calls their keys. */
 export function copyStudy(from: Workspace, to: Workspace, study: Study): void {
-  const copy = (
-    table: string,
-    where: string,
-    value: unknown,
-    change: (row: Row) => Row = () => ({}),
-  ): Row[] => {
+  const copy = (table: string, where: string, value: unknown, change?: (row: Row) => Row): Row[] => {
     const rows = from.all<Row>(`SELECT * FROM ${table} WHERE ${where}`, value)
-    for (const row of rows) copyRow({ ours: to, theirs: from }, table, { ...row, ...change(row) })
+    for (const row of rows) copyRow({ ours: to, theirs: from }, table, { ...row, ...change?.(row) })
     return rows
   }
   const runs = runsOfStudy(from, study)

@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, mkdtempSync, realpathSync, rmSync, statSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { inputError, messageOf, RulelabError } from '../base/errors.ts'
+import { inputError, messageOf, RulelabError, unlessFault } from '../base/errors.ts'
 import { copyFile, partOfOpenWorkspace } from '../base/disk.ts'
 import { refuseSecondName, Workspace, workspaceFault } from './workspace.ts'
 
@@ -58,11 +58,9 @@ export function openToRead(path: string): Workspace {
     return Workspace.existing(path)
   } catch (error) {
     if (!existsSync(path) || !workspaceFault(error, path)) throw error
-    try {
-      return WorkspaceCopy.of(path)
-    } catch {
-      throw error
-    }
+    const copy = unlessFault(() => WorkspaceCopy.of(path))
+    if (!copy) throw error
+    return copy
   }
 }
 

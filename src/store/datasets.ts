@@ -2,7 +2,7 @@ import { hashOf } from '../base/hash.ts'
 import type { Entry, Marking } from './records.ts'
 import type { Workspace } from './workspace.ts'
 
-export interface StoredEntry extends Entry {
+interface StoredEntry extends Entry {
   /** The same in every dataset of this workspace that holds the item. */
   id: number
 }
@@ -13,7 +13,7 @@ export const itemWith = (workspace: Workspace, hash: string): number | undefined
 
 /** Copies a dataset in, so that its results open after its file has gone. */
 export function saveDataset(workspace: Workspace, benchmark: string, hash: string, entries: Entry[]): void {
-  if (workspace.get('SELECT 1 FROM datasets WHERE hash = ?', hash)) {
+  if (workspace.has('SELECT 1 FROM datasets WHERE hash = ?', hash)) {
     // Another file of the same items may know more of them, such as their difficulty.
     const merge =
       'UPDATE dataset_items SET notes = json_patch(?, notes), key = ? WHERE dataset = ? AND ordinal = ?'
@@ -33,25 +33,14 @@ export function saveDataset(workspace: Workspace, benchmark: string, hash: strin
 }
 
 export function loadEntry(workspace: Workspace, dataset: string, ordinal: number): StoredEntry {
-  const { id, label, content, notes, key } = workspace.get<{
-    id: number
-    label: string
-    content: string
-    notes: string
-    key: string | null
-  }>(
-    `SELECT id, label, content, notes, key FROM dataset_items JOIN items ON items.id = item
+  const { key, ...entry } = workspace.parsed<StoredEntry>(
+    ['item', 'notes', 'key'],
+    `SELECT id, label, content AS item, notes, key FROM dataset_items JOIN items ON items.id = dataset_items.item
      WHERE dataset = ? AND ordinal = ?`,
     dataset,
     ordinal,
-  )!
-  return {
-    id,
-    label,
-    item: JSON.parse(content),
-    notes: JSON.parse(notes),
-    ...(key && { key: JSON.parse(key) }),
-  }
+  )[0]!
+  return key === null ? entry : { ...entry, key }
 }
 
 export function loadEntries(workspace: Workspace, dataset: string): StoredEntry[] {

@@ -11,12 +11,11 @@ export interface StoredDecision<Content = unknown> {
 
 /** The oldest comes first. */
 export function decisionsOn(workspace: Workspace, item: number): StoredDecision[] {
-  return workspace
-    .all<StoredDecision<string>>(
-      'SELECT id, item, content, made_at AS madeAt, undone_at AS undoneAt FROM decisions WHERE item = ? ORDER BY made_at, id',
-      item,
-    )
-    .map((row) => ({ ...row, content: JSON.parse(row.content) }))
+  return workspace.parsed<StoredDecision>(
+    ['content'],
+    'SELECT id, item, content, made_at AS madeAt, undone_at AS undoneAt FROM decisions WHERE item = ? ORDER BY made_at, id',
+    item,
+  )
 }
 
 export function standingDecisions(workspace: Workspace, item: number): unknown[] {

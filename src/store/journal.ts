@@ -2,7 +2,7 @@ import type { Reply, Request } from '../models/types.ts'
 import { lackedAPackage } from '../sandbox/packages.ts'
 import type { Outcome } from '../sandbox/types.ts'
 import { releaseClaim } from './lease.ts'
-import { packed, unpacked } from './texts.ts'
+import { packed } from './texts.ts'
 import type { Workspace } from './workspace.ts'
 
 export interface Call {
@@ -17,7 +17,7 @@ export interface Payer {
 }
 
 export const hasCall = (workspace: Workspace, key: string): boolean =>
-  Boolean(workspace.get('SELECT 1 FROM calls WHERE key = ?', key))
+  workspace.has('SELECT 1 FROM calls WHERE key = ?', key)
 
 /** Calls are numbered as they are stored. 0 if there is none, or none under this key. */
 export function callNumber(workspace: Workspace, key?: string): number {
@@ -25,20 +25,14 @@ export function callNumber(workspace: Workspace, key?: string): number {
   return workspace.value('SELECT rowid FROM calls WHERE key = ?', key) ?? 0
 }
 
-export function findReply(workspace: Workspace, key: string): Reply | undefined {
-  const row = workspace.get<{ reply: string }>('SELECT reply FROM calls WHERE key = ?', key)
-  return row && unpacked(workspace, row.reply)
-}
+export const findReply = (workspace: Workspace, key: string): Reply | undefined =>
+  workspace.parsed<Call>(['reply'], 'SELECT reply FROM calls WHERE key = ?', key)[0]?.reply
 
-export function findRequest(workspace: Workspace, key: string): Request | undefined {
-  const row = workspace.get<{ request: string }>('SELECT request FROM calls WHERE key = ?', key)
-  return row && unpacked(workspace, row.request)
-}
+export const findRequest = (workspace: Workspace, key: string): Request | undefined =>
+  workspace.parsed<Call>(['request'], 'SELECT request FROM calls WHERE key = ?', key)[0]?.request
 
-export function findCall(workspace: Workspace, key: string): Call | undefined {
-  const reply = findReply(workspace, key)
-  return reply && { request: findRequest(workspace, key)!, reply }
-}
+export const findCall = (workspace: Workspace, key: string): Call | undefined =>
+  workspace.parsed<Call>(['request', 'reply'], 'SELECT request, reply FROM calls WHERE key = ?', key)[0]
 
 /** Commits a reply, and returns the one that stands: the first, should two processes have asked at once. */
 export function saveCall(workspace: Workspace, key: string, payer: Payer, call: Call): Reply {

@@ -64,7 +64,8 @@ export function addTokens(
 export type Prices = Map<string, { name: string; price: Price | null }>
 
 export function pricesOf(workspace: Workspace, study: string): Prices {
-  const rows = workspace.all<{ model: string; name: string; price: string | null }>(
+  const rows = workspace.parsed<{ model: string; name: string; price: Price | null }>(
+    ['price'],
     `SELECT model, model_name AS name, max(price) AS price FROM study_runs JOIN runs ON id = run
      WHERE study = ? GROUP BY model`,
     study,
@@ -73,7 +74,7 @@ export function pricesOf(workspace: Workspace, study: string): Prices {
   return new Map(
     rows.flatMap(({ model, name, price }) =>
       [model, canonicalJson(shareableModel(JSON.parse(model)))].map(
-        (form) => [form, { name, price: JSON.parse(price ?? 'null') }] as const,
+        (form) => [form, { name, price }] as const,
       ),
     ),
   )
@@ -84,12 +85,7 @@ export const nanoCost = (price: Price | null, tokens: Tokens): number =>
 
 /** In billionths of a dollar. */
 export function ledgerOf(workspace: Workspace, study: string, prices = pricesOf(workspace, study)): Spent {
-  type Row = Required<Tokens> & {
-    model: string
-    isBatched: number
-    kind: 'paid' | 'reserved'
-    carried: number
-  }
+  type Row = Tokens & { model: string; isBatched: number; kind: 'paid' | 'reserved'; carried: number }
   const rows = workspace.all<Row>(
     `SELECT model, is_batched AS isBatched, kind, sum(input) AS input, sum(output) AS output,
             sum(cached_input) AS cachedInput, sum(cache_write) AS cacheWrite, sum(carried) AS carried

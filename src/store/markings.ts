@@ -20,7 +20,7 @@ export function markingKey(marking: Marking): MarkingKey {
 
 export function saveMarking(workspace: Workspace, marking: Marking): MarkingKey {
   const key = markingKey(marking)
-  if (!workspace.get('SELECT 1 FROM revisions WHERE revision = ?', key.revision)) {
+  if (!workspace.has('SELECT 1 FROM revisions WHERE revision = ?', key.revision)) {
     const content = JSON.stringify({ ...marking, scoring: undefined })
     workspace.run('INSERT OR IGNORE INTO revisions (revision, content) VALUES (?, ?)', key.revision, content)
   }

@@ -2,20 +2,18 @@ import type { Run } from './runs.ts'
 import type { Workspace } from './workspace.ts'
 
 export function isInAStudy(workspace: Workspace, run: string): boolean {
-  return Boolean(workspace.get('SELECT 1 FROM study_runs WHERE run = ?', run))
+  return workspace.has('SELECT 1 FROM study_runs WHERE run = ?', run)
 }
 
 /** Whether some study has yet to answer, in its run `other`, an item that `run` has too. */
 export function isAwaited(workspace: Workspace, run: Run, other: string): boolean {
-  return Boolean(
-    workspace.get(
-      `SELECT 1 FROM study_runs JOIN runs ON runs.id = study_runs.run
-       JOIN dataset_items theirs ON theirs.dataset = runs.dataset AND theirs.ordinal < items
-       WHERE runs.id = @other AND theirs.item IN (SELECT item FROM dataset_items WHERE dataset = @dataset)
-         AND repeats > (SELECT count(*) FROM trials WHERE trials.run = @other AND ordinal = theirs.ordinal
-                          AND repeat < repeats AND failure IS NULL)`,
-      { other, dataset: run.dataset },
-    ),
+  return workspace.has(
+    `SELECT 1 FROM study_runs JOIN runs ON runs.id = study_runs.run
+     JOIN dataset_items theirs ON theirs.dataset = runs.dataset AND theirs.ordinal < items
+     WHERE runs.id = @other AND theirs.item IN (SELECT item FROM dataset_items WHERE dataset = @dataset)
+       AND repeats > (SELECT count(*) FROM trials WHERE trials.run = @other AND ordinal = theirs.ordinal
+                        AND repeat < repeats AND failure IS NULL)`,
+    { other, dataset: run.dataset },
   )
 }
 

@@ -1,7 +1,7 @@
 import { lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { RulelabError } from '../base/errors.ts'
+import { RulelabError, unlessFault } from '../base/errors.ts'
 import { readFile, writeFile, writeWhole } from '../base/disk.ts'
 import { dataFolder } from '../base/paths.ts'
 import type { Reply } from '../models/types.ts'
@@ -22,20 +22,15 @@ const identities = new WeakMap<Workspace, string>()
  * full, and memory is not. They are named by identity, so that a workspace may move to a larger disk.
  */
 function foldersOf(workspace: Workspace): string[] {
-  if (!identities.has(workspace))
-    identities.set(workspace, workspace.get<{ id: string }>('SELECT id FROM identity')!.id)
+  if (!identities.has(workspace)) identities.set(workspace, workspace.value('SELECT id FROM identity')!)
   const places = [dataFolder(), tmpdir(), ...(process.platform === 'linux' ? ['/dev/shm'] : [])]
   return places.map((place) => join(place, `rulelab-rescued-${identities.get(workspace)}`))
 }
 
 /** Anyone may make a folder in a shared place, and a planted reply would be scored. */
 function isOwnFolder(folder: string): boolean {
-  try {
-    const stats = lstatSync(folder)
-    return stats.isDirectory() && stats.uid === (process.getuid?.() ?? stats.uid)
-  } catch {
-    return false
-  }
+  const stats = unlessFault(() => lstatSync(folder))
+  return stats !== undefined && stats.isDirectory() && stats.uid === (process.getuid?.() ?? stats.uid)
 }
 
 function keptIn(folder: string, rescued: Rescued): boolean {
@@ -71,26 +66,15 @@ export function takeInRescued(workspace: Workspace, notify: (notice: string) => 
   for (const folder of foldersOf(workspace).filter(isOwnFolder)) {
     let taken = 0
     for (const name of readdirSync(folder).filter((one) => one.endsWith('.json'))) {
-      const rescued = readRescued(join(folder, name))
+      // Another process may have taken it in just now.
+      const rescued = unlessFault((): Rescued => JSON.parse(readFile(join(folder, name)).toString()))
       if (!rescued) continue
       workspace.writeDurably(() => saveCall(workspace, rescued.key, rescued.payer, rescued))
       rmSync(join(folder, name), { force: true })
       taken++
     }
     if (taken > 0) notify(`Took in the paid replies that were kept in ${folder}: ${taken}.`)
-    try {
-      rmdirSync(folder)
-    } catch {
-      // What is left in it is another process's to finish, or cannot be read.
-    }
-  }
-}
-
-function readRescued(path: string): Rescued | undefined {
-  try {
-    return JSON.parse(readFile(path).toString())
-  } catch {
-    // Another process may have taken it in just now.
-    return undefined
+    // What is left in it is another process's to finish, or cannot be read.
+    unlessFault(() => rmdirSync(folder))
   }
 }

@@ -2,11 +2,10 @@ import { inputError } from '../base/errors.ts'
 import { canonicalJson, hashOf } from '../base/hash.ts'
 import { term } from '../base/terms.ts'
 import { TEMPERATURE_DROPPED, type ModelIdentity, type Price, type Sampling } from '../models/types.ts'
-import type { Scoring } from '../sandbox/types.ts'
-import { loadMarking } from './markings.ts'
+import { loadMarking, type MarkingKey } from './markings.ts'
 import type { DatasetOrigin, Marking } from './records.ts'
+import { isInShare, itemsInShare } from './shards.ts'
 import { shareableModel, shareableSampling } from './shareable.ts'
-import { joinViews } from './shared-runs.ts'
 import type { Workspace } from './workspace.ts'
 
 /** Everything that shapes a run's prompts and replies. Its hash is the run's fingerprint. */
@@ -93,7 +92,7 @@ export function fullestGeneration(
   workspace: Workspace,
   run: RunDefinition & { fingerprint: string },
 ): number {
-  const fullest = workspace.get<{ generation: number }>(
+  const fullest = workspace.value<number>(
     `SELECT generation FROM runs
      WHERE model IN (@model, @sharedModel) AND sampling IN (@sampling, @sharedSampling) AND settings = @settings AND seed = @seed
      ORDER BY (SELECT count(*) FROM trials WHERE run = runs.id AND failure IS NULL
@@ -101,7 +100,7 @@ export function fullestGeneration(
               fingerprint = @fingerprint DESC, generation DESC`,
     withJsonFields(run),
   )
-  return fullest?.generation ?? 0
+  return fullest ?? 0
 }
 
 export function generationsOf(
@@ -121,49 +120,36 @@ export function unusedGeneration(workspace: Workspace): number {
   )!
 }
 
-type JsonField = 'model' | 'sampling' | 'settings' | 'price'
-type StudyRunRow = Omit<StudyRun, JsonField | 'marking'> &
-  Record<JsonField | 'revision', string> & { scoring: Scoring }
-
 const STUDY_RUNS = `
   SELECT runs.*, study, ordinal, model_name AS modelName, dataset_name AS datasetName,
          dataset_origin AS datasetOrigin, prompts_name AS promptsName, items, repeats, share,
-         coalesce(price, 'null') AS price, scoring, revision,
+         price, scoring, revision,
          (SELECT instr(remarks, '"${TEMPERATURE_DROPPED}"') > 0 FROM trials WHERE trials.run = runs.id AND failure IS NULL
           ORDER BY trials.ordinal LIMIT 1) AS isTemperatureDropped
   FROM study_runs JOIN runs ON runs.id = run JOIN studies ON studies.id = study`
 
-function toStudyRun(
-  workspace: Workspace,
-  { scoring, revision, ...row }: StudyRunRow,
-  marking = loadMarking(workspace, { scoring, revision }),
-): StudyRun {
-  return {
-    ...row,
-    model: JSON.parse(row.model),
-    sampling: JSON.parse(row.sampling),
-    settings: JSON.parse(row.settings),
-    price: JSON.parse(row.price),
-    marking,
-  }
+function runsWhere(workspace: Workspace, where: string, values: object, marking?: Marking): StudyRun[] {
+  const sql = `${STUDY_RUNS} WHERE ${where}`
+  return workspace
+    .parsed<StudyRun & MarkingKey>(['model', 'sampling', 'settings', 'price'], sql, values)
+    .map(({ scoring, revision, ...run }) => ({
+      ...run,
+      marking: marking ?? loadMarking(workspace, { scoring, revision }),
+    }))
 }
 
 /** A study's runs, under the marking that the caller's copy of it has. */
-export function runsOfStudy(
-  workspace: Workspace,
-  { id, marking }: { id: string; marking: Marking },
-): StudyRun[] {
-  const rows = workspace.all<StudyRunRow>(`${STUDY_RUNS} WHERE study = ? ORDER BY ordinal`, id)
-  return rows.map((row) => toStudyRun(workspace, row, marking))
+export function runsOfStudy(workspace: Workspace, study: { id: string; marking: Marking }): StudyRun[] {
+  return runsWhere(workspace, 'study = @id ORDER BY ordinal', { id: study.id }, study.marking)
 }
 
 /** `ref` is `STUDY:RUN`, as screens name a run, and then `:STUDY` for each other study whose trials count. */
 export function runAt(workspace: Workspace, ref: string): StudyRun {
   const [first = '', id = '', ...others] = ref.split(':')
   const views = [first, ...others].map((study) => {
-    const row = workspace.get<StudyRunRow>(`${STUDY_RUNS} WHERE study = ? AND run = ?`, study, id)
-    if (!row) throw inputError('This run is no longer in the workspace. Its study may have been deleted.')
-    return toStudyRun(workspace, row)
+    const [run] = runsWhere(workspace, 'study = @study AND run = @id', { study, id })
+    if (!run) throw inputError('This run is no longer in the workspace. Its study may have been deleted.')
+    return run
   })
   return joinViews(views)
 }
@@ -173,12 +159,37 @@ export const datasetNamesOf = (workspace: Workspace, id: string): Pick<Extent, '
 
 /** A run by its id or the start of it, as each study that holds it sees it, the latest used first. */
 export function findRun(workspace: Workspace, id: string): StudyRun[] {
-  const rows = workspace.all<StudyRunRow>(
-    `${STUDY_RUNS} WHERE @id != '' AND substr(run, 1, length(@id)) = @id ORDER BY used_at DESC`,
-    { id },
-  )
-  const ids = [...new Set(rows.map((row) => row.id))]
+  const where = `@id != '' AND substr(run, 1, length(@id)) = @id ORDER BY used_at DESC`
+  const runs = runsWhere(workspace, where, { id })
+  const ids = [...new Set(runs.map((run) => run.id))]
   if (ids.length === 0) throw inputError(`There is no run "${id}". ${term('listRuns')}`)
   if (ids.length > 1) throw inputError(`"${id}" is the start of ${ids.length} runs' ids. Give more of it.`)
-  return rows.map((row) => toStudyRun(workspace, row))
+  return runs
+}
+
+const sizeOf = (view: StudyRun): number => itemsInShare(view) * view.repeats
+
+/** For each item of a run, the most repeats that any of the studies which share it takes. */
+export function repeatsByItem(views: StudyRun[]): number[] {
+  return Array.from({ length: Math.max(...views.map(({ items }) => items)) }, (_, ordinal) =>
+    Math.max(...views.map((view) => (ordinal < view.items && isInShare(view, ordinal) ? view.repeats : 0))),
+  )
+}
+
+/** A run that several studies share brings the trials of them all, whichever study comes first. */
+export function joinViews(views: StudyRun[]): StudyRun {
+  const [largest, ...others] = views.toSorted(
+    (a, b) => sizeOf(b) - sizeOf(a) || a.study.localeCompare(b.study),
+  )
+  if (others.length === 0) return largest!
+  const repeats = repeatsByItem(views)
+  const joined = {
+    ...largest!,
+    items: repeats.length,
+    repeats: Math.max(...views.map((view) => view.repeats)),
+    share: repeats.includes(0) ? repeats.map((own) => Number(own > 0)).join('') : null,
+  }
+  return sizeOf(joined) > sizeOf(largest!)
+    ? { ...joined, sharedWith: others.map(({ study }) => study) }
+    : joined
 }

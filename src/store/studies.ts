@@ -1,7 +1,6 @@
 import { inputError } from '../base/errors.ts'
 import { term } from '../base/terms.ts'
-import type { Scoring } from '../sandbox/types.ts'
-import { loadMarking, saveMarking } from './markings.ts'
+import { loadMarking, saveMarking, type MarkingKey } from './markings.ts'
 import type { Marking } from './records.ts'
 import { saveRun, type Extent, type Run } from './runs.ts'
 import type { Workspace } from './workspace.ts'
@@ -22,23 +21,21 @@ export interface Study {
   createdAt: number
 }
 
-export type NewStudy = Omit<Study, 'message' | 'lease' | 'createdAt'>
-
-type StudyRow = Omit<Study, 'spec' | 'marking'> & { spec: string; scoring: Scoring; revision: string }
+type NewStudy = Omit<Study, 'message' | 'lease' | 'createdAt'>
 
 const STUDIES = `
   SELECT id, fingerprint, generation, name, benchmark, spec, scoring, revision, message, lease, created_at AS createdAt
   FROM studies`
 
-function toStudy(workspace: Workspace, { scoring, revision, ...row }: StudyRow): Study {
-  // Format 2 stored a pause in words.
-  const message = row.message?.replace(/^Paused\./, term('paused')) ?? null
-  return {
-    ...row,
-    message,
-    spec: JSON.parse(row.spec),
-    marking: loadMarking(workspace, { scoring, revision }),
-  }
+function selectStudies(workspace: Workspace, clauses: string, ...values: unknown[]): Study[] {
+  return workspace
+    .parsed<Study & MarkingKey>(['spec'], `${STUDIES} ${clauses}`, ...values)
+    .map(({ scoring, revision, ...study }) => ({
+      ...study,
+      // Format 2 stored a pause in words.
+      message: study.message?.replace(/^Paused\./, term('paused')) ?? null,
+      marking: loadMarking(workspace, { scoring, revision }),
+    }))
 }
 
 /** Stores a study, or brings a stored one up to date. */
@@ -52,45 +49,30 @@ export function saveStudy(workspace: Workspace, study: NewStudy, runs: (Run & Ex
   workspace.run('DELETE FROM study_runs WHERE study = ?', study.id)
   runs.forEach((run, ordinal) => {
     saveRun(workspace, run)
+    const { share = null, promptsName = null } = run
     workspace.run(
       `INSERT INTO study_runs (study, ordinal, run, model_name, dataset_name, dataset_origin, prompts_name, items,
                                repeats, price, share)
        VALUES (@study, @ordinal, @id, @modelName, @datasetName, @datasetOrigin, @promptsName, @items,
                @repeats, @price, @share)`,
-      {
-        ...run,
-        study: study.id,
-        ordinal,
-        price: run.price && JSON.stringify(run.price),
-        share: run.share ?? null,
-        promptsName: run.promptsName ?? null,
-      },
+      { ...run, study: study.id, ordinal, price: run.price && JSON.stringify(run.price), share, promptsName },
     )
   })
 }
 
 /** The latest used comes first. */
 export function listStudies(workspace: Workspace): Study[] {
-  return workspace
-    .all<StudyRow>(`${STUDIES} ORDER BY used_at DESC, rowid DESC`)
-    .map((row) => toStudy(workspace, row))
+  return selectStudies(workspace, 'ORDER BY used_at DESC, rowid DESC')
 }
 
 export function latestWithFingerprint(workspace: Workspace, fingerprint: string): Study | undefined {
-  const row = workspace.get<StudyRow>(
-    `${STUDIES} WHERE fingerprint = ? ORDER BY generation DESC`,
-    fingerprint,
-  )
-  return row && toStudy(workspace, row)
+  return selectStudies(workspace, 'WHERE fingerprint = ? ORDER BY generation DESC LIMIT 1', fingerprint)[0]
 }
 
 /** The latest generation among a whole study and its shards. Within one generation, the whole comes first. */
 export function latestWithShards(workspace: Workspace, whole: string): Study | undefined {
-  const row = workspace.get<StudyRow>(
-    `${STUDIES} WHERE fingerprint = @whole OR fingerprint LIKE @whole || ':%' ORDER BY generation DESC, fingerprint`,
-    { whole },
-  )
-  return row && toStudy(workspace, row)
+  const where = `WHERE fingerprint = @whole OR fingerprint LIKE @whole || ':%'`
+  return selectStudies(workspace, `${where} ORDER BY generation DESC, fingerprint LIMIT 1`, { whole })[0]
 }
 
 /** A study by its id, the start of its id, or its name. The latest used, when none is given. */

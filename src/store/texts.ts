@@ -29,7 +29,7 @@ const partBytesOf = ({ length }: Buffer): number => (length < 16_000 ? 960 : len
 
 function store(workspace: Workspace, text: string): string {
   const hash = digest('sha256', text, 'base64url').slice(0, 22)
-  if (!workspace.get('SELECT 1 FROM texts WHERE hash = ?', hash)) {
+  if (!workspace.has('SELECT 1 FROM texts WHERE hash = ?', hash)) {
     const content = deflateSync(text, text.length < 4096 ? SHORT_TEXT : { level: 4 })
     const size = partBytesOf(content)
     for (let part = 0; part * size < content.length; part++)
@@ -128,6 +128,6 @@ export function dropUnusedTexts(workspace: Workspace): void {
   for (const [table, columns] of Object.entries(PACKED))
     for (const row of workspace.each<Record<string, string>>(`SELECT ${columns.join()} FROM ${table}`))
       for (const text of Object.values(row)) mark(text)
-  for (const { hash } of workspace.all<{ hash: string }>('SELECT DISTINCT hash FROM texts'))
+  for (const hash of workspace.column<string>('SELECT DISTINCT hash FROM texts'))
     if (!used.has(hash)) workspace.run('DELETE FROM texts WHERE hash = ?', hash)
 }

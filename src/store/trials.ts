@@ -14,6 +14,9 @@ export interface Slot {
   repeat: number
 }
 
+/** A slot as screens name it: `run` is what `runAt` takes. */
+export type TrialAddress = Slot
+
 export interface Usage extends MixedTokens {
   calls: number
   /** Whether any of its replies hit the token limit. */
@@ -30,7 +33,7 @@ export interface Transcript {
   steps: { step: string; key: string }[]
 }
 
-export interface Trial extends Slot, Usage, Transcript {
+interface Trial extends Slot, Usage, Transcript {
   item: number
   /** The fault, for a trial that has no answer. */
   failure: string | null
@@ -39,7 +42,7 @@ export interface Trial extends Slot, Usage, Transcript {
 /** Stores a trial in its slot, in place of any that was there. */
 export function saveTrial(workspace: Workspace, trial: Trial): number {
   workspace.run('DELETE FROM trials WHERE run = @run AND ordinal = @ordinal AND repeat = @repeat', trial)
-  const { id } = workspace.get<{ id: number }>(
+  const id = workspace.value<number>(
     `INSERT INTO trials (run, ordinal, repeat, item, failure, calls, cut_off, input_tokens, output_tokens,
                          cached_input, cache_write, batched_input, batched_output, batched_cached_input,
                          batched_cache_write, remarks, finished_at)
@@ -60,31 +63,38 @@ export function saveTrial(workspace: Workspace, trial: Trial): number {
       now: Date.now(),
     },
   )!
-  workspace.run(
-    'INSERT INTO transcripts (trial, drawn, answer, steps) VALUES (?, ?, ?, ?)',
-    id,
-    packed(workspace, trial.drawn),
-    packed(workspace, trial.answer),
-    JSON.stringify(trial.steps),
-  )
+  const [drawn, answer] = [packed(workspace, trial.drawn), packed(workspace, trial.answer)]
+  workspace.insert('transcripts', { trial: id, drawn, answer, steps: JSON.stringify(trial.steps) })
   return id
 }
 
 /** The trial in a slot, if it has an answer. */
 export function findAnswered(workspace: Workspace, slot: Slot): (Transcript & { id: number }) | undefined {
-  const row = workspace.get<Record<keyof Transcript, string> & { id: number }>(
+  return workspace.parsed<Transcript & { id: number }>(
+    ['drawn', 'answer', 'steps'],
     `SELECT id, drawn, answer, steps FROM trials JOIN transcripts ON trial = id
      WHERE run = @run AND ordinal = @ordinal AND repeat = @repeat AND failure IS NULL`,
     slot,
-  )
-  return row && { id: row.id, ...transcriptOf(workspace, row) }
+  )[0]
 }
 
-export function transcriptOf(
+type FullTrial = Transcript & Pick<TrialRow, 'id' | 'failure' | 'correct' | 'diagnosis' | 'byRound'>
+
+/** One trial in full, failed or not, with its verdict under the study's marking. */
+export function findTrial(
   workspace: Workspace,
-  { drawn, answer, steps }: Record<keyof Transcript, string>,
-): Transcript {
-  return { drawn: unpacked(workspace, drawn), answer: unpacked(workspace, answer), steps: JSON.parse(steps) }
+  run: StudyRun,
+  ordinal: number,
+  repeat: number,
+): FullTrial | undefined {
+  return workspace.parsed<FullTrial>(
+    ['drawn', 'answer', 'steps'],
+    `SELECT id, failure, correct, diagnosis, by_round AS byRound, drawn, answer, steps
+     FROM trials JOIN transcripts ON transcripts.trial = id
+     LEFT JOIN verdicts ON verdicts.trial = id AND scoring = @scoring AND revision = @revision
+     WHERE run = @run AND ordinal = @ordinal AND repeat = @repeat`,
+    { run: run.id, ordinal, repeat, ...markingKey(run.marking) },
+  )[0]
 }
 
 export function findDetail(workspace: Workspace, trial: number, marking: Marking): unknown {

@@ -1,7 +1,7 @@
 import { saveMarking, type MarkingKey } from './markings.ts'
 import type { Marking, Verdict } from './records.ts'
 import { packed } from './texts.ts'
-import { transcriptOf, type Transcript } from './trials.ts'
+import type { Transcript } from './trials.ts'
 import type { Workspace } from './workspace.ts'
 
 /** Why a verdict may say less about the model's ability than it seems to. */
@@ -73,10 +73,8 @@ export function saveVerdict(
       missingModule: verdict.missingModule ?? null,
     },
   )
-  workspace.run(
-    'INSERT OR REPLACE INTO verdict_details (trial, scoring, revision, detail) VALUES (@trial, @scoring, @revision, @detail)',
-    { ...key, detail: packed(workspace, verdict.detail) },
-  )
+  const detail = packed(workspace, verdict.detail)
+  workspace.insert('verdict_details', { ...key, detail }, 'DO UPDATE SET detail = @detail')
 }
 
 export function deleteVerdict(workspace: Workspace, key: VerdictKey): void {
@@ -95,19 +93,13 @@ export interface VerdictSource extends Transcript {
 }
 
 export function verdictSource(workspace: Workspace, trial: number): VerdictSource {
-  type JsonField = keyof Transcript | 'item' | 'settings'
-  const row = workspace.get<Omit<VerdictSource, JsonField> & Record<JsonField, string>>(
+  return workspace.parsed<VerdictSource>(
+    ['item', 'settings', 'drawn', 'answer', 'steps'],
     `SELECT trial, benchmark, items.id AS itemId, items.content AS item, settings, drawn, answer, steps
      FROM trials JOIN transcripts ON trial = trials.id JOIN runs ON runs.id = run JOIN items ON items.id = item
      WHERE trials.id = ?`,
     trial,
-  )!
-  return {
-    ...row,
-    item: JSON.parse(row.item),
-    settings: JSON.parse(row.settings),
-    ...transcriptOf(workspace, row),
-  }
+  )[0]!
 }
 
 /** In any run, and under any marking. */
@@ -152,7 +144,7 @@ export interface Correction {
 
 /** Those that the user has not been told of. */
 export function unseenCorrections(workspace: Workspace): Correction[] {
-  if (!workspace.get('SELECT 1 FROM verdicts WHERE was_correct IS NOT NULL')) return []
+  if (!workspace.has('SELECT 1 FROM verdicts WHERE was_correct IS NOT NULL')) return []
   return workspace.all(
     `SELECT study, name, count(*) AS scoredAgain, total(correct > was_correct) AS nowRight,
             total(correct < was_correct) AS nowWrong

@@ -1,20 +1,11 @@
-import {
-  accessSync,
-  constants,
-  existsSync,
-  mkdirSync,
-  realpathSync,
-  rmSync,
-  statfsSync,
-  statSync,
-} from 'node:fs'
+import * as fs from 'node:fs'
 import { dirname } from 'node:path'
 import Database from 'better-sqlite3'
-import { messageOf, RulelabError, systemCodeOf } from '../base/errors.ts'
+import { inputError, messageOf, RulelabError, systemCodeOf, workspaceError } from '../base/errors.ts'
 import { isCompanion, isHardLinked, noteClosed, noteOpened } from '../base/disk.ts'
 import { term } from '../base/terms.ts'
 import { APPLICATION_ID, MIGRATIONS } from './migrations.ts'
-import { packOldRows } from './texts.ts'
+import { packOldRows, unpacked } from './texts.ts'
 
 const PATIENCE_MS = 30_000
 const SPENT_PATIENCE_MS = 100
@@ -34,7 +25,7 @@ export class Workspace {
   constructor(path: string, { migrations = MIGRATIONS, isTemporary = false } = {}) {
     let database: Database.Database | undefined
     try {
-      mkdirSync(dirname(path), { recursive: true })
+      fs.mkdirSync(dirname(path), { recursive: true })
       refuseReadOnly(path)
       refuseCompanion(path)
       refuseSecondName(path)
@@ -42,14 +33,11 @@ export class Workspace {
       this.upgradeNotice = migrate(database, path, migrations, !isTemporary)
     } catch (error) {
       database?.close()
-      throw (
-        workspaceFault(error, path) ??
-        new RulelabError('workspace', cannotOpen(path, error), { cause: error })
-      )
+      throw workspaceFault(error, path) ?? workspaceError(cannotOpen(path, error), error)
     }
     this.#database = database
     this.#transaction = database.transaction((work: () => unknown) => work())
-    this.path = realpathSync(path)
+    this.path = fs.realpathSync(path)
     noteOpened(this, this.path)
     if (!isTemporary) this.#compress()
   }
@@ -58,7 +46,7 @@ export class Workspace {
   #compress(): void {
     try {
       packOldRows(this)
-      if (!this.upgradeNotice || !hasRoomFor(this.path, 2 * statSync(this.path).size)) return
+      if (!this.upgradeNotice || !hasRoomFor(this.path, 2 * fs.statSync(this.path).size)) return
       this.run('VACUUM')
       this.get('PRAGMA wal_checkpoint(TRUNCATE)')
     } catch (error) {
@@ -68,9 +56,8 @@ export class Workspace {
 
   /** Opens a workspace to read results from, so that a mistyped path does not leave an empty file behind. */
   static existing(path: string): Workspace {
-    if (existsSync(path)) return new Workspace(path)
-    throw new RulelabError(
-      'input',
+    if (fs.existsSync(path)) return new Workspace(path)
+    throw inputError(
       `There is no workspace at ${path} yet. Run a study first (try "rulelab demo"), or name another with --workspace.`,
     )
   }
@@ -82,6 +69,18 @@ export class Workspace {
 
   all<Row>(sql: string, ...parameters: unknown[]): Row[] {
     return this.#prepare<Row>(sql).all(...parameters)
+  }
+
+  has(sql: string, ...parameters: unknown[]): boolean {
+    return this.get(sql, ...parameters) !== undefined
+  }
+
+  /** Rows with these columns of JSON parsed, whether they are packed or not. A null stays null. */
+  parsed<Row>(json: (keyof Row & string)[], sql: string, ...parameters: unknown[]): Row[] {
+    const rows = this.all<Row>(sql, ...parameters)
+    for (const row of rows)
+      for (const name of json) if (typeof row[name] === 'string') row[name] = unpacked(this, row[name])
+    return rows
   }
 
   /** The first column of each row. */
@@ -137,14 +136,13 @@ export class Workspace {
 
   /** Changes whenever any process has written to the workspace. */
   version(): string {
-    const { changes } = this.get<{ changes: number }>('SELECT total_changes() AS changes')!
+    const changes = this.value<number>('SELECT total_changes()')
     return `${String(this.#database.pragma('data_version', { simple: true }))}.${changes}`
   }
 
-  /** SQLite's own findings about the file: none when it is sound. */
+  /** What SQLite's own check says of the file: nothing when it is sound. */
   damage(): string[] {
-    const findings = this.all<{ quick_check: string }>('PRAGMA quick_check').map((row) => row.quick_check)
-    return findings.filter((finding) => finding !== 'ok')
+    return this.column<string>('PRAGMA quick_check').filter((line) => line !== 'ok')
   }
 
   close(): void {
@@ -177,7 +175,7 @@ export class Workspace {
 
 function isWritable(path: string): boolean {
   try {
-    accessSync(path, constants.W_OK)
+    fs.accessSync(path, fs.constants.W_OK)
     return true
   } catch {
     return false
@@ -186,14 +184,13 @@ function isWritable(path: string): boolean {
 
 /** SQLite would open it all the same, and leave read-only files beside it that outlast the cure. */
 function refuseReadOnly(path: string): void {
-  if (existsSync(path) && !isWritable(path))
-    throw new RulelabError('workspace', `The workspace ${path} ${READ_ONLY}`)
+  if (fs.existsSync(path) && !isWritable(path)) throw workspaceError(`The workspace ${path} ${READ_ONLY}`)
 }
 
 /** SQLite would take an empty log or lease for a new database. */
 function refuseCompanion(path: string): void {
   if (isCompanion(path))
-    throw new RulelabError('workspace', `${path} is a log or a lock of a workspace.${term('otherWorkspace')}`)
+    throw workspaceError(`${path} is a log or a lock of a workspace.${term('otherWorkspace')}`)
 }
 
 /**
@@ -201,9 +198,8 @@ function refuseCompanion(path: string): void {
  * one in use. Of any other, nothing tells whether a log lies elsewhere.
  */
 export function refuseSecondName(path: string): void {
-  if (isHardLinked(path) && isWritable(path) && !existsSync(`${realpathSync(path)}-wal`))
-    throw new RulelabError(
-      'workspace',
+  if (isHardLinked(path) && isWritable(path) && !fs.existsSync(`${fs.realpathSync(path)}-wal`))
+    throw workspaceError(
       `The workspace ${path} has a second name (a hard link), and using both would lose replies. ` +
         'Use the name that has a -wal file beside it. If none has, remove the other name, or work on a copy.',
     )
@@ -213,15 +209,15 @@ const SPARE_BYTES = 16e6
 
 /** Whether the disk of a file can take so many more bytes. */
 function hasRoomFor(path: string, bytes: number): boolean {
-  const { bavail, bsize } = statfsSync(dirname(path))
+  const { bavail, bsize } = fs.statfsSync(dirname(path))
   return bavail * bsize > bytes + SPARE_BYTES
 }
 
 /** A migration is one commit, so it is safe without a copy. That only lets the user go back to the older Rulelab. */
 function backUp(database: Database.Database, path: string, version: number): string {
   const backup = `${path}.format-${version}.backup`
-  rmSync(backup, { force: true })
-  if (!hasRoomFor(path, statSync(path).size))
+  fs.rmSync(backup, { force: true })
+  if (!hasRoomFor(path, fs.statSync(path).size))
     return `The disk has no room for a copy in format ${version}, so none is kept.`
   database.prepare('VACUUM INTO ?').run(backup)
   return `Its copy in format ${version}, which you may delete, is ${backup}.`
@@ -240,11 +236,10 @@ function migrate(
     setting('schema_version'),
   ])()
   if (owner !== APPLICATION_ID && tables !== 0) {
-    throw new RulelabError('workspace', `${path} is another program's database.${term('otherWorkspace')}`)
+    throw workspaceError(`${path} is another program's database.${term('otherWorkspace')}`)
   }
   if (version! > migrations.length) {
-    throw new RulelabError(
-      'workspace',
+    throw workspaceError(
       `${path} was written by a newer Rulelab (format ${version}; this one reads up to ${migrations.length}). ` +
         'Update Rulelab to open it.',
     )
@@ -285,24 +280,19 @@ function cannotOpen(path: string, error: unknown): string {
 
 const READ_ONLY = 'is read-only. Make it and its folder writable, or use a copy.'
 
-const CURES: [code: string, explanation: string][] = [
-  ['SQLITE_NOTADB', `is not a Rulelab workspace, or its start is damaged.${term('otherWorkspace')}`],
-  [
-    'SQLITE_CORRUPT',
-    'is damaged. Keep a copy, then restore a backup or salvage it with sqlite3\'s ".recover".',
-  ],
-  ['SQLITE_FULL', 'is on a full disk. Free some space, then try again.'],
-  [
-    'SQLITE_IOERR',
-    'cannot be read or written: its disk may be full or gone. Check the disk, then try again.',
-  ],
-  ['SQLITE_READONLY', READ_ONLY],
-  ['SQLITE_BUSY', 'is locked by another program. Close that program, then try again.'],
-]
+/** By the start of SQLite's code. */
+const CURES = {
+  SQLITE_NOTADB: `is not a Rulelab workspace, or its start is damaged.${term('otherWorkspace')}`,
+  SQLITE_CORRUPT: 'is damaged. Keep a copy, then restore a backup or salvage it with sqlite3\'s ".recover".',
+  SQLITE_FULL: 'is on a full disk. Free some space, then try again.',
+  SQLITE_IOERR: 'cannot be read or written: its disk may be full or gone. Check the disk, then try again.',
+  SQLITE_READONLY: READ_ONLY,
+  SQLITE_BUSY: 'is locked by another program. Close that program, then try again.',
+}
 
 /** The error in the user's terms, where it is the file's or the disk's fault and not a bug. */
 export function workspaceFault(error: unknown, path: string): RulelabError | undefined {
   if (error instanceof RulelabError) return error
-  const cure = CURES.find(([code]) => systemCodeOf(error)?.startsWith(code))
-  return cure && new RulelabError('workspace', `The workspace ${path} ${cure[1]}`, { cause: error })
+  const cure = Object.entries(CURES).find(([code]) => systemCodeOf(error)?.startsWith(code))
+  return cure && workspaceError(`The workspace ${path} ${cure[1]}`, error)
 }

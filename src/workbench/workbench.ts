@@ -12,7 +12,7 @@ import { resumeStudy, scoreStudy, startStudy } from '../engine/run/start.ts'
 import type { StudyRunner } from '../engine/run/study-runner.ts'
 import { importFiles, type Imported, type ImportRequest } from '../engine/transfer/import.ts'
 import { packagesChangedAt } from '../sandbox/packages/installed.ts'
-import { StoppableSandbox } from '../sandbox/pool.ts'
+import { SandboxPool, SMALL_POOL } from '../sandbox/pool.ts'
 import type { Scoring } from '../sandbox/types.ts'
 import { heldLeases } from '../store/lease.ts'
 import { runsOfStudy } from '../store/runs.ts'
@@ -53,7 +53,7 @@ export class Workbench {
   readonly downloads = new Downloads()
   /** Threads of their own for the screens, which must not queue behind a baseline's searches. */
   readonly screenThreads = new Threads(2)
-  readonly playground = new StoppableSandbox()
+  readonly playground = new SandboxPool({ size: SMALL_POOL })
   readonly #running = new Map<string, StudyRunner>()
   readonly #starting = new Set<Promise<unknown>>()
   readonly #notices = new Map<string, Notices>()

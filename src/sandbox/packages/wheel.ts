@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import { strFromU8, unzipSync } from 'fflate/browser'
 import { inputError, messageOf } from '../../base/errors.ts'
 import { normalName, type Installed } from './installed.ts'
@@ -9,7 +9,6 @@ import lock from 'pyodide/pyodide-lock.json' with { type: 'json' }
 
 export interface LockedPackage {
   name: string
-  version: string
   file_name: string
   sha256: string
   imports: string[]
@@ -17,15 +16,14 @@ export interface LockedPackage {
 }
 
 export const PYODIDE_VERSION = manifest.version
-export const PYTHON_VERSION = lock.info.python
-export const PLATFORM = `pyemscripten_${lock.info.abi_version}_${lock.info.arch}`
+const PLATFORM = `pyemscripten_${lock.info.abi_version}_${lock.info.arch}`
 export const DOWNLOADS = `https://cdn.jsdelivr.net/pyodide/v${PYODIDE_VERSION}/full`
 
 export const lockedPackages = new Map<string, LockedPackage>(Object.entries(lock.packages))
 
 /** A worker holds every file of its packages in memory. */
 const MAX_UNPACKED_MB = 150
-const MINOR_VERSION = Number(PYTHON_VERSION.split('.')[1])
+const MINOR_VERSION = Number(lock.info.python.split('.')[1])
 const FITTING_WHEEL = `Use a wheel whose name ends in none-any.whl, or one for cp3${MINOR_VERSION} that ends in ${PLATFORM}.whl.`
 
 /** What a wheel says of itself, if it fits the sandbox. `source` names it in errors. */
@@ -64,9 +62,7 @@ export function readWheel(bytes: Uint8Array, source: string): Installed {
   }
 }
 
-export function sha256Of(bytes: Uint8Array): string {
-  return createHash('sha256').update(bytes).digest('hex')
-}
+export const sha256Of = (bytes: Uint8Array): string => hash('sha256', bytes)
 
 function unzip(bytes: Uint8Array, source: string): { paths: string[]; texts: Map<string, string> } {
   const paths: string[] = []

@@ -1,4 +1,4 @@
-import { sharedForms } from '../runs.ts'
+import { sharedForms, type Run } from '../runs.ts'
 import { copyTable, ourItem, type Pair, type Row } from './rows.ts'
 
 /** Brings items, datasets, markings and decisions. */
@@ -16,7 +16,7 @@ export function mergeItems(pair: Pair): void {
   const known = 'SELECT 1 FROM decisions WHERE item = @item AND content = @content AND made_at = @made_at'
   for (const { id: _id, ...row } of theirs.each<Row>('SELECT * FROM decisions ORDER BY id')) {
     const decision = { ...row, item: ourItem(pair, row.item) }
-    if (!ours.get(known, decision)) ours.insert('decisions', decision)
+    if (!ours.has(known, decision)) ours.insert('decisions', decision)
   }
 }
 
@@ -26,16 +26,14 @@ export function mergeRuns({ ours, theirs }: Pair): Set<string> {
     ours.column('SELECT item FROM dataset_items WHERE dataset = ? ORDER BY ordinal', dataset)
 
   const clashing = new Set<string>()
-  for (const run of theirs.each<{ id: string; dataset: string; model: string; sampling: string }>(
-    'SELECT * FROM runs',
-  )) {
+  for (const run of theirs.each<Record<keyof Run, string>>('SELECT * FROM runs')) {
     ours.insert('runs', run)
     // Ours may have come from a bundle, which withholds what theirs has.
     ours.run(
       'UPDATE runs SET model = @model, sampling = @sampling WHERE id = @id AND model = @sharedModel AND sampling = @sharedSampling',
       { ...run, ...sharedForms({ model: JSON.parse(run.model), sampling: JSON.parse(run.sampling) }) },
     )
-    const { dataset } = ours.get<{ dataset: string }>('SELECT dataset FROM runs WHERE id = ?', run.id)!
+    const dataset = ours.value<string>('SELECT dataset FROM runs WHERE id = ?', run.id)!
     if (dataset === run.dataset) continue
     // An imported run's dataset grows with its file.
     const [here, there] = [itemsOf(dataset), itemsOf(run.dataset)]

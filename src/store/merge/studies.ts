@@ -5,7 +5,7 @@ import type { Pair, Row } from './rows.ts'
 
 type StudyRow = { id: string; fingerprint: string; generation: number; name: string; spec: string }
 
-export interface MergedStudies {
+interface MergedStudies {
   /** Our study for each of theirs. A shard's is the whole study. */
   ids: Map<string, string>
   /** The names of those that hold another sample of some run here. */
@@ -103,7 +103,7 @@ export function mergeBatches({ ours, theirs }: Pair, studies: Map<string, string
     ours.insert('batches', own, 'DO UPDATE SET remote = coalesce(remote, excluded.remote)')
   }
   for (const call of theirs.each<Row>('SELECT * FROM parked_calls')) {
-    if (ours.get('SELECT 1 FROM batches WHERE id = ? AND ended_at IS NOT NULL', call.batch)) continue
+    if (ours.has('SELECT 1 FROM batches WHERE id = ? AND ended_at IS NOT NULL', call.batch)) continue
     ours.insert(
       'parked_calls',
       call,

@@ -45,13 +45,14 @@ function behindAnswers(workspace: Workspace, keys: Set<string>): Set<string> {
   return found
 }
 
-export interface MergedTrials {
+interface MergedTrials {
   /** Those with an answer. */
   added: number
   /** For each run, its answers that were left out because other replies stand here. */
   conflicts: Map<string, number>
 }
 
+type TranscriptRow = Record<keyof Transcript, string>
 type TrialRow = Slot & { id: number; item: number; failure: string | null }
 
 /** Brings trials whole, with their transcripts and verdicts. An answer replaces a failure, and nothing else. */
@@ -65,10 +66,7 @@ export function mergeTrials(
   const inSlot = 'FROM trials WHERE run = @run AND ordinal = @ordinal AND repeat = @repeat'
 
   for (const { id, ...trial } of theirs.each<TrialRow>('SELECT * FROM trials')) {
-    const transcript = theirs.get<Record<keyof Transcript, string>>(
-      'SELECT * FROM transcripts WHERE trial = ?',
-      id,
-    )!
+    const transcript = theirs.get<TranscriptRow>('SELECT * FROM transcripts WHERE trial = ?', id)!
     const steps: Transcript['steps'] = JSON.parse(transcript.steps)
     const isAnswered = trial.failure === null
     const known = findAnswered(ours, trial)
@@ -81,10 +79,10 @@ export function mergeTrials(
     } else if (known) {
       dropLacking(pair, id, known.id)
       copyVerdicts(pair, id, known.id)
-    } else if (isAnswered || !ours.get(`SELECT 1 ${inSlot}`, trial)) {
+    } else if (isAnswered || !ours.has(`SELECT 1 ${inSlot}`, trial)) {
       ours.run(`DELETE ${inSlot}`, trial)
       ours.insert('trials', { ...trial, item: ourItem(pair, trial.item) })
-      const copy = ours.get<{ id: number }>(`SELECT id ${inSlot}`, trial)!.id
+      const copy = ours.value<number>(`SELECT id ${inSlot}`, trial)!
       copyRow(pair, 'transcripts', { ...transcript, trial: copy })
       copyVerdicts(pair, id, copy)
       merged.added += Number(isAnswered)
@@ -98,12 +96,7 @@ function dropLacking({ ours, theirs }: Pair, from: number, to: number): void {
   type Scored = VerdictKey & { scorer: string }
   const select = 'SELECT trial, scoring, revision, scorer FROM verdicts WHERE trial = ?'
   for (const own of ours.all<Scored>(`${select} AND missing_module IS NOT NULL`, to)) {
-    const other = theirs.get<Scored>(
-      `${select} AND scoring = ? AND revision = ?`,
-      from,
-      own.scoring,
-      own.revision,
-    )
+    const other = theirs.get<Scored>(`${select} AND scoring = @scoring AND revision = @revision`, from, own)
     if (
       other &&
       packagesLost(other.scorer, [own.scorer]).length > 0 &&

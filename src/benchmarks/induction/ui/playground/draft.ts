@@ -1,4 +1,4 @@
-import type { TrialAddress } from '../../../../store/find-trial.ts'
+import type { TrialAddress } from '../../../../store/trials.ts'
 import { kept } from '../../../../ui/kept.ts'
 import type { PlaygroundSheet } from '../../routes/playground.ts'
 import type { Attempt } from '../../try-out.ts'

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import { useId, type ReactNode } from 'react'
 import { count, itemName, modelName } from '../../../../figures/format.ts'
-import type { TrialAddress } from '../../../../store/find-trial.ts'
+import type { TrialAddress } from '../../../../store/trials.ts'
 import { Segments } from '../../../../ui/fields.tsx'
 import { placeWith } from '../../../../ui/places.ts'
 import { amend, go, linkTo } from '../../../../ui/route.ts'
