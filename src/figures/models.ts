@@ -1,4 +1,5 @@
-import type { KeyPlace, ListedModel } from '../models/inventory.ts'
+import type { KeyPlace } from '../models/credential.ts'
+import type { ListedModel } from '../models/inventory.ts'
 import type { TestResult } from '../models/test-call.ts'
 import { count } from './format.ts'
 

@@ -6,7 +6,7 @@ import { readDocument } from '../files/rows.ts'
 import { check } from '../files/schema.ts'
 import { services } from './services.ts'
 
-/** The research script's default comes first. */
+/** The reference's default comes first. */
 const DEFAULT_PATHS = ['config/api_key.json', 'api_key.json']
 
 /** Through `extra_body`, these would make the stored record of a run differ from what was sent. */
@@ -90,7 +90,7 @@ export function readConfig(chosenPath?: string): Config | undefined {
   return { path, entries: new Map(Object.entries(document)) }
 }
 
-/** Blank fields count as absent: the research script's file comes with them. */
+/** Blank fields count as absent: the reference's file comes with them. */
 export function parseEntry(data: unknown, where: string): ModelEntry {
   const isBlank = (value: unknown): boolean => value == null || (typeof value === 'string' && !value.trim())
   const filled = isRecord(data)

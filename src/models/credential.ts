@@ -12,31 +12,36 @@ export interface Target {
   endpoint: Endpoint
   /** The config file that describes it, if one does. */
   configPath?: string
+  /** Those of its entry there. */
+  unknownFields?: string[]
   /** Set for a model that was added in the app. */
   savedKey?: KeyStore | 'none'
   /** A key that was entered in the app, and is not saved yet. */
   typedKey?: string
 }
 
-type KeySource =
-  | { status: 'found'; from: string; isSaved?: boolean; read(): Promise<string | undefined> }
-  | { status: 'missing' | 'not-needed'; cure: string }
+/** Where a key comes from. Never the key. */
+export interface KeyPlace {
+  source: KeyStore | 'config' | 'environment' | 'not-needed' | 'missing'
+  /** The variable or the file, or what to do. */
+  detail: string
+}
 
-export function keySource({ name, entry, endpoint, configPath, savedKey, typedKey }: Target): KeySource {
-  const found = (from: string, key?: string): KeySource => ({
-    status: 'found',
-    from,
-    read: () => Promise.resolve(key),
-  })
-  if (typedKey) return found('this form', typedKey)
-  if (entry.api_key) return found(`api_key of "${name}" in ${configPath}`, entry.api_key)
-  if (savedKey && savedKey !== 'none') {
-    const from = savedKey === 'file' ? keyFile.path : 'the system keychain'
-    return { status: 'found', from, isSaved: true, read: () => readKey(name, savedKey) }
-  }
+/** A key that is stored apart is not read here. */
+export function findKey({
+  name,
+  entry,
+  endpoint,
+  configPath,
+  savedKey,
+}: Target): KeyPlace & { key?: string } {
+  if (entry.api_key)
+    return { source: 'config', detail: `api_key of "${name}" in ${configPath}`, key: entry.api_key }
+  if (savedKey && savedKey !== 'none')
+    return { source: savedKey, detail: savedKey === 'file' ? keyFile.path : 'the system keychain' }
   const variable = entry.api_key_env ?? endpoint.keyVariable
   const key = variable && process.env[variable]?.trim()
-  if (key) return found(variable, key)
+  if (key) return { source: 'environment', detail: variable, key }
 
   const ways = [
     variable && `the environment variable ${variable}`,
@@ -44,10 +49,11 @@ export function keySource({ name, entry, endpoint, configPath, savedKey, typedKe
     savedKey && `the key of "${name}" in the app`,
   ].filter(Boolean)
   const cure = `Set ${ways.join(', or ') || 'api_key for this model in a config file'}.`
-  if (!entry.api_key_env && (endpoint.isLoopback || endpoint.login)) return { status: 'not-needed', cure }
+  if (!entry.api_key_env && (endpoint.isLoopback || endpoint.login))
+    return { source: 'not-needed', detail: cure }
   return {
-    status: 'missing',
-    cure: variable ? cure : `${cure} If the server needs no key, any text will do.`,
+    source: 'missing',
+    detail: variable ? cure : `${cure} If the server needs no key, any text will do.`,
   }
 }
 
@@ -58,22 +64,20 @@ export interface Credential {
 }
 
 export async function findCredential(target: Target): Promise<Credential> {
-  const source = keySource(target)
-  const edit = term('editModel', target.name)
-  if (source.status !== 'found') {
-    if (source.status === 'not-needed') return { cure: source.cure }
-    throw inputError(`There is no API key for "${target.name}". ${source.cure}${edit}`)
-  }
-  const key = await source.read()
-  if (!key)
-    throw inputError(
-      `The key of "${target.name}" is gone from ${source.from}. Enter it again in the app.${edit}`,
-    )
-  const from = source.isSaved ? term('savedKey', source.from) : `from ${source.from}`
-  return {
+  const { name, typedKey } = target
+  const found = (key: string, from: string): Credential => ({
     key: checkKey(key, `The key ${from}`),
     cure: `Check the key ${from}, and that it may use this model.`,
-  }
+  })
+  if (typedKey) return found(typedKey, 'from this form')
+  const { source, detail, key } = findKey(target)
+  const edit = term('editModel', name)
+  if (source === 'not-needed') return { cure: detail }
+  if (source === 'missing') throw inputError(`There is no API key for "${name}". ${detail}${edit}`)
+  if (source === 'config' || source === 'environment') return found(key!, `from ${detail}`)
+  const saved = await readKey(name, source)
+  if (saved) return found(saved, term('savedKey', detail))
+  throw inputError(`The key of "${name}" is gone from ${detail}. Enter it again in the app.${edit}`)
 }
 
 /** A header cannot carry other characters, and the error that says so would quote the key. */

@@ -4,14 +4,7 @@ import { parseEntry, type ModelEntry } from './config.ts'
 import { checkKey, type Target } from './credential.ts'
 import { endpointOf } from './endpoint.ts'
 import { readKey } from './key-store.ts'
-import {
-  listSavedModels,
-  removeSavedModel,
-  saveModel,
-  serverOf,
-  type SavedModel,
-  type SaveResult,
-} from './saved.ts'
+import { listSavedModels, removeSavedModel, saveModel, serverOf, type SavedModel } from './saved.ts'
 
 /** What the form sets. It has no `api_key_env`, so that the window cannot send an environment variable to a server. */
 export const draftSettingsSchema = z.strictObject({
@@ -36,6 +29,11 @@ export const draftSettingsSchema = z.strictObject({
 
 export type DraftSettings = z.infer<typeof draftSettingsSchema>
 
+export function draftSettingsOf({ model, entry, endpoint }: Target): DraftSettings {
+  const shown = Object.entries(entry).filter(([field]) => field in draftSettingsSchema.shape)
+  return { ...Object.fromEntries(shown), model, base_url: endpoint.url }
+}
+
 /** A model as it stands in the app's form. */
 export interface Draft {
   name: string
@@ -48,11 +46,8 @@ export interface Draft {
 
 const WHERE = 'The model'
 
-function entryFrom({ replaces, settings }: Draft): {
-  entry: ModelEntry
-  before?: SavedModel
-  isSameServer: boolean
-} {
+function entryFrom(draft: Draft): { entry: ModelEntry; before?: SavedModel; isSameServer: boolean } {
+  const { replaces, settings } = draft
   const before = listSavedModels().find(({ name }) => name === replaces)
   if (replaces !== undefined && !before) throw inputError(`"${replaces}" has been removed. Add it again.`)
   if (!settings.base_url.trim()) throw inputError('Enter the address, such as https://example.org/v1.')
@@ -90,7 +85,7 @@ export function draftTarget(draft: Draft): Target {
     : { ...target, savedKey: 'none' }
 }
 
-export async function saveDraft(draft: Draft): Promise<SaveResult> {
+export async function saveDraft(draft: Draft): ReturnType<typeof saveModel> {
   const { name, key } = draft
   const { entry, before, isSameServer } = entryFrom(draft)
   if (name !== before?.name && listSavedModels().some((model) => model.name === name)) {
@@ -99,10 +94,8 @@ export async function saveDraft(draft: Draft): Promise<SaveResult> {
   if (!before || before.name === name) return saveModel(name, entry, key)
 
   const keptIn = isSameServer && before.key !== 'none' ? before.key : undefined
-  const result = await saveModel(name, entry, key ?? (keptIn && (await readKey(before.name, keptIn))), [
-    ...(before.formerNames ?? []),
-    before.name,
-  ])
+  const keptKey = key ?? (keptIn && (await readKey(before.name, keptIn)))
+  const result = await saveModel(name, entry, keptKey, [...(before.formerNames ?? []), before.name])
   await removeSavedModel(before.name)
   return result
 }

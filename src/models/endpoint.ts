@@ -49,7 +49,7 @@ function locate(entry: ModelEntry, model: string, where: string): Endpoint {
   if (!service) {
     throw inputError(`${where}: Rulelab cannot tell who serves "${model}". Add base_url, or provider.`)
   }
-  const { api, keyVariable, urlVariable } = service
+  const { api = 'openai', keyVariable, urlVariable } = service
   const override = urlVariable && process.env[urlVariable]?.trim()
   return override
     ? { ...split(parseUrl(override, urlVariable), api), keyVariable, urlVariable }

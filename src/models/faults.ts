@@ -1,34 +1,21 @@
 import { Fault, TrialFault } from '../base/errors.ts'
 import type { Tokens } from './types.ts'
 
-/**
- * - `overloaded`: the provider asks for fewer calls.
- * - `transient`: a server error, a broken connection, or a body that is not a reply.
- * - `loading`: the server is up, but its model is not yet.
- * - `crowded`: the calls in flight share one context, and have filled it.
- * - `timeout`: our deadline passed. The provider may have charged for the call.
- * - `unreachable`: no connection was made, so the request is not at fault.
- * - `rejected`: the provider will never take this request, but may take others.
- * - `adapted`: a batch's request was refused, and will be sent in a form that the provider takes.
- * - `quota`, `auth`, `not-found`, and a `setting` of the study that is refused: no request gets through until the user acts.
- */
-export type FaultKind =
-  | 'overloaded'
-  | 'transient'
-  | 'loading'
-  | 'crowded'
-  | 'timeout'
-  | 'unreachable'
-  | 'rejected'
-  | 'adapted'
-  | 'quota'
-  | 'auth'
-  | 'not-found'
-  | 'setting'
+/** No request gets through until the user acts. `setting`: one of the study's is refused. */
+const STOPPING = ['quota', 'auth', 'not-found', 'setting'] as const
 
-/** Whether no request gets through until the user acts. */
-export const stopsModel = (kind: FaultKind): boolean =>
-  ['quota', 'auth', 'not-found', 'setting'].includes(kind)
+export type FaultKind =
+  | 'overloaded' // The provider asks for fewer calls.
+  | 'transient' // A server error, a broken connection, or a body that is not a reply.
+  | 'loading' // The server is up, but its model is not yet.
+  | 'crowded' // The calls in flight share one context, and have filled it.
+  | 'timeout' // Our deadline passed. The provider may have charged for the call.
+  | 'unreachable' // No connection was made, so the request is not at fault.
+  | 'rejected' // The provider will never take this request, but may take others.
+  | 'adapted' // A batch's request was refused, and will be sent in a form that the provider takes.
+  | (typeof STOPPING)[number]
+
+export const stopsModel = (kind: FaultKind): boolean => STOPPING.some((one) => one === kind)
 
 interface FaultDetails {
   status?: number
@@ -86,4 +73,16 @@ export class CallFailed extends TrialFault {
 /** No call to this model can succeed for now. The message has the cure. */
 export class ModelStopped extends Fault {
   override readonly name = 'ModelStopped'
+}
+
+/** Passes on a model's first notice of each topic. */
+export function onceEach(
+  model: string,
+  notify: (notice: string) => void,
+): (topic: string, notice: string) => void {
+  const told = new Set<string>()
+  return (topic, notice) => {
+    if (!told.has(topic)) notify(`${model}: ${notice}`)
+    told.add(topic)
+  }
 }

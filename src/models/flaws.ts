@@ -8,8 +8,8 @@ import type { Flaw, Message, Model, Reply, Request } from './types.ts'
  * with what is wrong with it, but says nothing of the model and is never scored.
  */
 
-/** How a request went out, where its sender knows more than the request says. */
-export interface Conditions {
+/** The limits under which a request went out, where its sender knows more than the request says. */
+export interface Limits {
   limit?: number
   /** The server refused a higher limit: as more than the model ever writes, or as more than its context leaves. */
   loweredBy?: 'model' | 'context'
@@ -23,7 +23,7 @@ const LEAST_SHARE = 0.5
 const HIDDEN_BLOCK = 64
 
 /** A reply as it is stored: with its flaws, and with the server's name for the model only if that is another. */
-export function inspected(model: string, request: Request, received: Reply, sent: Conditions = {}): Reply {
+export function inspected(model: string, request: Request, received: Reply, sent: Limits = {}): Reply {
   const { answeredBy, ...reply } = received
   const limit = sent.limit ?? tokenLimit(model, request)
   const isUnderDefault = leavesRoom(request, limit) && !sent.loweredBy
@@ -70,7 +70,7 @@ function fewestTokens(messages: Pick<Message, 'content'>[]): number {
 function fullContext(
   { maxTokens }: Request,
   { finish, usage, text, reasoning = '' }: Reply,
-  { limit, loweredBy, context = Infinity }: Conditions & { limit: number },
+  { limit, loweredBy, context = Infinity }: Limits & { limit: number },
 ): Flaw | undefined {
   // Some servers leave the reasoning out of the count.
   const written = usage ? Math.max(usage.output, fewestTokens([{ content: reasoning + text }])) : limit

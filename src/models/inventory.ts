@@ -2,20 +2,13 @@ import { resolve } from 'node:path'
 import { messageOf, RulelabError } from '../base/errors.ts'
 import { BASELINE_NAMES } from './baselines.ts'
 import { readConfig } from './config.ts'
-import { keySource, type Target } from './credential.ts'
-import type { DraftSettings } from './draft.ts'
+import { findKey, type KeyPlace, type Target } from './credential.ts'
+import { draftSettingsOf, type DraftSettings } from './draft.ts'
 import { listedPrice } from './prices.ts'
 import { configuredTarget, savedTarget } from './resolve.ts'
 import { listSavedModels } from './saved.ts'
 import { serviceAt, serviceNamed } from './services.ts'
 import type { Price } from './types.ts'
-
-/** Where a key comes from. Never the key. */
-export interface KeyPlace {
-  source: 'keychain' | 'file' | 'config' | 'environment' | 'not-needed' | 'missing'
-  /** The variable or the file, or what to do. */
-  detail: string
-}
 
 export interface ListedModel {
   name: string
@@ -30,7 +23,7 @@ export interface ListedModel {
   settings?: DraftSettings
 }
 
-export interface Inventory {
+interface Inventory {
   models: ListedModel[]
   configPath: string | null
   /** Files that cannot be read. They must not hide the other models. */
@@ -74,25 +67,15 @@ function describe(name: string, origin: 'saved' | 'config', find: () => Target):
   const read = (): ListedModel => {
     const target = find()
     const { model, entry, endpoint } = target
-    const { provider, protocol, workspace_id, max_tokens, temperature, reasoning_effort, price } = entry
-    const settings = {
-      provider,
-      protocol,
-      model,
-      base_url: endpoint.url,
-      workspace_id,
-      max_tokens,
-      temperature,
-      reasoning_effort,
-      price,
-    }
+    const { source, detail } = findKey(target)
+    const key = { source, detail: source === 'not-needed' ? '' : detail }
     return {
       name,
       origin,
-      remote: { model, provider: providerOf(target), address: endpoint.url, key: keyPlace(target) },
-      price: price ?? null,
+      remote: { model, provider: providerOf(target), address: endpoint.url, key },
+      price: entry.price ?? null,
       problem: null,
-      ...(origin === 'saved' && { settings }),
+      ...(origin === 'saved' && { settings: draftSettingsOf(target) }),
     }
   }
   return orElse(read, (problem) => ({ name, origin, remote: null, price: null, problem }))
@@ -110,17 +93,6 @@ function providerOf({ entry, endpoint }: Target): string {
   const service =
     serviceAt(new URL(endpoint.url).origin) ?? (named?.name === endpoint.api ? undefined : named)
   return service?.label ?? `${serviceNamed(endpoint.api)!.label}-compatible`
-}
-
-function keyPlace(target: Target): KeyPlace {
-  const found = keySource(target)
-  if (found.status !== 'found')
-    return { source: found.status, detail: found.status === 'missing' ? found.cure : '' }
-  const { entry, savedKey = 'none' } = target
-  return {
-    source: entry.api_key ? 'config' : savedKey === 'none' ? 'environment' : savedKey,
-    detail: found.from,
-  }
 }
 
 function orElse<T, Fallback>(read: () => T, fallback: (problem: string) => Fallback): T | Fallback {

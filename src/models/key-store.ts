@@ -22,17 +22,13 @@ async function keychainEntry(name: string): Promise<AsyncEntry> {
 }
 
 async function storeInKeychain(name: string, key: string): Promise<boolean> {
-  try {
-    const entry = await keychainEntry(name)
-    await entry.setPassword(key)
-    return (await entry.getPassword()) === key
-  } catch {
-    return false
-  }
+  const entry = await keychainEntry(name)
+  await entry.setPassword(key)
+  return (await entry.getPassword()) === key
 }
 
 export async function storeKey(name: string, key: string): Promise<KeyStore> {
-  if (mayUseKeychain() && (await storeInKeychain(name, key))) return 'keychain'
+  if (mayUseKeychain() && (await storeInKeychain(name, key).catch(() => false))) return 'keychain'
   keyFile.set(name, key)
   return 'file'
 }

@@ -18,10 +18,7 @@ export async function listedPrice(identity: ModelIdentity): Promise<Price | null
   const provider = findProvider({ providerApiUrl: identity.endpoint })
   if (!provider) return null
 
-  const dearestFor = (cache: {
-    cache_read_tokens?: number
-    cache_write_tokens?: number
-  }): ReturnType<typeof calcPrice> | undefined =>
+  const dearestFor = (cache: Record<string, number>): ReturnType<typeof calcPrice> | undefined =>
     HOURS.flatMap((hour) => {
       const usage = { input_tokens: SHORT_CALL, output_tokens: SHORT_CALL, ...cache }
       const timestamp = new Date(new Date().setUTCHours(hour))

@@ -12,7 +12,7 @@ const ODD_SPACES = /[\p{Zs}--\x20]/gv
 /** A model that is stuck in a loop must not stall the study. */
 const MOST_PASSAGES = 5
 
-export interface ReplyParts {
+interface ReplyParts {
   /** The last passage outside the reasoning, without special tokens, and with plain spaces and line breaks. */
   answer: string
   reasoning: string

@@ -17,28 +17,20 @@ import type { Model, Provider, Sampling } from './types.ts'
 /** Looks in the baselines, the config file, the saved models and the providers' names, in that order. */
 export function resolveModel(name: string, options: { configPath?: string } = {}): Model {
   if (BASELINE_NAMES.includes(name)) return baselineModel(name)
-
-  const { target, notices } = resolveTarget(name, options.configPath)
-  return remoteModel(target, notices)
+  return remoteModel(resolveTarget(name, options.configPath))
 }
 
-export function resolveTarget(name: string, configPath?: string): { target: Target; notices?: string[] } {
+export function resolveTarget(name: string, configPath?: string): Target {
   const config = readConfig(configPath)
-  if (config?.entries.has(name)) {
-    const notices = unknownFields(config.entries.get(name)).map(
-      (field) => `${config.path}, "${name}": the field ${field} is unknown, and is ignored.`,
-    )
-    return { target: configuredTarget(name, config), notices }
-  }
-
+  if (config?.entries.has(name)) return configuredTarget(name, config)
   const saved = listSavedModels()
   const match = saved.find((model) => model.name === name)
   const target = match ? savedTarget(match) : namedTarget(name)
   if (!target) throw inputError(unknownName(name, config, saved))
-  return { target }
+  return target
 }
 
-function remoteModel(target: Target, notices: string[] = []): Model {
+function remoteModel(target: Target): Model {
   const { name, model, entry, endpoint } = target
   return {
     ...askedOf(target),
@@ -55,7 +47,8 @@ function remoteModel(target: Target, notices: string[] = []): Model {
         : undefined,
     async connect(notify): Promise<Provider> {
       const credential = await findCredential(target)
-      for (const notice of notices) notify(notice)
+      for (const field of target.unknownFields ?? [])
+        notify(`${target.configPath}, "${name}": the field ${field} is unknown, and is ignored.`)
       if (endpoint.urlVariable)
         notify(`${name}: calls go to ${endpoint.url}, as ${endpoint.urlVariable} says.`)
       const { connectRemote } = await import('./remote/provider.ts')
@@ -102,7 +95,12 @@ function targetOf(name: string, data: unknown, where: string): Target {
 }
 
 export function configuredTarget(name: string, { path, entries }: Config): Target {
-  return { ...targetOf(name, entries.get(name), `${path}, "${name}"`), configPath: path }
+  const data = entries.get(name)
+  return {
+    ...targetOf(name, data, `${path}, "${name}"`),
+    configPath: path,
+    unknownFields: unknownFields(data),
+  }
 }
 
 export function savedTarget({ name, entry, key }: SavedModel): Target {

@@ -2,34 +2,23 @@ import { flag, term } from '../base/terms.ts'
 import { stopsModel, type ProviderError } from './faults.ts'
 
 /** In milliseconds. */
-export interface Delays {
+export const DEFAULT_DELAYS = {
   /** The wait before a call's second try. Each later wait is twice as long, up to a ceiling. */
-  firstRetry: number
-  longestRetry: number
-  /** Long enough for a call's tries to outlast a per-minute limit. */
-  longestOverloadRetry: number
-  /** A `retry-after` above this is a daily limit, and stops the model. */
-  longestRetryAfter: number
-  /** The gap between rounds of attempts while the server seems to be down. */
-  probe: number
-  /** How long each kind of fault may last, with no reply in between, before the model is stopped. */
-  unreachablePatience: number
-  loadingPatience: number
-  failingPatience: number
-  overloadPatience: number
-}
-
-export const DEFAULT_DELAYS: Delays = {
   firstRetry: 250,
   longestRetry: 4000,
+  /** Long enough for a call's tries to outlast a per-minute limit. */
   longestOverloadRetry: 60_000,
+  /** A `retry-after` above this is a daily limit, and stops the model. */
   longestRetryAfter: 300_000,
+  /** The gap between rounds of attempts while the server seems to be down. */
   probe: 1000,
+  /** How long each kind of fault may last, with no reply in between, before the model is stopped. */
   unreachablePatience: 10_000,
   loadingPatience: 900_000,
   failingPatience: 15_000,
   overloadPatience: 120_000,
 }
+export type Delays = typeof DEFAULT_DELAYS
 
 /** A server that fails a fifth of its calls then loses one call in ten million. */
 const MAX_TRIES = 10
@@ -48,7 +37,7 @@ export interface History {
   costlyTries: number
 }
 
-export type Decision =
+type Decision =
   { action: 'retry' | 'give-up'; waitMs: number; pauseAllMs: number } | { action: 'stop'; cure: string }
 
 /** The faults since the last sign that the server works. */

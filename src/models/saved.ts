@@ -1,32 +1,30 @@
 import { z } from 'zod'
-import { inputError } from '../base/errors.ts'
+import { inputError, unlessFault } from '../base/errors.ts'
 import { PrivateFile } from '../files/private-file.ts'
 import { BASELINE_NAMES } from './baselines.ts'
 import { parseEntry, type ModelEntry } from './config.ts'
 import { checkKey } from './credential.ts'
 import { endpointOf } from './endpoint.ts'
-import { deleteKey, keyFile, storeKey, type KeyStore } from './key-store.ts'
+import { deleteKey, keyFile, storeKey } from './key-store.ts'
 
-export interface SavedModel {
+const recordSchema = z.object({
+  entry: z.record(z.string(), z.unknown()),
+  /** Where its key is. */
+  key: z.enum(['keychain', 'file', 'none']),
+  /** By these, its unfinished studies find it. */
+  formerNames: z.array(z.string()).optional(),
+})
+
+export interface SavedModel extends z.infer<typeof recordSchema> {
   name: string
   entry: Omit<ModelEntry, 'api_key'>
-  /** Where its key is. */
-  key: KeyStore | 'none'
-  /** By these, its unfinished studies find it. */
-  formerNames?: string[]
 }
 
-export interface SaveResult {
+interface SaveResult {
   key: SavedModel['key']
   /** For the user, when the key is not where they would expect it. */
   notice?: string
 }
-
-const recordSchema = z.object({
-  entry: z.record(z.string(), z.unknown()),
-  key: z.enum(['keychain', 'file', 'none']),
-  formerNames: z.array(z.string()).optional(),
-})
 
 const records = new PrivateFile('models.json', recordSchema)
 
@@ -96,9 +94,5 @@ function checkName(name: string): void {
 }
 
 export function serverOf(name: string, entry: ModelEntry): string | undefined {
-  try {
-    return new URL(endpointOf(entry, entry.model ?? name, name).url).origin
-  } catch {
-    return undefined
-  }
+  return unlessFault(() => new URL(endpointOf(entry, entry.model ?? name, name).url).origin)
 }

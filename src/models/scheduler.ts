@@ -1,4 +1,4 @@
-import { CallFailed, ModelStopped, ProviderError } from './faults.ts'
+import { CallFailed, ModelStopped, onceEach, ProviderError } from './faults.ts'
 import type { Objection } from './flaws.ts'
 import { DEFAULT_DELAYS, RetryPolicy, type Delays, type History } from './retry-policy.ts'
 import type { Provider, Reply, Request } from './types.ts'
@@ -42,7 +42,7 @@ export class CallScheduler {
   readonly #queue: Call[] = []
   /** Calls between two tries. They hold no slot, so that they hold up no other call. */
   readonly #resting = new Map<Call, NodeJS.Timeout>()
-  readonly #told = new Set<string>()
+  readonly #tellOnce: ReturnType<typeof onceEach>
   #tickets = 0
   #rejections = 0
   #spoilt = 0
@@ -57,6 +57,7 @@ export class CallScheduler {
   constructor(provider: Provider, options: SchedulerOptions) {
     this.#provider = provider
     this.#options = options
+    this.#tellOnce = onceEach(options.name, options.notify)
     this.#policy = new RetryPolicy({ ...DEFAULT_DELAYS, ...options.delays })
     this.#limit = this.#ceiling = options.concurrency
     this.#closed = AbortSignal.any([options.stop, options.abort, this.#modelStop.signal])
@@ -158,19 +159,13 @@ export class CallScheduler {
     if (startedAt <= this.#loweredAt || this.#limit === 1) return
     this.#loweredAt = performance.now()
     this.#limit = Math.max(1, Math.floor(this.#limit / 2))
-    if (kind === 'crowded') {
-      // A context does not grow, and each overflow throws away the work on all calls in flight.
-      this.#ceiling = this.#limit
-      this.#tellOnce(
-        kind,
-        "the server's context is too small for this many calls at once, so fewer are sent.",
-      )
-    } else {
-      this.#tellOnce(
-        'overload',
-        'the provider is limiting calls, so fewer are sent at once until it recovers.',
-      )
-    }
+    // A context does not grow, and each overflow throws away the work on all calls in flight.
+    if (kind === 'crowded') this.#ceiling = this.#limit
+    const notice =
+      kind === 'crowded'
+        ? "the server's context is too small for this many calls at once, so fewer are sent."
+        : 'the provider is limiting calls, so fewer are sent at once until it recovers.'
+    this.#tellOnce(notice, notice)
   }
 
   #requeue(call: Call): void {
@@ -185,11 +180,5 @@ export class CallScheduler {
     for (const timer of this.#resting.values()) clearTimeout(timer)
     for (const call of [...this.#resting.keys(), ...this.#queue.splice(0)]) call.reject(this.#closed.reason)
     this.#resting.clear()
-  }
-
-  #tellOnce(topic: string, notice: string): void {
-    if (this.#told.has(topic)) return
-    this.#told.add(topic)
-    this.#options.notify(`${this.#options.name}: ${notice}`)
   }
 }

@@ -1,10 +1,11 @@
 export type Api = 'openai' | 'anthropic'
 
 /** A provider that Rulelab knows by name. */
-export interface Service {
+interface Service {
   name: string
   label: string
-  api: Api
+  /** Where it is not OpenAI's. */
+  api?: Api
   baseUrl: string
   keyVariable?: string
   /** The variable with which the provider's own SDK is pointed elsewhere. */
@@ -20,7 +21,6 @@ export function services(): Service[] {
     {
       name: 'openai',
       label: 'OpenAI',
-      api: 'openai',
       baseUrl: 'https://api.openai.com/v1',
       keyVariable: 'OPENAI_API_KEY',
       urlVariable: 'OPENAI_BASE_URL',
@@ -38,7 +38,6 @@ export function services(): Service[] {
     {
       name: 'groq',
       label: 'Groq',
-      api: 'openai',
       baseUrl: 'https://api.groq.com/openai/v1',
       keyVariable: 'GROQ_API_KEY',
       models: /^((llama|mixtral)[\w.-]+-(4096|8192|32768|versatile|instant)|gemma2?-\d+b-it)$/,
@@ -46,7 +45,6 @@ export function services(): Service[] {
     {
       name: 'mistral',
       label: 'Mistral',
-      api: 'openai',
       baseUrl: 'https://api.mistral.ai/v1',
       keyVariable: 'MISTRAL_API_KEY',
       models: /^(open-)?(mis|mix|minis|magis|codes|devs|pix)tral-[\w.-]+$/,
@@ -54,7 +52,6 @@ export function services(): Service[] {
     {
       name: 'deepseek',
       label: 'DeepSeek',
-      api: 'openai',
       baseUrl: 'https://api.deepseek.com/v1',
       keyVariable: 'DEEPSEEK_API_KEY',
       models: /^deepseek-[\w.-]+$/,
@@ -62,7 +59,6 @@ export function services(): Service[] {
     {
       name: 'gemini',
       label: 'Gemini',
-      api: 'openai',
       baseUrl: 'https://generativelanguage.googleapis.com/v1beta/openai',
       keyVariable: 'GEMINI_API_KEY',
       models: /^gemini-[\w.-]+$/,
@@ -70,22 +66,20 @@ export function services(): Service[] {
     {
       name: 'openrouter',
       label: 'OpenRouter',
-      api: 'openai',
       baseUrl: 'https://openrouter.ai/api/v1',
       keyVariable: 'OPENROUTER_API_KEY',
     },
     {
       name: 'bedrock',
       label: 'Amazon Bedrock',
-      api: 'openai',
       baseUrl: `https://bedrock-mantle.${region}.api.aws/v1`,
       keyVariable: 'AWS_BEARER_TOKEN_BEDROCK',
       urlVariable: 'AWS_BEDROCK_BASE_URL',
       models: /^((us|eu|apac|global)\.)?(meta|openai|mistral|deepseek|qwen|google)\.[\w.:-]+$/,
     },
-    { name: 'ollama', label: 'Ollama', api: 'openai', baseUrl: 'http://localhost:11434/v1' },
-    { name: 'lmstudio', label: 'LM Studio', api: 'openai', baseUrl: 'http://localhost:1234/v1' },
-    { name: 'llamacpp', label: 'llama.cpp', api: 'openai', baseUrl: 'http://localhost:8080/v1' },
+    { name: 'ollama', label: 'Ollama', baseUrl: 'http://localhost:11434/v1' },
+    { name: 'lmstudio', label: 'LM Studio', baseUrl: 'http://localhost:1234/v1' },
+    { name: 'llamacpp', label: 'llama.cpp', baseUrl: 'http://localhost:8080/v1' },
   ]
 }
 

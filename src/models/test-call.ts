@@ -7,14 +7,7 @@ import { askedOf, resolveTarget, samplingOf } from './resolve.ts'
 import type { BaselineSearch, Provider, Reply, Sampling } from './types.ts'
 
 export type TestResult =
-  | {
-      ok: true
-      latencyMs: number
-      reply: string
-      finish: Reply['finish']
-      usage?: Reply['usage']
-      notices: string[]
-    }
+  | ({ ok: true; latencyMs: number; reply: string; notices: string[] } & Pick<Reply, 'finish' | 'usage'>)
   | { ok: false; kind: FaultKind; cause: string; cure: string }
 
 const PROMPT = 'Answer with the one word: ready'
@@ -33,7 +26,7 @@ export async function testModel(
   name: string,
   options: { configPath?: string; search: BaselineSearch },
 ): Promise<TestResult> {
-  if (!BASELINE_NAMES.includes(name)) return testTarget(resolveTarget(name, options.configPath).target)
+  if (!BASELINE_NAMES.includes(name)) return testTarget(resolveTarget(name, options.configPath))
   return timeCall(await baselineModel(name).connect(() => {}, options.search), {}, [])
 }
 

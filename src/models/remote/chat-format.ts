@@ -1,29 +1,15 @@
 import { z } from 'zod'
 import { isRecord } from '../config.ts'
 import type { Reply } from '../types.ts'
-import { Pieces } from './pieces.ts'
-import {
-  cacheKey,
-  DONE,
-  finishOf,
-  markedMessages,
-  NotAReply,
-  optionalCount,
-  optionalText,
-  usageOf,
-  type Assembler,
-  type Format,
-  type Outgoing,
-} from './wire.ts'
+import { DONE, Pieces, type Assembler } from './assembler.ts'
+import { cacheDetails, finishOf, lenient, optionalCount, optionalText, usageOf } from './fields.ts'
+import { cacheKey, markedMessages, NotAReply, type Format, type Outgoing } from './wire.ts'
 
 const partSchema = z.object({
   type: optionalText,
   text: optionalText,
   refusal: optionalText,
-  thinking: z
-    .union([z.string(), z.array(z.object({ text: optionalText }))])
-    .nullish()
-    .catch(undefined),
+  thinking: lenient(z.union([z.string(), z.array(z.object({ text: optionalText }))])),
 })
 type Part = z.infer<typeof partSchema>
 
@@ -34,46 +20,38 @@ const messageSchema = z.object({
   reasoning: optionalText,
 })
 
-const usageSchema = z
-  .object({
-    prompt_tokens: z.number(),
-    completion_tokens: z.number(),
-    total_tokens: optionalCount,
-    prompt_tokens_details: z
-      .object({ cached_tokens: optionalCount, cache_write_tokens: optionalCount })
-      .nullish()
-      .catch(undefined),
-    // DeepSeek's, Moonshot's, and those of gateways to Claude.
-    prompt_cache_hit_tokens: optionalCount,
-    cached_tokens: optionalCount,
-    cache_read_input_tokens: optionalCount,
-    cache_creation_input_tokens: optionalCount,
-  })
-  .nullish()
-  .catch(undefined)
-type Usage = NonNullable<z.infer<typeof usageSchema>>
+const usageSchema = z.object({
+  prompt_tokens: z.number(),
+  completion_tokens: z.number(),
+  total_tokens: optionalCount,
+  prompt_tokens_details: cacheDetails,
+  // DeepSeek's, Moonshot's, and those of gateways to Claude.
+  prompt_cache_hit_tokens: optionalCount,
+  cached_tokens: optionalCount,
+  cache_read_input_tokens: optionalCount,
+  cache_creation_input_tokens: optionalCount,
+})
+type Usage = z.infer<typeof usageSchema>
+
+const choiceSchema = z.object({
+  index: optionalCount,
+  finish_reason: optionalText,
+  error: z.unknown().optional(),
+  message: messageSchema.nullish(),
+  delta: messageSchema.nullish(),
+  text: optionalText,
+  usage: lenient(usageSchema),
+})
 
 /** A whole completion, or one chunk of a stream. */
 const completionSchema = z.object({
   model: optionalText,
   provider: optionalText,
   system_fingerprint: optionalText,
-  choices: z
-    .array(
-      z.object({
-        index: optionalCount,
-        finish_reason: optionalText,
-        error: z.unknown().optional(),
-        message: messageSchema.nullish(),
-        delta: messageSchema.nullish(),
-        text: optionalText,
-        usage: usageSchema,
-      }),
-    )
-    .nullish(),
+  choices: z.array(choiceSchema).nullish(),
   error: z.unknown().optional(),
-  usage: usageSchema,
-  x_groq: z.object({ usage: usageSchema }).nullish().catch(undefined),
+  usage: lenient(usageSchema),
+  x_groq: lenient(z.object({ usage: lenient(usageSchema) })),
 })
 
 function request(outgoing: Outgoing): object {
@@ -147,9 +125,8 @@ function thoughtOf({ thinking, text }: Part): string {
 class ChatAssembler implements Assembler {
   readonly pieces = [new Pieces(), new Pieces()] as const
   #message: Texts = { content: '', reasoning: '', refusal: '' }
-  #model: string | undefined
-  #provider: string | undefined
-  #fingerprint: string | undefined
+  /** As the first chunk that has each gives it. */
+  readonly #names: Record<string, string | undefined> = {}
   #reason = ''
   #usage: Usage | undefined
   /** Counts that came before the finish reason are running ones. */
@@ -187,9 +164,8 @@ class ChatAssembler implements Assembler {
     // A gateway may follow `length` with a `stop` of its own.
     if (choice?.finish_reason && (!this.#reason || this.#reason === 'stop'))
       this.#reason = choice.finish_reason
-    this.#model ||= chunk.model ?? undefined
-    this.#provider ||= chunk.provider ?? undefined
-    this.#fingerprint ||= chunk.system_fingerprint ?? undefined
+    for (const name of ['model', 'provider', 'system_fingerprint'] as const)
+      this.#names[name] ||= chunk[name] ?? undefined
 
     const usage = chunk.usage ?? choice?.usage ?? chunk.x_groq?.usage
     if (usage && usage.prompt_tokens + usage.completion_tokens > 0) {
@@ -201,9 +177,7 @@ class ChatAssembler implements Assembler {
   body(): unknown {
     if (!this.#reason || this.stage === 'open') return undefined
     return {
-      model: this.#model,
-      provider: this.#provider,
-      system_fingerprint: this.#fingerprint,
+      ...this.#names,
       choices: [{ message: this.#message, finish_reason: this.#reason }],
       usage: this.#isUsageFinal || this.#isDone ? this.#usage : undefined,
     }

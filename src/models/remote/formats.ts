@@ -3,7 +3,7 @@ import { messagesFormat } from './messages-format.ts'
 import { responsesFormat } from './responses-format.ts'
 import type { Format, Outgoing, Protocol } from './wire.ts'
 
-const FORMATS: Record<Protocol, Format> = {
+export const FORMATS: Record<Protocol, Format> = {
   chat: chatFormat,
   responses: responsesFormat,
   messages: messagesFormat,
@@ -13,11 +13,6 @@ export const formatOf = ({ protocol = 'chat' }: Outgoing): Format => FORMATS[pro
 
 /** One line of the request file of an OpenAI batch. */
 export function requestLine(key: string, outgoing: Outgoing): string {
-  const format = formatOf(outgoing)
-  return JSON.stringify({
-    custom_id: key,
-    method: 'POST',
-    url: `/v1${format.path}`,
-    body: format.request(outgoing),
-  })
+  const { path, request } = formatOf(outgoing)
+  return JSON.stringify({ custom_id: key, method: 'POST', url: `/v1${path}`, body: request(outgoing) })
 }

@@ -1,48 +1,34 @@
 import { z } from 'zod'
 import { isRecord } from '../config.ts'
 import type { Reply } from '../types.ts'
-import { Pieces } from './pieces.ts'
+import { DONE, Pieces, type Assembler } from './assembler.ts'
+import { finishOf, lenient, optionalCount, optionalText, usageOf } from './fields.ts'
 import { thinkingBudget, thinkingOf } from './thinking.ts'
-import {
-  DONE,
-  finishOf,
-  markedMessages,
-  NotAReply,
-  optionalCount,
-  optionalText,
-  usageOf,
-  type Assembler,
-  type Format,
-  type Outgoing,
-} from './wire.ts'
+import { markedMessages, NotAReply, type Format, type Outgoing } from './wire.ts'
 
 const textsSchema = z.object({ text: z.string().nullish(), thinking: z.string().nullish() })
 const stopSchema = z.object({
   stop_reason: z.string().nullish(),
-  stop_details: z
-    .object({ category: z.string().regex(/^[\w-]{1,60}$/) })
-    .nullish()
-    .catch(undefined),
+  stop_details: lenient(z.object({ category: z.string().regex(/^[\w-]{1,60}$/) })),
 })
 
 const messageSchema = stopSchema.extend({
   content: z.array(textsSchema.extend({ type: z.string() })),
-  usage: z
-    .object({
+  usage: lenient(
+    z.object({
       input_tokens: z.number(),
       output_tokens: z.number(),
       cache_read_input_tokens: optionalCount,
       cache_creation_input_tokens: optionalCount,
-    })
-    .nullish()
-    .catch(undefined),
+    }),
+  ),
 })
 
-const countsSchema = z.record(z.string(), z.unknown()).nullish().catch(undefined)
+const countsSchema = lenient(z.record(z.string(), z.unknown()))
 const eventSchema = z.object({
   type: optionalText,
   error: z.unknown().optional(),
-  message: z.object({ model: optionalText, usage: countsSchema }).nullish().catch(undefined),
+  message: lenient(z.object({ model: optionalText, usage: countsSchema })),
   content_block: textsSchema.nullish(),
   delta: textsSchema.extend(stopSchema.shape).nullish(),
   usage: countsSchema,

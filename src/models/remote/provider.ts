@@ -1,7 +1,7 @@
 import type { BatchApi } from '../batch-api.ts'
 import { isRecord } from '../config.ts'
 import { scrubber, type Credential, type Target } from '../credential.ts'
-import { ProviderError } from '../faults.ts'
+import { onceEach, ProviderError } from '../faults.ts'
 import { inspected } from '../flaws.ts'
 import type { Api } from '../services.ts'
 import type { Provider, Reply, Request, Tokens } from '../types.ts'
@@ -28,13 +28,7 @@ export async function connectRemote(
   const streaming = new Streaming(entry.stream)
   let isOllama = entry.provider === 'ollama'
   const seconds = entry.timeout ?? DEFAULT_TIMEOUT_SECONDS
-
-  const told = new Set<string>()
-  function tellOnce(topic: string, notice: string): void {
-    if (told.has(topic)) return
-    told.add(topic)
-    notify(`${name}: ${notice}`)
-  }
+  const tellOnce = onceEach(name, notify)
 
   function cumulative(usage?: Tokens): NotAReply {
     streaming.sawCumulative()
@@ -91,8 +85,8 @@ export async function connectRemote(
       if (notice) tellOnce(label, notice)
       reply.adaptations = [...(reply.adaptations ?? []), label]
     }
-    const conditions = { limit: sent.maxTokens, loweredBy: sent.loweredBy, context: contextLength }
-    return inspected(sent.model, request, reply, conditions)
+    const limits = { limit: sent.maxTokens, loweredBy: sent.loweredBy, context: contextLength }
+    return inspected(sent.model, request, reply, limits)
   }
 
   return {
@@ -102,7 +96,7 @@ export async function connectRemote(
       for (;;) {
         const outcome = await exchange(outgoing, signal)
         if (!(outcome instanceof ProviderError)) {
-          const ollama = isOllama ? await import('./ollama.ts') : undefined
+          const ollama = isOllama ? await import('./offered.ts') : undefined
           return annotate(request, outgoing, outcome, await ollama?.ollamaContext(options, outgoing.model))
         }
         // An attempt that may be charged must reach the budget before another is made.
@@ -114,7 +108,7 @@ export async function connectRemote(
     },
     async batches(): Promise<BatchApi<Outgoing>> {
       const { connectBatches } = await import('./batch/index.ts')
-      return connectBatches(options, { context, annotate })
+      return connectBatches(options, context, annotate)
     },
   }
 }

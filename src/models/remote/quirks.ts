@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { unlessFault } from '../../base/errors.ts'
 import { PrivateFile } from '../../files/private-file.ts'
 import type { Target } from '../credential.ts'
 
@@ -32,18 +33,11 @@ export function loadQuirks(target: Target): Quirks {
 }
 
 export function saveQuirks(target: Target, quirks: Quirks): void {
-  try {
-    file.write(freshRecords().set(idOf(target), { learnedAt: Date.now(), lessons: quirks }))
-  } catch {
-    // A batch's paid replies must still be collected, and finding a quirk again costs no money.
-  }
+  // A batch's paid replies must still be collected, and finding a quirk again costs no money.
+  unlessFault(() => file.write(freshRecords().set(idOf(target), { learnedAt: Date.now(), lessons: quirks })))
 }
 
 function freshRecords(): Map<string, z.infer<typeof recordSchema>> {
-  try {
-    const records = [...file.read()]
-    return new Map(records.filter(([, { learnedAt }]) => Date.now() - learnedAt < KEPT_MS))
-  } catch {
-    return new Map()
-  }
+  const records = [...(unlessFault(() => file.read()) ?? [])]
+  return new Map(records.filter(([, { learnedAt }]) => Date.now() - learnedAt < KEPT_MS))
 }

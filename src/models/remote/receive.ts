@@ -1,7 +1,8 @@
 import { ReadableStream } from 'node:stream/web'
 import { Stream } from '@anthropic-ai/sdk/core/streaming'
 import { messageOf } from '../../base/errors.ts'
-import { NoFinishReason, NotAReply, Oversized, parseBody, type Assembler } from './wire.ts'
+import type { Assembler } from './assembler.ts'
+import { NoFinishReason, NotAReply, Oversized, parseBody } from './wire.ts'
 
 const LONGEST_TICK_MS = 1000
 /** A tick that is this late means that the process was not running. */

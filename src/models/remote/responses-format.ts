@@ -1,19 +1,9 @@
 import { z } from 'zod'
 import { isRecord } from '../config.ts'
 import type { Reply } from '../types.ts'
-import { Pieces } from './pieces.ts'
-import {
-  cacheKey,
-  DONE,
-  finishOf,
-  NotAReply,
-  optionalCount,
-  optionalText,
-  usageOf,
-  type Assembler,
-  type Format,
-  type Outgoing,
-} from './wire.ts'
+import { DONE, Pieces, type Assembler } from './assembler.ts'
+import { cacheDetails, finishOf, lenient, optionalCount, optionalText, usageOf } from './fields.ts'
+import { cacheKey, NotAReply, type Format, type Outgoing } from './wire.ts'
 
 const partsSchema = z.array(z.object({ text: optionalText, refusal: optionalText })).nullish()
 
@@ -29,20 +19,16 @@ type Item = z.infer<typeof itemSchema>
 const responseSchema = z.object({
   status: optionalText,
   error: z.unknown().optional(),
-  incomplete_details: z.object({ reason: optionalText }).nullish().catch(undefined),
+  incomplete_details: lenient(z.object({ reason: optionalText })),
   output: z.array(itemSchema),
-  usage: z
-    .object({
+  usage: lenient(
+    z.object({
       input_tokens: z.number(),
       output_tokens: z.number(),
       total_tokens: optionalCount,
-      input_tokens_details: z
-        .object({ cached_tokens: optionalCount, cache_write_tokens: optionalCount })
-        .nullish()
-        .catch(undefined),
-    })
-    .nullish()
-    .catch(undefined),
+      input_tokens_details: cacheDetails,
+    }),
+  ),
 })
 
 function request(outgoing: Outgoing): object {

@@ -1,15 +1,15 @@
 import { z } from 'zod'
 import { hashOf } from '../../base/hash.ts'
-import type { EndedBatch, Intent } from '../batch-api.ts'
-import type { Conditions } from '../flaws.ts'
+import type { BatchApi, EndedBatch } from '../batch-api.ts'
+import type { Limits } from '../flaws.ts'
 import type { Reply, Request, Tokens } from '../types.ts'
-import type { Pieces } from './pieces.ts'
+import type { Assembler } from './assembler.ts'
 
 /** OpenAI's chat completions, OpenAI's Responses API, or Anthropic's messages. */
 export type Protocol = 'chat' | 'responses' | 'messages'
 
 /** A request after adaptation, ready to be spelled in one protocol. */
-export interface Outgoing extends Request, Pick<Conditions, 'loweredBy'> {
+export interface Outgoing extends Request, Pick<Limits, 'loweredBy'> {
   model: string
   maxTokens: number
   limitField: 'max_tokens' | 'max_completion_tokens'
@@ -25,24 +25,7 @@ export interface Outgoing extends Request, Pick<Conditions, 'loweredBy'> {
   isThinkingFixed?: boolean
 }
 
-/** Builds, from a stream's events, the body that the server would have sent in one piece. */
-export interface Assembler {
-  /** Throws `NotAReply` at an event that reports a fault, or that cannot be read. */
-  take(event: unknown): void
-  /** Grows as the model writes. Events that only keep the connection open add nothing. */
-  readonly size: number
-  /** Of the answer, and of the reasoning. */
-  readonly pieces: readonly Pieces[]
-  /** Once `finished`, the reply is whole, and at most its token counts are to come. */
-  readonly stage: 'open' | 'finished' | 'closed'
-  /** Undefined unless the reply is whole. */
-  body(): unknown
-}
-
 export const WORKSPACE_HEADER = 'anthropic-workspace-id'
-
-/** The data of the event that closes a stream of chat completions. */
-export const DONE = '[DONE]'
 
 /** How one protocol spells requests and replies. */
 export interface Format {
@@ -52,11 +35,8 @@ export interface Format {
   read(body: unknown): Reply
 }
 
-const optionalName = z
-  .string()
-  .regex(/^\P{Cc}{1,500}$/u)
-  .optional()
-  .catch(undefined)
+const NAME = /^\P{Cc}{1,500}$/u
+const optionalName = z.string().regex(NAME).optional().catch(undefined)
 const namedSchema = z.object({ model: optionalName, provider: optionalName })
 
 /** The reply in a body, with the model that the server names, which all protocols do in one field. */
@@ -102,31 +82,6 @@ export class Oversized extends NotAReply {}
 /** The server closed its stream in good order, but never said that the reply was complete. */
 export class NoFinishReason extends NotAReply {}
 
-// Compatible servers differ in all that is optional, and a paid reply must not be lost over it.
-export const optionalText = z.string().nullish().catch(undefined)
-export const optionalCount = z.number().nullish().catch(undefined)
-
-// Gateways pass on the words of whoever is behind them, so any reason can come in any protocol.
-const CUT_OFF = /^(length|max_(output_)?tokens|model_length|model_context_window_exceeded|pause_turn)$/i
-const REFUSED =
-  /^(content_filter|refusal|safety|sensitive|recitation|prohibited_content|blocklist|spii|guardrail_intervened)/i
-const BROKEN_OFF = /^(error|network_error|abort|insufficient_system_resource|schema_enforcement_failed)$/i
-
-/** Throws `NotAReply` where the reason is a fault of the server's. */
-export function finishOf(reason: string): Reply['finish'] {
-  if (BROKEN_OFF.test(reason)) throw new NotAReply('broke off its reply', reason)
-  return REFUSED.test(reason) ? 'refused' : CUT_OFF.test(reason) ? 'cut-off' : 'stop'
-}
-
-export function usageOf(
-  input: number,
-  output: number,
-  cachedInput: number,
-  cacheWrite: number,
-): NonNullable<Reply['usage']> {
-  return { input, output, ...(cachedInput > 0 && { cachedInput }), ...(cacheWrite > 0 && { cacheWrite }) }
-}
-
 /** Claude caches only up to a mark. The next turn reads that far, at a fraction of the price. */
 export function markedMessages({ messages, cache }: Pick<Outgoing, 'messages' | 'cache'>): object[] {
   if (cache !== 'mark') return messages
@@ -148,17 +103,12 @@ export function cacheKey({ messages, cache }: Outgoing): { prompt_cache_key?: st
 export const CLOCK_SLACK_MS = 26 * 3_600_000
 
 /** One API's spelling of batches. It rejects with the SDK's errors. */
-export interface BatchWire {
-  mostCalls: number
-  submit(intent: Intent, calls: { key: string; sent: Outgoing }[], signal: AbortSignal): Promise<string>
-  candidates(intent: Intent, signal: AbortSignal): Promise<string[]>
+export interface BatchWire extends Pick<BatchApi<Outgoing>, 'mostCalls' | 'submit' | 'candidates'> {
   /** Once the batch has ended, the ways to fetch its files of results. */
-  poll(
-    id: string,
-    signal: AbortSignal,
-  ): Promise<{ fault?: EndedBatch['fault']; files: Download[] } | undefined>
+  poll(id: string, signal: AbortSignal): Promise<EndedFiles | undefined>
 }
 
+type EndedFiles = Pick<EndedBatch, 'fault'> & { files: Download[] }
 export type Download = (signal: AbortSignal) => Promise<Response>
 
 /** The SDKs return whatever body a server sends. */

@@ -1,4 +1,5 @@
 import type Anthropic from '@anthropic-ai/sdk'
+import { sumOf } from '../../../base/lists.ts'
 import { anthropicClient, versionHeader } from '../anthropic.ts'
 import { messagesFormat } from '../messages-format.ts'
 import type { ClientOptions } from '../transport.ts'
@@ -27,10 +28,7 @@ export function anthropicBatches(options: ClientOptions): BatchWire {
       for await (const batch of client.messages.batches.list({ limit: 100 }, { signal })) {
         const gap = Date.parse(batch.created_at) - intent.createdAt
         if (gap < -CLOCK_SLACK_MS) break
-        const size = Object.values(batch.request_counts).reduce(
-          (sum: number, count: number) => sum + count,
-          0,
-        )
+        const size = sumOf(Object.values(batch.request_counts), (count: number) => count)
         if (size === intent.size) found.push({ id: batch.id, gap: Math.abs(gap) })
       }
       return found.toSorted((a, b) => a.gap - b.gap).map(({ id }) => id)

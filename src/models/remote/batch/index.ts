@@ -11,14 +11,10 @@ import { outcomeOf, resultSchema } from './results.ts'
 const QUERY_MS = 120_000
 const TRANSFER_MS = 3_600_000
 
-interface Connection {
-  context: FaultContext
-  annotate: (request: Request, sent: Outgoing, reply: Reply) => Reply
-}
-
 export async function connectBatches(
   options: ClientOptions,
-  { context, annotate }: Connection,
+  context: FaultContext,
+  annotate: (request: Request, sent: Outgoing, reply: Reply) => Reply,
 ): Promise<BatchApi<Outgoing>> {
   const wire =
     context.target.endpoint.api === 'anthropic'
@@ -53,17 +49,15 @@ export async function connectBatches(
           // To pass over a line that was cut off or replaced would lose a paid reply.
           const result = resultSchema.safeParse(body).data
           if (!result) throw new NotAReply('sent something that is not a result', body)
-          yield { key: result.custom_id, outcome: classified(outcomeOf(result)) }
+          const outcome = outcomeOf(result)
+          const isFree = !(outcome instanceof NotAReply)
+          const key = result.custom_id
+          yield { key, outcome: 'text' in outcome ? outcome : classify(outcome, { ...context, isFree }) }
         }
       }
     } catch (error) {
       failWith(signal)(error)
     }
-  }
-
-  function classified(outcome: ReturnType<typeof outcomeOf>): BatchResult['outcome'] {
-    if ('text' in outcome) return outcome
-    return classify(outcome, { ...context, isFree: !(outcome instanceof NotAReply) })
   }
 
   return {

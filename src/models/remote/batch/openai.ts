@@ -15,13 +15,8 @@ export function openaiBatches(options: ClientOptions): BatchWire {
     async submit(intent, calls, signal) {
       const form = new FormData()
       form.set('purpose', 'batch')
-      form.set(
-        'file',
-        new File(
-          calls.map(({ key, sent }) => `${requestLine(key, sent)}\n`),
-          `${intent.id}.jsonl`,
-        ),
-      )
+      const lines = calls.map(({ key, sent }) => `${requestLine(key, sent)}\n`)
+      form.set('file', new File(lines, `${intent.id}.jsonl`))
       // undici's fetch does not know Node's FormData, so the form is encoded here.
       const encoded = new Response(form)
       const file = await client.post<OpenAI.FileObject>('/files', {

@@ -1,9 +1,7 @@
 import { z } from 'zod'
 import { isRecord } from '../../config.ts'
 import type { Reply } from '../../types.ts'
-import { chatFormat } from '../chat-format.ts'
-import { messagesFormat } from '../messages-format.ts'
-import { responsesFormat } from '../responses-format.ts'
+import { FORMATS } from '../formats.ts'
 import { NotAReply, replyIn } from '../wire.ts'
 
 /** A line of either API's file of results. */
@@ -19,7 +17,7 @@ export const resultSchema = z
   .refine(({ response, error, result }) => response || error || result, 'holds neither a reply nor an error.')
 
 /** A request that the provider did not run, with the fields of an SDK's error. */
-export interface NotRun {
+interface NotRun {
   status?: number
   error: unknown
 }
@@ -36,11 +34,8 @@ const STATUSES: Record<string, number> = {
 
 const typedError = z.object({ error: z.object({ type: z.string() }) })
 
-export function outcomeOf({
-  response,
-  error,
-  result,
-}: z.infer<typeof resultSchema>): Reply | NotRun | NotAReply {
+export function outcomeOf(line: z.infer<typeof resultSchema>): Reply | NotRun | NotAReply {
+  const { response, error, result } = line
   if (result && result.type !== 'succeeded') {
     const type = typedError.safeParse(result.error).data?.error.type ?? ''
     return { status: STATUSES[type], error: result.error ?? `the request was ${result.type}` }
@@ -50,8 +45,8 @@ export function outcomeOf({
     return { status: status === 200 ? undefined : status, error: error || response?.body || 'no reason' }
   try {
     const body = result ? result.message : response?.body
-    const format = result ? messagesFormat : isRecord(body) && 'output' in body ? responsesFormat : chatFormat
-    return { ...replyIn(body, format), batched: true }
+    const protocol = result ? 'messages' : isRecord(body) && 'output' in body ? 'responses' : 'chat'
+    return { ...replyIn(body, FORMATS[protocol]), batched: true }
   } catch (fault) {
     if (fault instanceof NotAReply) return fault
     throw fault

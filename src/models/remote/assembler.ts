@@ -1,3 +1,20 @@
+/** Builds, from a stream's events, the body that the server would have sent in one piece. */
+export interface Assembler {
+  /** Throws `NotAReply` at an event that reports a fault, or that cannot be read. */
+  take(event: unknown): void
+  /** Grows as the model writes. Events that only keep the connection open add nothing. */
+  readonly size: number
+  /** Of the answer, and of the reasoning. */
+  readonly pieces: readonly Pieces[]
+  /** Once `finished`, the reply is whole, and at most its token counts are to come. */
+  readonly stage: 'open' | 'finished' | 'closed'
+  /** Undefined unless the reply is whole. */
+  body(): unknown
+}
+
+/** The data of the event that closes a stream of chat completions. */
+export const DONE = '[DONE]'
+
 /** No model writes so many tokens in a row that each begin with the whole of the one before. */
 const BEYOND_DOUBT = 5
 
