@@ -17,21 +17,15 @@ export type FaultKind =
 
 export const stopsModel = (kind: FaultKind): boolean => STOPPING.some((one) => one === kind)
 
-interface FaultDetails {
-  status?: number
-  /** The provider's own words, of those in the message. */
-  said?: string
-  retryAfterMs?: number
-  /** What the user can do about it, as a sentence. */
-  cure?: string
+interface FaultDetails extends Partial<
+  Pick<ProviderError, 'status' | 'said' | 'retryAfterMs' | 'cure' | 'usage'>
+> {
   /** The provider has said that it did not run the request. */
   isFree?: boolean
   /** The model had begun to write. */
   hasRun?: boolean
   /** The model may have written to its token limit. */
   isCostly?: boolean
-  /** What the provider counted for it. */
-  usage?: Tokens
 }
 
 const GATEWAY_TIMEOUTS = [504, 524]
@@ -40,25 +34,25 @@ const GATEWAY_TIMEOUTS = [504, 524]
 export class ProviderError extends Fault {
   override readonly name = 'ProviderError'
   readonly kind: FaultKind
-  readonly status: number | undefined
+  readonly status?: number
+  /** The provider's own words, of those in the message. */
   readonly said: string
-  readonly retryAfterMs: number | undefined
-  readonly cure: string | undefined
+  readonly retryAfterMs?: number
+  /** What the user can do about it, as a sentence. */
+  readonly cure?: string
+  /** What the provider counted for it. */
+  readonly usage?: Tokens
   /** The request may have run, and only its reply been lost. */
   readonly mayBeCharged: boolean
   /** It may have been charged in full, and another try may well end the same way. */
   readonly isCostly: boolean
-  readonly usage: Tokens | undefined
 
   constructor(kind: FaultKind, message: string, details: FaultDetails = {}) {
     super(message)
+    const { said = message, isFree, hasRun = false, isCostly = false, ...facts } = details
+    const { status } = Object.assign(this, facts)
     this.kind = kind
-    this.status = details.status
-    this.said = details.said ?? message
-    this.retryAfterMs = details.retryAfterMs
-    this.cure = details.cure
-    this.usage = details.usage
-    const { status, isFree, hasRun = false, isCostly = false } = details
+    this.said = said
     const isLate = kind === 'timeout' || GATEWAY_TIMEOUTS.includes(status ?? 0)
     this.mayBeCharged = !isFree && (hasRun || isLate || (kind === 'transient' && status === undefined))
     this.isCostly = this.mayBeCharged && (isLate || isCostly)

@@ -6,6 +6,7 @@ import { parseEntry, type ModelEntry } from './config.ts'
 import { checkKey } from './credential.ts'
 import { endpointOf } from './endpoint.ts'
 import { deleteKey, keyFile, storeKey } from './key-store.ts'
+import type { ModelIdentity } from './types.ts'
 
 const recordSchema = z.object({
   entry: z.record(z.string(), z.unknown()),
@@ -95,4 +96,14 @@ function checkName(name: string): void {
 
 export function serverOf(name: string, entry: ModelEntry): string | undefined {
   return unlessFault(() => new URL(endpointOf(entry, entry.model ?? name, name).url).origin)
+}
+
+/** The other names under which the user lets a model answer, kept for models with no config entry to hold them. */
+const accepted = new PrivateFile('accepted-names.json', z.array(z.string()))
+const idOf = (identity: ModelIdentity): string => Object.values(identity).join(' ')
+
+export const acceptedNames = (identity: ModelIdentity): string[] => accepted.read().get(idOf(identity)) ?? []
+
+export function setAcceptedNames(identity: ModelIdentity, names: string[]): void {
+  accepted.set(idOf(identity), [...new Set(names)])
 }

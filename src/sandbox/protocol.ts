@@ -13,8 +13,7 @@ export function deadlineMilliseconds({ scoring, timeoutSeconds }: Job): number {
 /** A line to a worker: the deadline, a space, and the job, which only the guest parses. */
 export function requestLine(job: Job): string {
   const { code, inputs, scoring, trace, script } = job
-  const text = JSON.stringify({ code, inputs, scoring, trace, script })
-  return `${deadlineMilliseconds(job)} ${text}`
+  return `${deadlineMilliseconds(job)} ${JSON.stringify({ code, inputs, scoring, trace, script })}`
 }
 
 export function splitRequest(line: string): { deadline: number; job: string } {

@@ -8,7 +8,7 @@ import { studySummaries, type StudySummary } from '../engine/results/study-resul
 import { importFiles } from '../engine/transfer/import.ts'
 import { removeStudy } from '../engine/transfer/remove.ts'
 import { check } from '../files/schema.ts'
-import { acceptedNames, setAcceptedNames } from '../models/accepted-names.ts'
+import { acceptedNames, setAcceptedNames } from '../models/saved.ts'
 import { SCORINGS } from '../sandbox/types.ts'
 import { findStudy, listStudies, renameStudy } from '../store/studies.ts'
 import { createRouter, procedure } from './trpc.ts'
