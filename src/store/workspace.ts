@@ -1,4 +1,13 @@
-import * as fs from 'node:fs'
+import {
+  accessSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  realpathSync,
+  rmSync,
+  statfsSync,
+  statSync,
+} from 'node:fs'
 import { dirname } from 'node:path'
 import Database from 'better-sqlite3'
 import { inputError, messageOf, RulelabError, systemCodeOf, workspaceError } from '../base/errors.ts'
@@ -25,7 +34,7 @@ export class Workspace {
   constructor(path: string, { migrations = MIGRATIONS, isTemporary = false } = {}) {
     let database: Database.Database | undefined
     try {
-      fs.mkdirSync(dirname(path), { recursive: true })
+      mkdirSync(dirname(path), { recursive: true })
       refuseReadOnly(path)
       refuseCompanion(path)
       refuseSecondName(path)
@@ -37,7 +46,7 @@ export class Workspace {
     }
     this.#database = database
     this.#transaction = database.transaction((work: () => unknown) => work())
-    this.path = fs.realpathSync(path)
+    this.path = realpathSync(path)
     noteOpened(this, this.path)
     if (!isTemporary) this.#compress()
   }
@@ -46,7 +55,7 @@ export class Workspace {
   #compress(): void {
     try {
       packOldRows(this)
-      if (!this.upgradeNotice || !hasRoomFor(this.path, 2 * fs.statSync(this.path).size)) return
+      if (!this.upgradeNotice || !hasRoomFor(this.path, 2 * statSync(this.path).size)) return
       this.run('VACUUM')
       this.get('PRAGMA wal_checkpoint(TRUNCATE)')
     } catch (error) {
@@ -56,7 +65,7 @@ export class Workspace {
 
   /** Opens a workspace to read results from, so that a mistyped path does not leave an empty file behind. */
   static existing(path: string): Workspace {
-    if (fs.existsSync(path)) return new Workspace(path)
+    if (existsSync(path)) return new Workspace(path)
     throw inputError(
       `There is no workspace at ${path} yet. Run a study first (try "rulelab demo"), or name another with --workspace.`,
     )
@@ -175,7 +184,7 @@ export class Workspace {
 
 function isWritable(path: string): boolean {
   try {
-    fs.accessSync(path, fs.constants.W_OK)
+    accessSync(path, constants.W_OK)
     return true
   } catch {
     return false
@@ -184,7 +193,7 @@ function isWritable(path: string): boolean {
 
 /** SQLite would open it all the same, and leave read-only files beside it that outlast the cure. */
 function refuseReadOnly(path: string): void {
-  if (fs.existsSync(path) && !isWritable(path)) throw workspaceError(`The workspace ${path} ${READ_ONLY}`)
+  if (existsSync(path) && !isWritable(path)) throw workspaceError(`The workspace ${path} ${READ_ONLY}`)
 }
 
 /** SQLite would take an empty log or lease for a new database. */
@@ -198,7 +207,7 @@ function refuseCompanion(path: string): void {
  * one in use. Of any other, nothing tells whether a log lies elsewhere.
  */
 export function refuseSecondName(path: string): void {
-  if (isHardLinked(path) && isWritable(path) && !fs.existsSync(`${fs.realpathSync(path)}-wal`))
+  if (isHardLinked(path) && isWritable(path) && !existsSync(`${realpathSync(path)}-wal`))
     throw workspaceError(
       `The workspace ${path} has a second name (a hard link), and using both would lose replies. ` +
         'Use the name that has a -wal file beside it. If none has, remove the other name, or work on a copy.',
@@ -209,15 +218,15 @@ const SPARE_BYTES = 16e6
 
 /** Whether the disk of a file can take so many more bytes. */
 function hasRoomFor(path: string, bytes: number): boolean {
-  const { bavail, bsize } = fs.statfsSync(dirname(path))
+  const { bavail, bsize } = statfsSync(dirname(path))
   return bavail * bsize > bytes + SPARE_BYTES
 }
 
 /** A migration is one commit, so it is safe without a copy. That only lets the user go back to the older Rulelab. */
 function backUp(database: Database.Database, path: string, version: number): string {
   const backup = `${path}.format-${version}.backup`
-  fs.rmSync(backup, { force: true })
-  if (!hasRoomFor(path, fs.statSync(path).size))
+  rmSync(backup, { force: true })
+  if (!hasRoomFor(path, statSync(path).size))
     return `The disk has no room for a copy in format ${version}, so none is kept.`
   database.prepare('VACUUM INTO ?').run(backup)
   return `Its copy in format ${version}, which you may delete, is ${backup}.`
