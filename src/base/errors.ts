@@ -43,6 +43,11 @@ export const inputError = errorWith('input')
 export const workspaceError = errorWith('workspace')
 export const sandboxError = errorWith('sandbox')
 
+/** Says what failed, the system's reason and what to do next. A fault that is worded already stays as it is. */
+export function explained(error: unknown, what: string, next: string): RulelabError {
+  return error instanceof RulelabError ? error : inputError(`${what} (${messageOf(error)}). ${next}`, error)
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Fault ? error.withTerms : error instanceof Error ? error.message : String(error)
 }

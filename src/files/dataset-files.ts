@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs'
 import { basename, dirname, extname } from 'node:path'
-import { inputError, messageOf, RulelabError } from '../base/errors.ts'
+import { explained, inputError } from '../base/errors.ts'
 import { writeFile, writeWhole } from '../base/disk.ts'
 import { isUrl } from './download.ts'
 
@@ -52,10 +52,10 @@ export function writeFiles([first, ...others]: NewFile[]): void {
       writeFiles(others)
     })
   } catch (error) {
-    if (error instanceof RulelabError) throw error
-    throw inputError(
-      `${path}: the file cannot be written (${messageOf(error)}). Check the folder's permissions and free space.`,
+    throw explained(
       error,
+      `${path}: the file cannot be written`,
+      "Check the folder's permissions and free space.",
     )
   }
 }

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto'
 import { join } from 'node:path'
 import { unescape } from 'node:querystring'
-import { inputError, messageOf, RulelabError } from '../base/errors.ts'
+import { explained, inputError } from '../base/errors.ts'
 import { isLoopbackHost } from '../base/loopback.ts'
 import { decodeText, MAX_FILE_BYTES, readBytes } from './text-file.ts'
 
@@ -36,12 +36,8 @@ export async function download(given: string, { isPage = false } = {}): Promise<
     }
     return Buffer.concat(chunks)
   } catch (error) {
-    if (error instanceof RulelabError) throw error
-    const cause = messageOf(error instanceof Error ? (error.cause ?? error) : error)
-    throw inputError(
-      `${address} cannot be fetched (${cause}). Check the connection, or use a copy on disk.`,
-      error,
-    )
+    const cause = error instanceof Error ? (error.cause ?? error) : error
+    throw explained(cause, `${address} cannot be fetched`, 'Check the connection, or use a copy on disk.')
   } finally {
     await dispatcher.destroy()
   }

@@ -136,7 +136,7 @@ export function parseValue(text: string): Value {
   return value
 }
 
-/** Fields that hold Python values in Rulelab's files and in the research scripts'. */
+/** Fields that hold Python values in Rulelab's files and in the references'. */
 const VALUE_FIELDS = new Set(['input', 'output', 'res'])
 
 /** Ordinary JavaScript data, except that the fields named above keep their exact `Value`. */
@@ -164,24 +164,16 @@ export function valueToJson(value: Value): string {
   return `{${value.dict.map(([key, member]) => `${JSON.stringify(str(key))}: ${valueToJson(member)}`).join(', ')}}`
 }
 
-class Float {
-  readonly value: Value
-
-  constructor(number: number) {
-    this.value = floatValue(number)
-  }
-}
+const FLOAT = Symbol('float')
 
 /** Has `dataToJson` write a number as Python writes a float: `1.0`, not `1`. */
-export function asFloat(number: number): object {
-  return new Float(number)
-}
+export const asFloat = (number: number): object => ({ [FLOAT]: number })
 
 /** The inverse of `toData`: one line of a JSON Lines file. */
 export function dataToJson(data: unknown): string {
-  if (data instanceof Float) return valueToJson(data.value)
   if (Array.isArray(data)) return `[${data.map(dataToJson).join(', ')}]`
   if (data === null || typeof data !== 'object') return JSON.stringify(data)
+  if (FLOAT in data) return valueToJson(floatValue(Number(data[FLOAT])))
   const fields = Object.entries(data)
     .filter(([, field]) => field !== undefined)
     .map(

@@ -1,7 +1,7 @@
 import { createHash, hash } from 'node:crypto'
 import { accessSync, constants, existsSync, mkdirSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { inputError, messageOf, systemCodeOf } from '../base/errors.ts'
+import { explained, systemCodeOf } from '../base/errors.ts'
 import {
   chunksOf,
   refuseToReplaceDatabase,
@@ -27,7 +27,7 @@ export interface OutputFile {
 
 const PIECE_CHARACTERS = 65_536
 
-/** A name that every system accepts, with a slash spelt as the research scripts spell it. */
+/** A name that every system accepts, with a slash spelt as the references spell it. */
 export function safeFileName(name: string): string {
   return name.replaceAll('/', '__').replace(/[\\:*?"<>|\p{Cc}]/gu, '-')
 }
@@ -39,10 +39,7 @@ export function prepareFolder(folder: string): void {
     mkdirSync(folder, { recursive: true })
     accessSync(folder, constants.W_OK)
   } catch (error) {
-    throw inputError(
-      `${folder}: Rulelab cannot write there (${messageOf(error)}). Name another folder.`,
-      error,
-    )
+    throw explained(error, `${folder}: Rulelab cannot write there`, 'Name another folder.')
   }
 }
 
@@ -80,10 +77,7 @@ export function writeFiles(folder: string, files: OutputFile[], notify: (notice:
       })
     } catch (error) {
       if (!systemCodeOf(error)?.startsWith('E')) throw error
-      throw inputError(
-        `${path} cannot be written (${messageOf(error)}). The results are safe in the workspace.`,
-        error,
-      )
+      throw explained(error, `${path} cannot be written`, 'The results are safe in the workspace.')
     }
     return [path]
   })
@@ -140,6 +134,6 @@ export function writeOut(path: string, content: string | Uint8Array): void {
   try {
     writeFile(path, content)
   } catch (error) {
-    throw inputError(`${path} cannot be written (${messageOf(error)}). Name another file.`, error)
+    throw explained(error, `${path} cannot be written`, 'Name another file.')
   }
 }

@@ -18,7 +18,7 @@ const KINDS: Record<string, string> = {
   string: 'text',
 }
 
-/** Words zod's findings for people. A schema's own message comes first, and should start with a verb too. */
+/** Words zod's issues for people. A schema's own message comes first, and should start with a verb too. */
 const explain: z.core.$ZodErrorMap = (issue) => {
   if (issue.input === undefined) return 'is missing. Add it.'
   switch (issue.code) {

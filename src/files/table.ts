@@ -1,5 +1,5 @@
 import { parse } from 'csv-parse/sync'
-import { inputError, messageOf, RulelabError } from '../base/errors.ts'
+import { explained, inputError } from '../base/errors.ts'
 import { rowCounter } from './row-limit.ts'
 
 export interface Line<Cell = string> {
@@ -49,6 +49,12 @@ export function damageTo(cell: string, { takesDates = false } = {}): string | un
   return undefined
 }
 
+/** An error in the place of a spoilt cell, as a workbook has it. */
+export function undamaged(cell: string, options?: { takesDates: boolean }): string | Error {
+  const damage = damageTo(cell, options)
+  return damage ? new Error(damage) : cell
+}
+
 /** Blank lines, of which a spreadsheet may save a million, are left out. */
 export function splitLines(text: string, delimiter: string, name: string): Line[] {
   const lines: Line[] = []
@@ -93,11 +99,7 @@ export function parseTable(text: string, name: string, columns: Columns): TableR
   try {
     lines = splitLines(text, delimiter, name)
   } catch (error) {
-    if (error instanceof RulelabError) throw error
-    throw inputError(
-      `${name}: the table cannot be read (${messageOf(error)}). Check its quotation marks.`,
-      error,
-    )
+    throw explained(error, `${name}: the table cannot be read`, 'Check its quotation marks.')
   }
   return underHeader(lines, (number) => `${name}, line ${number}`, columns)
 }

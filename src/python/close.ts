@@ -47,14 +47,8 @@ function numberOf(value: Value): number | undefined {
 
 function membersOf(value: Value): Value[] | undefined {
   if (value === null || typeof value !== 'object') return undefined
-  if (Array.isArray(value)) return value
-  return 'tuple' in value
-    ? value.tuple
-    : 'set' in value
-      ? value.set
-      : 'dict' in value
-        ? value.dict
-        : undefined
+  // A tuple, a set and a dict each keep theirs in their only field.
+  return Array.isArray(value) ? value : Object.values(value).find(Array.isArray)
 }
 
 function without(members: Value[], others: Value[]): Value[] {

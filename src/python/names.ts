@@ -13,7 +13,7 @@ export interface Names {
   runs: Set<string>
 }
 
-export interface Signature {
+interface Signature {
   name: string
   /** Whether it takes one input, which it does not call, and returns a value. */
   mapsInput: boolean
