@@ -9,7 +9,7 @@ import { evidenceOf, type Answer, type Board, type Evidence, type Item, type Jud
 
 threadTasks({ courseOfGame })
 
-export interface Occam {
+interface Occam {
   /** Characters of the lambda's body, without white space or needless brackets. */
   length: number
   /** Arithmetic, comparisons, `and`, `or`, `not`, conditionals and calls. */
@@ -28,6 +28,7 @@ export interface GameAnalysis extends Course {
 const DEADLINE_SECONDS = 5
 
 const measuredSchema = z.tuple([z.int(), z.int(), z.array(z.boolean().nullable())])
+type Measured = z.infer<typeof measuredSchema>
 
 /** With `threads`, the work that grows with the game's text stays off this thread. */
 export async function analyseGame(
@@ -39,40 +40,30 @@ export async function analyseGame(
 ): Promise<GameAnalysis> {
   const evidence = evidenceOf(answer)
   const replies = answer.turns.map(({ reply }) => reply)
+  const places = [...evidence.keys()].filter((place) => isOnBoard(board, evidence[place]!.input))
+  const inputs = places.map((place) => evidence[place]!.input)
   const guess = judgement?.verdict === 'invalid' ? null : answer.guess
   const [course, measured] = await Promise.all([
     threads?.run(courseOfGame, board, evidence, replies) ?? courseOfGame(board, evidence, replies),
-    guess === null ? null : measure(guess, board, evidence, sandbox),
+    guess === null ? null : measure(guess, inputs, sandbox),
   ])
   if (!measured) return { ...course, contradicted: [], occam: null }
-  const { contradicted, ...size } = measured
-  return { ...course, contradicted, occam: { ...size, sizeRatio: judgement?.sizeRatio ?? null } }
+  const [length, operators, results] = measured
+  const contradicted = places.filter((place, i) => results[i] !== evidence[place]!.result)
+  return { ...course, contradicted, occam: { length, operators, sizeRatio: judgement?.sizeRatio ?? null } }
 }
 
 /** The guess computes exactly, as the oracle did. Where it raises it disagrees, as before the judge. */
-async function measure(
-  guess: string,
-  board: Board,
-  evidence: Evidence[],
-  sandbox: Sandbox,
-): Promise<{ length: number; operators: number; contradicted: number[] } | null> {
-  const places = [...evidence.keys()].filter((place) => isOnBoard(board, evidence[place]!.input))
+async function measure(guess: string, inputs: string[][], sandbox: Sandbox): Promise<Measured | undefined> {
   // One case for all the tests, since each case pays for a namespace of its own.
   const [outcome] = await sandbox.run({
     code: `${program('oracle')}\n${program('analyse')}`,
     evaluates: guess,
-    inputs: [[guess, places.map((place) => evidence[place]!.input)]],
+    inputs: [[guess, inputs]],
     scoring: 'standard',
     timeoutSeconds: DEADLINE_SECONDS,
   })
-  const { data } = measuredSchema.safeParse(outcome?.status === 'ok' && outcome.value)
-  if (!data) return null
-  const [length, operators, results] = data
-  return {
-    length,
-    operators,
-    contradicted: places.filter((place, i) => results[i] !== evidence[place]!.result),
-  }
+  return measuredSchema.safeParse(outcome?.status === 'ok' && outcome.value).data
 }
 
 interface Course {
@@ -120,11 +111,9 @@ export function noveltyOf(replies: string[]): number[] {
 }
 
 /** The count of each term, scaled to a vector of length one. */
-type Bag = Map<string, number>
-
-function bagOf(text: string): Bag {
+function bagOf(text: string): Map<string, number> {
   const words = text.toLowerCase().match(/-?\d+(?:\.\d+)?|\p{L}+/gu) ?? ['']
-  const bag: Bag = new Map()
+  const bag = new Map<string, number>()
   for (const term of [...words, ...words.slice(1).map((word, i) => `${words[i]} ${word}`)])
     bag.set(term, (bag.get(term) ?? 0) + 1)
   const length = Math.sqrt(bag.values().reduce((sum, count) => sum + count * count, 0))

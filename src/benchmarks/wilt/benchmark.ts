@@ -1,17 +1,17 @@
+import { sumOf } from '../../base/lists.ts'
 import { defineBenchmark } from '../../engine/contract/define.ts'
 import { BASELINE_LABEL } from '../../models/baselines.ts'
-import { sum } from '../../stats/intervals.ts'
 import { readGame } from './baseline/conversation.ts'
 import { confirm, eliminate } from './baseline/players.ts'
 import { asJudged } from './ending.ts'
 import { presentation } from './figures/index.ts'
 import { play } from './game.ts'
 import { checkRule, checkScoring } from './judge/index.ts'
-import { load, liesIn } from './load.ts'
-import { options } from './options.ts'
+import { liesIn, load, options } from './load.ts'
 import { analyseRuns } from './queries/analyses.ts'
 import { score } from './score.ts'
-import { formats } from './reference/formats.ts'
+import { readRuns, recognise } from './reference/read.ts'
+import { writeGames } from './reference/write.ts'
 import { SPLITS } from './splits.ts'
 import type { WiltShapes } from './types.ts'
 
@@ -76,7 +76,12 @@ export const wilt = defineBenchmark<WiltShapes, typeof options>({
     },
   },
   key: { condition: ({ budget, lieRate, swap }) => ({ budget, lieRate, isSwap: Boolean(swap) }) },
-  reference: formats,
+  reference: {
+    names: 'MODEL[_SPLIT]_full_context.json or MODEL[_SPLIT]_checkpoint.json',
+    recognise,
+    read: readRuns,
+    write: writeGames,
+  },
   baselines(messages, name) {
     const game = readGame(messages)
     return game && `${BASELINE_LABEL} ${name === 'baseline-strict' ? confirm(game) : eliminate(game)}`
@@ -100,11 +105,7 @@ export const wilt = defineBenchmark<WiltShapes, typeof options>({
       noGuess: diagnoses['no-guess'] ?? 0,
       difficulties: [...Map.groupBy(items(), ({ notes }) => notes.difficulty)].flatMap(([difficulty, own]) =>
         difficulty
-          ? {
-              difficulty,
-              correct: sum(own.map((one) => one.correct)),
-              trials: sum(own.map((one) => one.trials)),
-            }
+          ? { difficulty, correct: sumOf(own, (one) => one.correct), trials: sumOf(own, (one) => one.trials) }
           : [],
       ),
     }),

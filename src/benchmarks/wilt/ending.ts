@@ -33,7 +33,7 @@ function missedGuess({ turns, given }: Answer, arity: number): Detail['ending'] 
   for (const [i, { reply }] of turns.slice(0, -1).entries()) {
     if (!hasLambda(reply)) continue
     const action = parseAction(reply, arity, evidenceOf({ given, turns: turns.slice(0, i) }))
-    // A guess in plain sight was not misread: the research script's referee declined it.
+    // A guess in plain sight was not misread: the reference's referee declined it.
     if (action.kind === 'guess' && literalAction(reply, arity).kind !== 'guess')
       return { action, testsUsed: given?.length ?? i, turns: i + 1 }
   }
@@ -50,11 +50,11 @@ export function asJudged(answer: Answer, { ending }: Pick<Detail, 'ending'> = {}
   return { ...answer, turns, testsUsed, guess: action.kind === 'guess' ? action.code : null }
 }
 
-/** How the research script answers a reply that it cannot use. */
+/** How the reference answers a reply that it cannot use. */
 export const NOT_TAKEN = /^(?:Aborting|Please make sure|Unable to parse test)/
 
 export const REFUSED = { kind: 'none', problem: 'the referee did not take it' } as const
 
-/** An imported last reply that ends in a test, and yet got no result and no complaint: the script took its guess. */
+/** An imported last reply that ends in a test, and yet got no result and no complaint: the reference took its guess. */
 const wasTakenAsGuess = ({ action, response = '' }: Turn): boolean =>
   action.kind === 'none' && action.problem === REFUSED.problem && !NOT_TAKEN.test(response)

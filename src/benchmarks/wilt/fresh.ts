@@ -1,3 +1,4 @@
+import { memo } from '../../base/memo.ts'
 import { Random } from '../../base/random.ts'
 import {
   abs,
@@ -14,26 +15,13 @@ import {
   pointOf,
   SLOTS,
   times,
-  type Condition,
+  type Predicate,
   type Point,
   type Property,
   type Relation,
   type Term,
 } from './grammar/expression.ts'
-import {
-  comparisons,
-  extremes,
-  is,
-  leaves,
-  orderings,
-  ORDERS,
-  parities,
-  PRODUCT,
-  signs,
-  SPREAD,
-  SUM,
-  within,
-} from './grammar/families.ts'
+import { is, leaves, ORDERS, PRODUCT, rulesIn, SPREAD, SUM, within } from './grammar/families.ts'
 import { drawNumber } from './numbers.ts'
 import type { Definition } from './splits.ts'
 
@@ -111,21 +99,21 @@ const property: Draw<Property> = (random) => {
   ])
 }
 
-function related(random: Random, left: Worded<Term>, right: Worded<Term>): Worded<Condition> {
+function related(random: Random, left: Worded<Term>, right: Worded<Term>): Worded<Predicate> {
   const [relation, words] = random.pick(RELATIONS)
   return [compare(left[0], relation, right[0]), `${left[1]} ${words} ${right[1]}`]
 }
 
-const said = ([term, subject]: Worded<Term>, [test, words]: Worded<Property>): Worded<Condition> => [
+const said = ([term, subject]: Worded<Term>, [test, words]: Worded<Property>): Worded<Predicate> => [
   test(term),
   `${subject} ${words}`,
 ]
 
 /** Short enough that two of them can be found in one game. */
-const plainClause: Draw<Condition> = (random) => {
+const plainClause: Draw<Predicate> = (random) => {
   const [a, b] = random.pick(ORDERS)
   const [test, words] = plainProperty(random)
-  return random.pick<Worded<Condition>>([
+  return random.pick<Worded<Predicate>>([
     related(random, spelt(a), spelt(b)),
     said(spelt(a), [test, words]),
     [all(test), `every number ${words}`],
@@ -133,10 +121,10 @@ const plainClause: Draw<Condition> = (random) => {
 }
 
 /** A rule, and the clauses that it must differ from, so that none of them is idle. */
-type Form = (random: Random) => [...Worded<Condition>, clauses?: Condition[]]
+type Form = (random: Random) => [...Worded<Predicate>, clauses?: Predicate[]]
 
 function joined(
-  join: (a: Condition, b: Condition) => Condition,
+  join: (a: Predicate, b: Predicate) => Predicate,
   say: (a: string, b: string) => string,
 ): Form {
   return (random) => {
@@ -188,14 +176,15 @@ function samplePoints(): Point[] {
 }
 
 /** The kinds of public rule that these forms could land on. The others are too rare, or cannot be said here. */
-const publicKinds = (): Condition[] => [
-  ...[orderings, comparisons, extremes, signs, parities].flatMap((family) => family()),
+const publicKinds = (): Predicate[] => [
+  ...rulesIn('orderings', 'comparisons', 'extremes', 'signs', 'parities'),
   ...[5, 10, 20].map((size) => all(within(-size, size))),
 ]
 
-function drawRules(seed: number): Definition[] {
+/** Fifty rules that are not among the public ones. The forms take turns, so every seed has the same mix. */
+export const freshRules = memo((seed: number): Definition[] => {
   const points = samplePoints()
-  const marksOf = ({ holds }: Condition): boolean[] => points.map(holds)
+  const marksOf = ({ holds }: Predicate): boolean[] => points.map(holds)
   const taken = publicKinds().map(marksOf)
   const random = new Random('wilt', 'fresh', seed)
   const rules: Definition[] = []
@@ -210,12 +199,4 @@ function drawRules(seed: number): Definition[] {
     rules.push([rule.code, words.replace(/^[a-z](?=[a-z])/, (letter) => letter.toUpperCase())])
   }
   return rules
-}
-
-const drawn = new Map<number, Definition[]>()
-
-/** Fifty rules that are not among the public ones. The forms take turns, so every seed has the same mix. */
-export function freshRules(seed: number): Definition[] {
-  if (!drawn.has(seed)) drawn.set(seed, drawRules(seed))
-  return drawn.get(seed)!
-}
+})

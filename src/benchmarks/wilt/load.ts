@@ -1,14 +1,57 @@
+import { z } from 'zod'
 import { inputError } from '../../base/errors.ts'
 import { combinations } from '../../base/lists.ts'
 import { field, flag, term } from '../../base/terms.ts'
 import type { LoadContext, Grid } from '../../engine/contract/benchmark.ts'
 import type { OptionValues } from '../../engine/contract/define.ts'
+import { promptsOption } from '../../engine/contract/templates.ts'
+import { share, listOf, option, wholeNumbers } from '../../files/options.ts'
 import type { Dataset } from '../../store/records.ts'
-import type { options as declared } from './options.ts'
 import { readOwnRules } from './own-rules.ts'
 import { readPrompts } from './prompts.ts'
 import { SPLITS } from './splits.ts'
 import { evidenceOf, type Board, type Item, type Settings, type WiltShapes } from './types.ts'
+
+export const options = {
+  split: option(listOf(z.string()).optional(), {
+    help: Object.keys(SPLITS).join(', '),
+    argument: 'names',
+    default: 'lite',
+    isAxis: true,
+  }),
+  data_path: option(listOf(z.string(), 'paths').optional(), {
+    help: 'your own rules, as Python lambdas',
+    argument: 'files',
+    isAxis: true,
+  }),
+  single: option(wholeNumbers(z.int().min(1)).optional(), {
+    label: 'Only these rules',
+    help: 'only these rules, counted from 1, such as 1,5..9',
+    argument: 'numbers',
+    default: 'all',
+    isList: true,
+  }),
+  max_tests: option(wholeNumbers(z.int().min(1).max(200)).optional(), {
+    label: 'Tests in a game',
+    help: 'tests in a game',
+    argument: 'list',
+    default: '30, or 5 on the Bayesian splits',
+    isAxis: true,
+  }),
+  lie_rate: option(listOf(share()).default([0]), {
+    help: 'the share of tests on which the oracle lies',
+    argument: 'shares',
+    isAxis: true,
+  }),
+  swap: option(listOf(z.string()).optional(), {
+    help: 'guess from the tests that these models ran',
+    argument: 'models',
+    isAxis: true,
+  }),
+  prompts: promptsOption,
+  multi: option(z.unknown().optional(), { help: 'the same as --concurrency', argument: 'n' }),
+  resume: option(z.unknown().optional(), { help: 'accepted, but a study always resumes' }),
+}
 
 export const budgetOf = (board: Board): number => (board === 'numbers' ? 30 : 5)
 
@@ -39,11 +82,11 @@ export function narrowed(dataset: Dataset<Item>, numbers: number[]): Dataset<Ite
 }
 
 export async function load(
-  options: OptionValues<typeof declared>,
+  given: OptionValues<typeof options>,
   context: LoadContext<WiltShapes>,
 ): Promise<Grid<Settings, Item, WiltShapes['rules']>> {
-  const { single, data_path: paths = [], split: splits = paths.length > 0 ? [] : ['lite'] } = options
-  const templates = readPrompts(options.prompts)
+  const { single, data_path: paths = [], split: splits = paths.length > 0 ? [] : ['lite'] } = given
+  const templates = readPrompts(given.prompts)
   const datasets = [
     ...splits.map((name) => splitNamed(name, context.seed)),
     ...(await Promise.all(paths.map(readOwnRules))),
@@ -53,7 +96,7 @@ export async function load(
   const cells = datasets.flatMap((whole) => {
     const dataset = single ? narrowed(whole, single) : whole
     const { board } = dataset.entries[0]!.item
-    const terms = combinations({ budget: options.max_tests ?? [budgetOf(board)], lieRate: options.lie_rate })
+    const terms = combinations({ budget: given.max_tests ?? [budgetOf(board)], lieRate: given.lie_rate })
     return terms.flatMap(({ budget, lieRate }) => {
       const settings: Settings = { board, budget, lieRate, templates }
       const lies = liesIn(settings)
@@ -64,7 +107,7 @@ export async function load(
       }
       if (Math.abs(lies - lieRate * budget) > 1e-6)
         notices.add(`${field('lie_rate')} ${lieRate} is rounded to ${lies} of ${budget} tests.`)
-      const swaps = options.swap?.map((model) => testsOf(model, dataset, settings, context))
+      const swaps = given.swap?.map((model) => testsOf(model, dataset, settings, context))
       return (swaps ?? [undefined]).map((swap) => ({ dataset, settings: { ...settings, swap } }))
     })
   })

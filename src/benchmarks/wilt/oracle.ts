@@ -1,18 +1,16 @@
 import { readFileSync } from 'node:fs'
 import { TrialFault } from '../../base/errors.ts'
+import { memo } from '../../base/memo.ts'
 import { packagePath } from '../../base/paths.ts'
 import type { Execute } from '../../engine/contract/benchmark.ts'
 import type { Outcome } from '../../sandbox/types.ts'
 import { showInput } from './prompts.ts'
 import type { Board, Item } from './types.ts'
 
-const sources = new Map<string, string>()
-
 /** A program of `resources/wilt`, to run in the sandbox. */
-export function program(name: 'oracle' | 'evaluate' | 'analyse'): string {
-  if (!sources.has(name)) sources.set(name, readFileSync(packagePath('resources/wilt', `${name}.py`), 'utf8'))
-  return sources.get(name)!
-}
+export const program = memo((name: 'oracle' | 'evaluate' | 'analyse'): string =>
+  readFileSync(packagePath('resources/wilt', `${name}.py`), 'utf8'),
+)
 
 export const isOnBoard = (board: Board, input: string[]): boolean =>
   board === 'numbers' || input.every((number) => /^(?:[1-9]\d?|100)$/.test(number))

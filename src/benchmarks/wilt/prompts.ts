@@ -1,6 +1,5 @@
 import { fill, readTemplates, type Slots } from '../../engine/contract/templates.ts'
-import { parametersOf } from './splits.ts'
-import type { Board, Evidence, Settings } from './types.ts'
+import { arityOf, parametersOf, type Evidence, type Settings } from './types.ts'
 
 const SHARED = ['inputs', 'domain', 'budget', 'lie_warning', 'parameters', 'test_example']
 
@@ -15,21 +14,10 @@ const SLOTS = {
 
 export const readPrompts = (folder?: string): Record<string, string> => readTemplates('wilt', SLOTS, folder)
 
-const THREE = 'three numbers (x, y, z)'
-
-const WORDING: Record<Board, Record<string, string>> = {
-  numbers: {
-    inputs: THREE,
-    domain:
-      'Numbers are integers or decimals, positive or not, with up to three digits on each side of the point.',
-    test_example: '(1, 2, 3)',
-  },
-  hundred: { inputs: THREE, domain: 'Numbers are integers from 1 to 100.', test_example: '(1, 2, 3)' },
-  'hundred-single': {
-    inputs: 'one number (x)',
-    domain: 'Numbers are integers from 1 to 100.',
-    test_example: '(1)',
-  },
+const DOMAINS = {
+  decimals:
+    'Numbers are integers or decimals, positive or not, with up to three digits on each side of the point.',
+  hundred: 'Numbers are integers from 1 to 100.',
 }
 
 export const showInput = (input: (string | number)[]): string => `(${input.join(', ')})`
@@ -48,7 +36,9 @@ export function say(
 ): string {
   const warning = fill(templates['lie-warning']!, { lie_percent: String(Number((lieRate * 100).toFixed(1))) })
   return fill(templates[name]!, {
-    ...WORDING[board],
+    inputs: arityOf(board) === 1 ? 'one number (x)' : 'three numbers (x, y, z)',
+    domain: board === 'numbers' ? DOMAINS.decimals : DOMAINS.hundred,
+    test_example: arityOf(board) === 1 ? '(1)' : '(1, 2, 3)',
     parameters: parametersOf(board),
     budget: String(budget),
     lie_warning: lieRate > 0 ? warning : '',

@@ -6,7 +6,7 @@ import { runAt } from '../../store/runs.ts'
 import { createRouter, procedure, trialAddress } from '../../workbench/trpc.ts'
 import { analyseRuns, analysisOf } from './queries/analyses.ts'
 import { runsShown, wiltOverview } from './queries/overview.ts'
-import { PersonGame } from './queries/person-game.ts'
+import { gameRequest, PersonGame } from './queries/person-game.ts'
 import { storedGame } from './queries/stored-game.ts'
 
 threadTasks({ wiltOverview })
@@ -25,14 +25,12 @@ function gameOf({ lab }: { lab: Lab }): PersonGame {
 
 const play = createRouter({
   current: procedure.query(({ ctx }) => games.get(ctx.lab)?.view ?? null),
-  start: procedure
-    .input(z.object({ split: z.string(), seed: z.int(), number: z.int().min(1).optional() }))
-    .mutation(async ({ ctx, input }) => {
-      await ctx.playground.ready()
-      // A second window joins the game that is under way, and does not throw it away.
-      if (!games.get(ctx.lab)?.view)
-        games.set(ctx.lab, new PersonGame(ctx.lab.workspace, ctx.playground, input))
-    }),
+  start: procedure.input(gameRequest).mutation(async ({ ctx, input }) => {
+    await ctx.playground.ready()
+    // A second window joins the game that is under way, and does not throw it away.
+    if (!games.get(ctx.lab)?.view)
+      games.set(ctx.lab, new PersonGame(ctx.lab.workspace, ctx.playground, input))
+  }),
   test: procedure.input(z.object({ text: typed })).mutation(({ ctx, input }) => gameOf(ctx).test(input.text)),
   guess: procedure
     .input(z.object({ text: typed.nullable() }))

@@ -5,7 +5,7 @@ import { asJudged, endingOf } from './ending.ts'
 import { judge } from './judge/index.ts'
 import { evidenceOf, type Answer, type Detail, type Settings, type WiltShapes } from './types.ts'
 
-export type WiltDiagnosis = 'cut-off' | 'refused' | 'no-guess' | 'invalid' | 'approximate' | 'wrong-rule'
+type WiltDiagnosis = 'cut-off' | 'refused' | 'no-guess' | 'invalid' | 'approximate' | 'wrong-rule'
 
 export async function score(
   { item, settings, answer: stored }: Solved<WiltShapes>,

@@ -1,15 +1,15 @@
 import type { Entry } from '../../store/records.ts'
 import { freshRules } from './fresh.ts'
-import type { Board, Item } from './types.ts'
+import { steps } from './numbers.ts'
+import { parametersOf, type Board, type Item } from './types.ts'
 
 /** A rule's Python after `lambda …:`, and the same in words. */
 export type Definition = [body: string, description: string]
 
-const range = (first: number, last: number): number[] =>
-  Array.from({ length: last - first + 1 }, (_, i) => first + i)
+const SLOTS = ['x', 'y', 'z']
 
 const all = (condition: string): string =>
-  ['x', 'y', 'z'].map((name) => condition.replaceAll(/\bn\b/g, name)).join(' and ')
+  SLOTS.map((name) => condition.replaceAll(/\bn\b/g, name)).join(' and ')
 
 const plain = (body: string): Definition => [
   body,
@@ -21,7 +21,6 @@ const plain = (body: string): Definition => [
     .replaceAll('*', '×'),
 ]
 
-const SLOTS = ['x', 'y', 'z']
 const ROLES = [
   ['x', 'y', 'z'],
   ['x', 'z', 'y'],
@@ -106,19 +105,19 @@ const SINGLE: Definition[] = [
   ['isqrt(n) ** 2 == n', 'Squares'],
   ['round(n ** (1 / 3)) ** 3 == n', 'Cubes'],
   ['n > 1 and all(n % d for d in range(2, n))', 'Primes'],
-  ...range(3, 12).map(multiples),
-  ...range(2, 10).map((base): Definition => [
+  ...steps(3, 12).map(multiples),
+  ...steps(2, 10).map((base): Definition => [
     `any(${base} ** k == n for k in range(7))`,
     `Powers of ${base}`,
   ]),
-  ...range(1, 9).map((digit): Definition => [`n % 10 == ${digit}`, `Ends in ${digit}`]),
+  ...steps(1, 9).map((digit): Definition => [`n % 10 == ${digit}`, `Ends in ${digit}`]),
   ...WINDOWS,
 ]
 
-export const parametersOf = (board: Board): string => (board === 'hundred-single' ? 'x' : 'x, y, z')
+const ofX = ([body, words]: Definition): Definition => [body.replaceAll(/\bn\b/g, 'x'), words]
 
 /** Rules as a dataset's entries, numbered from 1. */
-export function entriesOf(
+function entriesOf(
   definitions: Definition[],
   board: Board,
   difficultyOf?: (number: number) => string,
@@ -136,10 +135,6 @@ export const SPLITS: Record<string, (seed: number) => Entry<Item>[]> = {
     entriesOf(FULL, 'numbers', (number) => (number <= 14 ? 'easy' : number <= 39 ? 'medium' : 'very hard')),
   lite: () => entriesOf(LITE, 'numbers'),
   bayesian: () => entriesOf(BAYESIAN, 'hundred'),
-  bayesian_single: () =>
-    entriesOf(
-      SINGLE.map(([body, words]) => [body.replaceAll(/\bn\b/g, 'x'), words]),
-      'hundred-single',
-    ),
+  bayesian_single: () => entriesOf(SINGLE.map(ofX), 'hundred-single'),
   fresh: (seed) => entriesOf(freshRules(seed), 'numbers'),
 }

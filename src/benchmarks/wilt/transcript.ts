@@ -13,7 +13,7 @@ import { schemas, type Turn } from './types.ts'
 import { gameOf } from './queries/stored-game.ts'
 
 /** A turn or, under a swap, one of the other model's tests. */
-export interface Move extends Pick<Turn, 'action' | 'result' | 'lied'> {
+interface Move extends Pick<Turn, 'action' | 'result' | 'lied'> {
   step: string
   /** Its place among the player's own turns. */
   turn?: number

@@ -7,6 +7,7 @@ export const BOARDS = ['numbers', 'hundred', 'hundred-single'] as const
 export type Board = (typeof BOARDS)[number]
 
 export const arityOf = (board: Board): number => (board === 'hundred-single' ? 1 : 3)
+export const parametersOf = (board: Board): string => (board === 'hundred-single' ? 'x' : 'x, y, z')
 
 /** Exact decimals in their shortest form, such as `-0.5`. */
 const numbers = z.array(z.string())
@@ -102,7 +103,7 @@ export function evidenceOf({ given = [], turns }: Pick<Answer, 'given' | 'turns'
   ]
 }
 
-/** Scripts read these fields: add to them, and rename none. */
+/** Users' programs read these fields: add to them, and rename none. */
 export interface WiltResult extends RunResult {
   lieRate?: number
   maxTests?: number

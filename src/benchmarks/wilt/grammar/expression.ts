@@ -28,12 +28,12 @@ export interface Term extends Source {
   at: (point: Point) => bigint
 }
 
-export interface Condition extends Source {
+export interface Predicate extends Source {
   holds: (point: Point) => boolean
 }
 
 /** What can be said of one number. */
-export type Property = (n: Term) => Condition
+export type Property = (n: Term) => Predicate
 
 const operand = ({ code, binding }: Source, least: number): string => (binding < least ? `(${code})` : code)
 
@@ -85,11 +85,11 @@ export const abs = call('abs', ([a]) => (a! < 0n ? -a! : a!))
 export const max = call('max', (values) => values.reduce((a, b) => (a < b ? b : a)))
 export const min = call('min', (values) => values.reduce((a, b) => (a < b ? a : b)))
 
-/** How many of the conditions hold. */
-export const count = (conditions: Condition[]): Term => ({
-  code: conditions.map((condition) => operand(condition, SUM)).join(' + '),
+/** How many of the predicates hold. */
+export const count = (predicates: Predicate[]): Term => ({
+  code: predicates.map((predicate) => operand(predicate, SUM)).join(' + '),
   binding: SUM,
-  at: (point) => BigInt(conditions.filter(({ holds }) => holds(point)).length) * point.one,
+  at: (point) => BigInt(predicates.filter(({ holds }) => holds(point)).length) * point.one,
 })
 
 const RELATIONS = {
@@ -103,7 +103,7 @@ const RELATIONS = {
 
 export type Relation = keyof typeof RELATIONS
 
-export function compare(left: Operand, relation: Relation, right: Operand): Condition {
+export function compare(left: Operand, relation: Relation, right: Operand): Predicate {
   const [a, b, test] = [termOf(left), termOf(right), RELATIONS[relation]]
   return {
     code: `${a.code} ${relation} ${b.code}`,
@@ -113,7 +113,7 @@ export function compare(left: Operand, relation: Relation, right: Operand): Cond
 }
 
 /** Such as `x < y <= z`. */
-export function chain(a: Operand, first: Relation, b: Operand, second: Relation, c: Operand): Condition {
+export function chain(a: Operand, first: Relation, b: Operand, second: Relation, c: Operand): Predicate {
   const [left, right] = [compare(a, first, b), compare(b, second, c)]
   return {
     code: `${left.code} ${second} ${termOf(c).code}`,
@@ -122,7 +122,7 @@ export function chain(a: Operand, first: Relation, b: Operand, second: Relation,
   }
 }
 
-export function among(n: Term, members: number[]): Condition {
+export function among(n: Term, members: number[]): Predicate {
   const set = new Set(members.map(BigInt))
   return {
     code: `${n.code} in {${members.join(', ')}}`,
@@ -131,17 +131,17 @@ export function among(n: Term, members: number[]): Condition {
   }
 }
 
-export const and = (...conditions: Condition[]): Condition => ({
-  code: conditions.map((condition) => operand(condition, AND)).join(' and '),
+export const and = (...predicates: Predicate[]): Predicate => ({
+  code: predicates.map((predicate) => operand(predicate, AND)).join(' and '),
   binding: AND,
-  holds: (point) => conditions.every(({ holds }) => holds(point)),
+  holds: (point) => predicates.every(({ holds }) => holds(point)),
 })
 
-export const or = (...conditions: Condition[]): Condition => ({
-  code: conditions.map((condition) => operand(condition, COMPARISON)).join(' or '),
+export const or = (...predicates: Predicate[]): Predicate => ({
+  code: predicates.map((predicate) => operand(predicate, COMPARISON)).join(' or '),
   binding: OR,
-  holds: (point) => conditions.some(({ holds }) => holds(point)),
+  holds: (point) => predicates.some(({ holds }) => holds(point)),
 })
 
-export const all = (property: Property): Condition => and(...SLOTS.map(property))
-export const any = (property: Property): Condition => or(...SLOTS.map(property))
+export const all = (property: Property): Predicate => and(...SLOTS.map(property))
+export const any = (property: Property): Predicate => or(...SLOTS.map(property))

@@ -13,7 +13,7 @@ import {
   plus,
   SLOTS,
   times,
-  type Condition,
+  type Predicate,
   type Property,
   type Relation,
   type Term,
@@ -59,7 +59,7 @@ export const within =
     low === high ? compare(n, '==', low) : chain(low, '<=', n, '<=', high)
 
 /** A property said of all the numbers, of any, of each alone, and of their sum and their product. */
-const everyWay = (property: Property): Condition[] => [
+const everyWay = (property: Property): Predicate[] => [
   all(property),
   any(property),
   ...[...SLOTS, SUM, PRODUCT].map(property),
@@ -69,31 +69,10 @@ const SIGNS = RELATIONS.map((relation) => is(relation, 0))
 /** With decimals, "not even" is more than "odd". */
 const PARITIES = [leaves(2, 0), leaves(2, 1), leaves(2, 0, '!='), leaves(1, 0), leaves(1, 0, '!=')]
 
-const ordered = (first: Relation, second: Relation): Condition[] =>
+const ordered = (first: Relation, second: Relation): Predicate[] =>
   ORDERS.map(([a, b, c]) => chain(a, first, b, second, c))
 
-export const orderings = (): Condition[] => [...ordered('<', '<'), ...ordered('<=', '<=')]
-
-export const mixedOrderings = (): Condition[] => [
-  ...ordered('<', '<='),
-  ...ordered('<=', '<'),
-  ...ROLES.flatMap(([a, b, c]) => [chain(a, '<', c, '>', b), chain(a, '>', c, '<', b)]),
-]
-
-export const comparisons = (): Condition[] => [
-  ...ROLES.flatMap(([a, b]) => RELATIONS.map((relation) => compare(a, relation, b))),
-  chain(X, '==', Y, '==', Z),
-  and(...ROLES.map(([a, b]) => compare(a, '!=', b))),
-]
-
-export const signs = (): Condition[] => SIGNS.flatMap(everyWay)
-
-export const parities = (): Condition[] => PARITIES.flatMap(everyWay)
-
-export const residues = (): Condition[] =>
-  [3, 4, 5].flatMap((modulus) => steps(0, modulus - 1).flatMap((rest) => everyWay(leaves(modulus, rest))))
-
-const arithmetic = (relation: Relation): Condition[] =>
+const arithmetic = (relation: Relation): Predicate[] =>
   ROLES.flatMap(([a, b, c]) => [
     compare(plus(a, b), relation, c),
     compare(times(a, b), relation, c),
@@ -102,33 +81,50 @@ const arithmetic = (relation: Relation): Condition[] =>
     compare(plus(times(a, a), times(b, b)), relation, times(c, c)),
   ])
 
-export const equations = (): Condition[] => arithmetic('==')
+/** Families of rules of any three numbers. */
+export const RULES = {
+  orderings: () => [...ordered('<', '<'), ...ordered('<=', '<=')],
+  mixedOrderings: () => [
+    ...ordered('<', '<='),
+    ...ordered('<=', '<'),
+    ...ROLES.flatMap(([a, b, c]) => [chain(a, '<', c, '>', b), chain(a, '>', c, '<', b)]),
+  ],
+  comparisons: () => [
+    ...ROLES.flatMap(([a, b]) => RELATIONS.map((relation) => compare(a, relation, b))),
+    chain(X, '==', Y, '==', Z),
+    and(...ROLES.map(([a, b]) => compare(a, '!=', b))),
+  ],
+  signs: () => SIGNS.flatMap(everyWay),
+  parities: () => PARITIES.flatMap(everyWay),
+  residues: () =>
+    [3, 4, 5].flatMap((modulus) => steps(0, modulus - 1).flatMap((rest) => everyWay(leaves(modulus, rest)))),
+  equations: () => arithmetic('=='),
+  inequalities: () => INEQUALITIES.flatMap(arithmetic),
+  extremes: () => [max, min].flatMap((extreme) => SLOTS.map((slot) => compare(extreme(X, Y, Z), '==', slot))),
+  thresholds: () =>
+    ROUND_NUMBERS.slice(1).flatMap((bound) =>
+      INEQUALITIES.map((relation) => is(relation, bound)).flatMap((property) => [
+        ...everyWay(property),
+        ...(bound > 0 ? [property(SPREAD)] : []),
+      ]),
+    ),
+  ranges: () =>
+    ROUND_NUMBERS.flatMap((low) =>
+      ROUND_NUMBERS.filter((high) => low < high).map((high) => all(within(low, high))),
+    ),
+  conjunctions,
+} satisfies Record<string, () => Predicate[]>
 
-export const inequalities = (): Condition[] => INEQUALITIES.flatMap(arithmetic)
-
-export const extremes = (): Condition[] =>
-  [max, min].flatMap((extreme) => SLOTS.map((slot) => compare(extreme(X, Y, Z), '==', slot)))
-
-export const thresholds = (): Condition[] =>
-  ROUND_NUMBERS.slice(1).flatMap((bound) =>
-    INEQUALITIES.map((relation) => is(relation, bound)).flatMap((property) => [
-      ...everyWay(property),
-      ...(bound > 0 ? [property(SPREAD)] : []),
-    ]),
-  )
-
-export const ranges = (): Condition[] =>
-  ROUND_NUMBERS.flatMap((low) =>
-    ROUND_NUMBERS.filter((high) => low < high).map((high) => all(within(low, high))),
-  )
+export const rulesIn = (...families: (keyof typeof RULES)[]): Predicate[] =>
+  families.flatMap((family) => RULES[family]())
 
 /** Two plain clauses of different kinds. */
-export function conjunctions(): Condition[] {
+function conjunctions(): Predicate[] {
   const kinds = [
-    [...orderings(), ...comparisons()],
+    rulesIn('orderings', 'comparisons'),
     SIGNS.slice(0, 4).map(all),
     PARITIES.map(all),
-    equations().filter((_, i) => i % 5 < 3),
+    rulesIn('equations').filter((_, i) => i % 5 < 3),
     [1, 2, 5, 10].map((size) => compare(SPREAD, '<=', size)),
   ]
   return kinds.flatMap((kind, i) =>
@@ -138,13 +134,10 @@ export function conjunctions(): Condition[] {
 
 const HUNDRED = steps(1, 100)
 
-const listed =
-  (members: number[]): Property =>
-  (n) =>
-    among(
-      n,
-      members.filter((member) => member <= 100),
-    )
+function listed(members: number[]): Property {
+  const onBoard = members.filter((member) => member <= 100)
+  return (n) => among(n, onBoard)
+}
 
 /** Families of sets of the numbers from 1 to 100. */
 export const SETS = {

@@ -1,54 +1,31 @@
-import type { Board } from '../types.ts'
-import { all, type Condition } from './expression.ts'
-import * as families from './families.ts'
+import { memo } from '../../../base/memo.ts'
+import { parametersOf, type Board } from '../types.ts'
+import { all, type Predicate } from './expression.ts'
+import { RULES, rulesIn, SETS, X } from './families.ts'
 
-export interface Hypothesis extends Pick<Condition, 'holds'> {
+export interface Hypothesis extends Pick<Predicate, 'holds'> {
   /** A Python lambda, which agrees with `holds` on the board's numbers. */
   lambda: string
   /** Each family has the same weight, and shares it evenly among its members. */
   weight: number
 }
 
-const sets = Object.values(families.SETS)
+const sets = Object.values(SETS)
 
-const FAMILIES: Record<Board, () => Condition[][]> = {
-  numbers: () =>
-    [
-      families.orderings,
-      families.mixedOrderings,
-      families.comparisons,
-      families.signs,
-      families.parities,
-      families.residues,
-      families.equations,
-      families.inequalities,
-      families.extremes,
-      families.thresholds,
-      families.ranges,
-      families.conjunctions,
-    ].map((family) => family()),
+const FAMILIES: Record<Board, () => Predicate[][]> = {
+  numbers: () => Object.values(RULES).map((family) => family()),
   hundred: () => [
     ...sets.map((family) => family().map(all)),
-    [families.orderings, families.comparisons, families.equations, families.extremes].flatMap((family) =>
-      family(),
-    ),
+    rulesIn('orderings', 'comparisons', 'equations', 'extremes'),
   ],
-  'hundred-single': () => sets.map((family) => family().map((property) => property(families.X))),
+  'hundred-single': () => sets.map((family) => family().map((property) => property(X))),
 }
-
-const pools = new Map<Board, Hypothesis[]>()
 
 /** The fixed pool of a board, simplest first. Analyses are published against it, so a change moves their figures. */
-export function poolOf(board: Board): Hypothesis[] {
-  if (!pools.has(board)) {
-    const head = board === 'hundred-single' ? 'lambda x' : 'lambda x, y, z'
-    const pool = FAMILIES[board]().flatMap((family) =>
-      family.map(({ code, holds }) => ({ lambda: `${head}: ${code}`, holds, weight: 1 / family.length })),
-    )
-    pools.set(
-      board,
-      pool.toSorted((a, b) => b.weight - a.weight),
-    )
-  }
-  return pools.get(board)!
-}
+export const poolOf = memo((board: Board): Hypothesis[] => {
+  const head = `lambda ${parametersOf(board)}`
+  const pool = FAMILIES[board]().flatMap((family) =>
+    family.map(({ code, holds }) => ({ lambda: `${head}: ${code}`, holds, weight: 1 / family.length })),
+  )
+  return pool.toSorted((a, b) => b.weight - a.weight)
+})

@@ -23,7 +23,7 @@ export function pack(probes: Probe[]): ProbeSet {
   return { probes, packed: [hex(Float64Array.from(places.keys())), hex(indices)] }
 }
 
-export interface Marks {
+interface Marks {
   /** A character for each probe: 1 true, 0 false, ? neither, E raised. Null if the lambda gave no result at all. */
   marks: string | null
   error?: string
@@ -45,18 +45,12 @@ export async function evaluate(
     timeoutSeconds: DEADLINE_SECONDS,
   })
   const outcome = outcomes[0]!
-  switch (outcome.status) {
-    case 'timeout':
-      return { marks: null, error: `It did not finish in ${DEADLINE_SECONDS} s` }
-    case 'memory':
-      return { marks: null, error: 'It ran out of memory' }
-    case 'error':
-      return { marks: null, error: outcome.message }
-    case 'ok': {
-      const [marks, error] = Array.isArray(outcome.value) ? outcome.value : []
-      if (typeof marks !== 'string' || marks.length !== count)
-        return { marks: null, error: 'It interfered with the judge' }
-      return { marks, error: (typeof error === 'string' && error) || undefined }
-    }
-  }
+  if (outcome.status === 'error') return { marks: null, error: outcome.message }
+  if (outcome.status === 'timeout')
+    return { marks: null, error: `It did not finish in ${DEADLINE_SECONDS} s` }
+  if (outcome.status !== 'ok') return { marks: null, error: 'It ran out of memory' }
+  const [marks, error] = Array.isArray(outcome.value) ? outcome.value : []
+  if (typeof marks !== 'string' || marks.length !== count)
+    return { marks: null, error: 'It interfered with the judge' }
+  return { marks, error: (typeof error === 'string' && error) || undefined }
 }

@@ -5,7 +5,7 @@ import type { Board, Item, Judgement } from '../types.ts'
 import { evaluate, pack, type Probe, type ProbeSet } from './evaluate.ts'
 import { acrossHundred, aroundRule, type Truth } from './rule-probes.ts'
 import { steps } from '../numbers.ts'
-import { SHARED_PROBES } from './shared-probes.ts'
+import { sharedProbes } from './shared-probes.ts'
 
 const CLOSE = 0.75
 /** Enough where one true set contains the other. */
@@ -101,13 +101,10 @@ export function refuseRule(error: unknown): never {
 /** Refuses a rule that a guess could not be judged against. */
 export async function checkRule(item: Item, sandbox: Sandbox): Promise<void> {
   const { marks } = await probedRuleOf(item, 'standard', sandbox).catch(refuseRule)
-  for (const [mark, word] of [
-    ['1', 'true'],
-    ['0', 'false'],
-  ] as const) {
-    if (!marks.includes(mark))
+  for (const result of [true, false]) {
+    if (!marks.includes(result ? '1' : '0'))
       throw inputError(
-        `The rule "${item.rule}" is ${word} on none of the judge's probes, so no guess could be judged. Change it.`,
+        `The rule "${item.rule}" is ${result} on none of the judge's probes, so no guess could be judged. Change it.`,
       )
   }
 }
@@ -137,7 +134,7 @@ async function probeRule({ rule, board }: Item, scoring: Scoring, sandbox: Sandb
     const set = pack(board === 'hundred' ? await acrossHundred(truth) : steps(1, 100).map((n) => [n]))
     return { sets: [set], marks: await marksOf(set) }
   }
-  const shared = SHARED_PROBES[scoring]()
+  const shared = sharedProbes(scoring)
   const marks = await marksOf(shared)
   if (scoring === 'reference') return { sets: [shared], marks }
   const own = pack(await aroundRule(shared.probes, marks, truth))

@@ -1,4 +1,6 @@
+import { memo } from '../../../base/memo.ts'
 import { Random } from '../../../base/random.ts'
+import type { Scoring } from '../../../sandbox/types.ts'
 import { drawNumber, grid, steps, times } from '../numbers.ts'
 import { pack, type Probe, type ProbeSet } from './evaluate.ts'
 
@@ -115,7 +117,7 @@ function standardProbes(): Probe[] {
   ]
 }
 
-/** As the research script draws them, but seeded. */
+/** As the reference draws them, but seeded. */
 function referenceProbes(): Probe[] {
   const random = new Random('wilt', 'reference')
   return [
@@ -133,9 +135,6 @@ function referenceProbes(): Probe[] {
   ]
 }
 
-function once(make: () => Probe[]): () => ProbeSet {
-  let set: ProbeSet | undefined
-  return () => (set ??= pack(make()))
-}
-
-export const SHARED_PROBES = { standard: once(standardProbes), reference: once(referenceProbes) }
+export const sharedProbes = memo((scoring: Scoring): ProbeSet =>
+  pack(scoring === 'standard' ? standardProbes() : referenceProbes()),
+)

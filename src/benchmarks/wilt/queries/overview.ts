@@ -6,12 +6,8 @@ import type { Workspace } from '../../../store/workspace.ts'
 import type { WiltResult } from '../types.ts'
 import { firstGames } from './person.ts'
 
-export interface WiltRun extends WiltResult {
-  study: string
-}
-
 export interface WiltOverview {
-  runs: WiltRun[]
+  runs: (WiltResult & { study: string })[]
 }
 
 /** A study's own runs, and a person's games on the same rules, or on the split that the study took some of. */

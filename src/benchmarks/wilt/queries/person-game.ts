@@ -1,4 +1,5 @@
 import { randomInt } from 'node:crypto'
+import { z } from 'zod'
 import { inputError, RulelabError, TrialFault } from '../../../base/errors.ts'
 import type { Execute } from '../../../engine/contract/benchmark.ts'
 import { statementsOf } from '../../../python/source.ts'
@@ -11,16 +12,11 @@ import { consult, isOnBoard } from '../oracle.ts'
 import { parseAction } from '../parse.ts'
 import { readPrompts, showInput } from '../prompts.ts'
 import { score } from '../score.ts'
-import { parametersOf } from '../splits.ts'
-import { arityOf, type Board, type Evidence, type Item, type Settings } from '../types.ts'
+import { arityOf, parametersOf, type Board, type Evidence, type Item } from '../types.ts'
 import { isRevealed, MARKING, savePlayed } from './person.ts'
 
-export interface GameRequest {
-  split: string
-  seed: number
-  /** Counted from 1. Without it, a rule that has not been played, while there is one. */
-  number?: number
-}
+/** `number` counts from 1. Without it, a rule that has not been played is drawn, while there is one. */
+export const gameRequest = z.object({ split: z.string(), seed: z.int(), number: z.int().min(1).optional() })
 
 /** All that a player may know before the guess. */
 export interface GameInPlay {
@@ -39,48 +35,40 @@ export class PersonGame {
   readonly #workspace: Workspace
   readonly #sandbox: Sandbox
   readonly #dataset: Dataset<Item>
-  readonly #settings: Settings
-  readonly #number: number | undefined
   readonly #ordinal: number
-  readonly #isPractice: boolean
-  readonly #tests: Evidence[] = []
+  readonly #known: GameInPlay
   #state: 'waiting' | 'busy' | 'over' = 'waiting'
 
-  constructor(workspace: Workspace, sandbox: Sandbox, { split, seed, number }: GameRequest) {
+  constructor(workspace: Workspace, sandbox: Sandbox, { split, seed, number }: z.infer<typeof gameRequest>) {
     const dataset = splitNamed(split, seed)
     const { board } = narrowed(dataset, [number ?? 1]).entries[0]!.item
+    const unseen = dataset.entries.flatMap((entry, i) => (isRevealed(workspace, entry) ? [] : i))
+    const drawn = unseen.length > 0 ? unseen[randomInt(unseen.length)]! : randomInt(dataset.entries.length)
     this.#workspace = workspace
     this.#sandbox = sandbox
     this.#dataset = dataset
-    this.#number = number
-    this.#settings = { board, budget: budgetOf(board), lieRate: 0, templates: readPrompts() }
-    const unseen = dataset.entries.flatMap((entry, i) => (isRevealed(workspace, entry) ? [] : i))
-    const drawn = unseen.length > 0 ? unseen[randomInt(unseen.length)]! : randomInt(dataset.entries.length)
     this.#ordinal = number === undefined ? drawn : number - 1
-    this.#isPractice = !unseen.includes(this.#ordinal)
+    this.#known = {
+      split: dataset.name,
+      number,
+      board,
+      parameters: parametersOf(board),
+      budget: budgetOf(board),
+      tests: [],
+      isPractice: !unseen.includes(this.#ordinal),
+    }
   }
 
   /** Null once it has ended. */
   get view(): GameInPlay | null {
-    if (this.#state === 'over') return null
-    const { board, budget } = this.#settings
-    const [split, parameters] = [this.#dataset.name, parametersOf(board)]
-    return {
-      split,
-      number: this.#number,
-      board,
-      parameters,
-      budget,
-      tests: this.#tests,
-      isPractice: this.#isPractice,
-    }
+    return this.#state === 'over' ? null : this.#known
   }
 
   /** Text that is not a valid test is refused, and costs none. */
   test(text: string): Promise<void> {
     return this.#move(async () => {
-      const { board, budget } = this.#settings
-      if (this.#tests.length >= budget) throw inputError('No test is left. Make your guess.')
+      const { board, budget, tests } = this.#known
+      if (tests.length >= budget) throw inputError('No test is left. Make your guess.')
       const action = parseAction(`Test Case: ${text}`, arityOf(board))
       if (action.kind !== 'test')
         throw inputError(
@@ -89,34 +77,28 @@ export class PersonGame {
             : 'A test is three numbers, such as 2, 4, 6.',
         )
       if (!isOnBoard(board, action.input)) throw inputError('These rules take whole numbers from 1 to 100.')
-      this.#tests.push({
-        input: action.input,
-        result: await consult(this.#item, action.input, this.#execute),
-      })
+      tests.push({ input: action.input, result: await consult(this.#item, action.input, this.#execute) })
     })
   }
 
   /** Ends and stores the game. Null gives up. A guess that cannot run is handed back, as it tells nothing of the rule. */
   guess(text: string | null): Promise<ReturnType<typeof savePlayed>> {
     return this.#move(async () => {
-      const [item, settings] = [this.#item, this.#settings]
-      const replies = this.#tests.map(({ input }) => `Test Case: ${showInput(input)}`)
+      const [item, { board, budget, parameters, tests }] = [this.#item, this.#known]
+      const settings = { board, budget, lieRate: 0, templates: readPrompts() }
+      const replies = tests.map(({ input }) => `Test Case: ${showInput(input)}`)
       if (text !== null) {
-        const code = /^\s*lambda\b/.test(text) ? text : `lambda ${parametersOf(item.board)}: ${text}`
+        const code = /^\s*lambda\b/.test(text) ? text : `lambda ${parameters}: ${text}`
         await checkGuess(code, this.#sandbox)
         replies.push(`Final Guess: ${code}`)
       }
-      const script = replies.values()
+      const moves = replies.values()
       const refereed = await play({ ...item, lies: [] }, settings, {
-        ask: async () => ({ text: script.next().value ?? '', finish: 'stop' }),
+        ask: async () => ({ text: moves.next().value ?? '', finish: 'stop' }),
         execute: this.#execute,
       })
       // Giving up sends the referee empty replies, which are not stored as turns.
-      const answer = {
-        ...refereed,
-        turns: refereed.turns.slice(0, replies.length),
-        testsUsed: this.#tests.length,
-      }
+      const answer = { ...refereed, turns: refereed.turns.slice(0, replies.length), testsUsed: tests.length }
       const solved = { item, settings, drawn: { lies: [] }, answer }
       const verdict = await score(solved, MARKING, this.#sandbox)
       const { judgement } = verdict.detail

@@ -66,14 +66,6 @@ function runFor({ name, origin, entries }: Dataset, settings: Settings, player: 
   }
 }
 
-/** The rule's place in the split, for each game played. Deleting the study without a purge leaves its games. */
-function playedRules(workspace: Workspace, own: Run & Extent): number[] {
-  const run = { ...own, repeats: Number.MAX_SAFE_INTEGER }
-  return trialsOfRun(workspace, { ...run, study: '', ordinal: 0, marking: MARKING }).map(
-    ({ ordinal }) => ordinal,
-  )
-}
-
 export function savePlayed(
   workspace: Workspace,
   dataset: Dataset,
@@ -82,12 +74,11 @@ export function savePlayed(
   verdict: Verdict,
 ): TrialAddress {
   return workspace.write(() => {
-    const own = runFor(
-      dataset,
-      settings,
-      isRevealed(workspace, dataset.entries[ordinal]!) ? REPLAYER : PLAYER,
-    )
-    const played = playedRules(workspace, own)
+    const player = isRevealed(workspace, dataset.entries[ordinal]!) ? REPLAYER : PLAYER
+    const own = runFor(dataset, settings, player)
+    // All that the run holds, since deleting the study without a purge leaves its games.
+    const whole = { ...own, repeats: Number.MAX_SAFE_INTEGER, study: '', ordinal: 0, marking: MARKING }
+    const played = trialsOfRun(workspace, whole).map((trial) => trial.ordinal)
     const repeat = played.filter((one) => one === ordinal).length
     const games = [...Map.groupBy([...played, ordinal], (one) => one).values()]
     const run = { ...own, repeats: Math.max(...games.map(({ length }) => length)) }
@@ -101,11 +92,9 @@ export function savePlayed(
       marking: MARKING,
     }
     saveDataset(workspace, wilt.name, run.dataset, dataset.entries)
+    const others = personRuns(workspace).filter(({ id }) => id !== run.id)
     // The new game has a verdict under this marking alone.
-    saveStudy(workspace, { ...study, marking: MARKING }, [
-      ...personRuns(workspace).filter(({ id }) => id !== run.id),
-      run,
-    ])
+    saveStudy(workspace, { ...study, marking: MARKING }, [...others, run])
     const trial = saveTrial(workspace, {
       run: run.id,
       ordinal,

@@ -33,13 +33,7 @@ export function readGuess({ before, after }: Marker): Action {
   // In `_lambda x: x > y_`, the closing mark would be part of a name.
   const unmarked = opening.endsWith('_') ? body.replace(/_+(?![\w(])/, '"') : body
   const code = `lambda ${head[1]}: ${expressionIn(unmarked, parameters, lead)}`
-  return {
-    kind: 'guess',
-    code: code
-      .replace(/\s+/g, ' ')
-      .replace(/ (?=,)/g, '')
-      .trim(),
-  }
+  return { kind: 'guess', code: code.replace(/\s+/g, ' ').replaceAll(' ,', ',').trim() }
 }
 
 /** Where no expression ends before a remark, all up to the line of its paragraph on which it breaks: Python will say what is wrong. */
@@ -72,11 +66,11 @@ function expressionIn(body: string, parameters: string[], lead: string): string 
     const tail = body.slice(end, end + LONGEST_REMARK)
     const isFunction = name.endsWith('Name') && ![...parameters, 'pi', 'e'].includes(body.slice(start, end))
     if (isFunction && /^ *[([]/.test(tail)) continue
-    if (!isRemark(tail, { parameters, lead, isCondition: true })) continue
+    if (!isRemark(tail, { parameters, lead, isBoolean: true })) continue
     const expression = parsed(source.slice(1, to))
     // `a if b` still lacks its `else`, which may stand on the next line.
     if (!expression && /^\s*else\b/.test(tail)) continue
-    if (expression && isRemark(tail, { parameters, lead, isCondition: isCondition(expression, source) }))
+    if (expression && isRemark(tail, { parameters, lead, isBoolean: isBoolean(expression, source) }))
       return upTo(end)
     break
   }
@@ -104,15 +98,12 @@ function parsed(expression: string): SyntaxNode | undefined {
 }
 
 /** Whether the last clause is more than a quantity, of which words could go on: `x + y` is even. */
-function isCondition(node: SyntaxNode, source: string): boolean {
-  if (node.name !== 'BinaryExpression' && node.name !== 'ParenthesizedExpression')
-    return node.name === 'UnaryExpression'
-      ? node.firstChild!.name === 'not'
-      : node.name === 'CallExpression'
-        ? !/^(?:abs|max|min|sum|int|len|round)\b/.test(source.slice(node.from, node.to))
-        : node.name === 'Boolean' || node.name === 'ConditionalExpression'
-  const second = node.firstChild!.nextSibling!
-  if (node.name === 'ParenthesizedExpression') return isCondition(second, source)
-  if (second.name === 'and' || second.name === 'or') return isCondition(node.lastChild!, source)
-  return second.name !== 'ArithOp'
+function isBoolean(node: SyntaxNode, source: string): boolean {
+  const { name, firstChild, lastChild, from, to } = node
+  if (name === 'UnaryExpression') return firstChild!.name === 'not'
+  if (name === 'CallExpression') return !/^(?:abs|max|min|sum|int|len|round)\b/.test(source.slice(from, to))
+  if (name === 'ParenthesizedExpression') return isBoolean(firstChild!.nextSibling!, source)
+  if (name !== 'BinaryExpression') return name === 'Boolean' || name === 'ConditionalExpression'
+  const operator = firstChild!.nextSibling!.name
+  return operator === 'and' || operator === 'or' ? isBoolean(lastChild!, source) : operator !== 'ArithOp'
 }

@@ -50,9 +50,7 @@ function guessOf(code: string): Action {
     .replaceAll('≥', '>=')
     .replaceAll('≠', '!=')
     .replace(/\s*\n\s*/g, ' ')
-  const end = Array.from(python).findLastIndex((character) => !' *._$;'.includes(character))
-  const lambda = Array.from(python)
-    .slice(0, end + 1)
-    .join('')
+  const end = python.split('').findLastIndex((character) => !' *._$;'.includes(character))
+  const lambda = python.slice(0, end + 1)
   return /^[^:]*:[\s…]*$/.test(lambda) ? NO_EXPRESSION : { kind: 'guess', code: lambda }
 }

@@ -40,15 +40,15 @@ const NEXT_LINE = /^(?:#.*)?((?:\n[ \t]*(?:#.*)?(?=\n))*)(?:\n(.*)|$)/
 const FULL_STOP = /^(?:[.!?]+(?=[\s"'”’*_)]|$)|。| +[.!](?=\s|$))/
 const PAUSE = /^(?:[,;:—―→⇒✓]|--+ |[-=]> |\p{Extended_Pictographic}\ufe0f?)/u
 
-export interface Setting {
+interface Setting {
   parameters: string[]
   /** The start of the guess's line, where emphasis may have been opened. */
   lead: string
   /** Whether the expression before the text gives a truth value, as `x < y` does and `x + y` does not. */
-  isCondition: boolean
+  isBoolean: boolean
 }
 
-export function isRemark(text: string, { parameters, lead, isCondition }: Setting): boolean {
+export function isRemark(text: string, { parameters, lead, isBoolean }: Setting): boolean {
   const tail = withoutClosers(text, lead)
   const isClosed = tail !== text
   const rest = tail.replace(/^[ \t]+/, '')
@@ -76,7 +76,7 @@ export function isRemark(text: string, { parameters, lead, isCondition }: Settin
     return !isFactor && isProse && isAside(inside, parameters)
   }
   const dashed = /^(?:-|\/\/) +(.*)/.exec(rest)?.[1]
-  return isCondition && (dashed ? isPhrase(dashed, parameters) : runsOn(rest, parameters))
+  return isBoolean && (dashed ? isPhrase(dashed, parameters) : runsOn(rest, parameters))
 }
 
 function withoutClosers(text: string, lead: string): string {

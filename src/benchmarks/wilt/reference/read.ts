@@ -14,19 +14,19 @@ import { check } from '../../../files/schema.ts'
 import { readText } from '../../../files/text-file.ts'
 import { budgetOf, splitNamed } from '../load.ts'
 import { literalAction } from '../read/literal.ts'
-import { arityOf, BOARDS, type Answer, type Settings, type Turn, type WiltShapes } from '../types.ts'
+import { arityOf, BOARDS, type Answer, type Turn, type WiltShapes } from '../types.ts'
 import { NOT_TAKEN, REFUSED } from '../ending.ts'
 
 const NAME = new RegExp(
   `^((.+?)(?:_(lite|bayesian_single|bayesian))?)_(?:full_context|checkpoint)${COPY_SUFFIX}\\.json$`,
 )
 
-export function parseFileName(name: string): { stem: string; model: string; split: string } | undefined {
-  const [, stem, model, split = 'full'] = NAME.exec(name) ?? []
-  return stem === undefined ? undefined : { stem, model: model!.replaceAll('__', '/'), split }
+export function recognise(path: string): 'replies' | 'summary' | undefined {
+  if (NAME.test(basename(path))) return 'replies'
+  return /_results\.csv$/i.test(path) ? 'summary' : undefined
 }
 
-/** What Rulelab adds to a game that it exports, since the script's fields cannot hold it. */
+/** What Rulelab adds to a game that it exports, since the reference's fields cannot hold it. */
 const extrasSchema = z.object({
   model: z.string(),
   split: z.string(),
@@ -68,9 +68,15 @@ function gamesIn(path: string, warnOfCutOff: Reading['notify']): Iterable<Row> {
   })
 }
 
+/** A checkpoint and the finished file are one run, which takes the name of the last to be read. */
+export function readRuns(paths: string[], reading: Reading): ImportedRun<WiltShapes>[] {
+  const rank = (path: string): number => (basename(path).includes('_checkpoint') ? 0 : 1)
+  return paths.toSorted((a, b) => rank(a) - rank(b)).flatMap((path) => readGames(path, reading) ?? [])
+}
+
 /** Undefined for a checkpoint that holds no game yet. */
-export function readGames(path: string, { notify, spool }: Reading): ImportedRun<WiltShapes> | undefined {
-  const { stem, model, split } = parseFileName(basename(path))!
+function readGames(path: string, { notify, spool }: Reading): ImportedRun<WiltShapes> | undefined {
+  const [, stem, model, split = 'full'] = NAME.exec(basename(path))!
   const games = Array.from(gamesIn(path, notify), ({ where, data }) => {
     const { conversation_history, ...game } = check(gameSchema, data, where)
     return { where, ...game, history: spool.hold(conversation_history) }
@@ -107,40 +113,37 @@ export function readGames(path: string, { notify, spool }: Reading): ImportedRun
 
   const own = games[0]!.rulelab
   const { board } = trials[0]!.entry.item
-  const settings: Settings = {
-    board,
-    budget: own?.budget ?? budgetOf(board),
-    lieRate: Number(`${own?.lie_percent ?? 0}e-2`) || 0,
-    templates: {},
-    swap: own?.tests_from ? { model: own.tests_from, tests: {} } : undefined,
-  }
   return {
-    model: own?.model ?? model,
+    model: own?.model ?? model!.replaceAll('__', '/'),
     source: basename(path),
     origin: stem,
     dataset: own?.split ?? split,
-    settings,
+    settings: {
+      board,
+      budget: own?.budget ?? budgetOf(board),
+      lieRate: Number(`${own?.lie_percent ?? 0}e-2`) || 0,
+      templates: {},
+      swap: own?.tests_from ? { model: own.tests_from, tests: {} } : undefined,
+    },
     trials,
   }
 }
 
 const RESULT = /^Result for input (.*): (True|False)\b/
 
-/** The script's own reading of each turn stands, since the game went on from it. Only the guess is judged again. */
+/** The reference's own reading of each turn stands, since the game went on from it. Only the guess is judged again. */
 function answerOf({ conversation_history: messages, guesses, rulelab: own }: Game, arity: number): Answer {
   const replies = messages.flatMap(({ role, content: reply }, i) => {
     const next = messages[i + 1]
     return role === 'assistant' ? { reply, response: next?.role === 'user' ? next.content : undefined } : []
   })
-  let tests = 0
   const turns = replies.map(({ reply, response }, i): Turn => {
     const [, input = own?.tests?.[i]?.join(', '), said] = RESULT.exec(response ?? '') ?? []
     const action = literalAction(input === undefined ? reply : `Test Case: ${input}`, arity)
     const result = own ? own.results[i] : said && said === 'True'
     const turn = { reply, finish: 'stop' as const, response }
-    tests++
     if (action.kind === 'test' && typeof result === 'boolean')
-      return { ...turn, action, result, lied: own?.lies.includes(tests - 1) || undefined }
+      return { ...turn, action, result, lied: own?.lies.includes(i) || undefined }
     const isGuess = action.kind === 'guess' && i === replies.length - 1 && !NOT_TAKEN.test(response ?? '')
     return { ...turn, action: isGuess || action.kind === 'none' ? action : REFUSED }
   })

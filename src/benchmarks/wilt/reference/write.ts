@@ -8,7 +8,7 @@ import type { Extras } from './read.ts'
 
 type Run = ExportedRun<WiltShapes>
 
-/** For each run, the script's games, its summary and its last checkpoint. */
+/** For each run, the reference's games, its summary and its last checkpoint. */
 export function writeGames(runs: Run[]): OutputFile[] {
   const taken = new Set<string>()
   return runs.flatMap((run): OutputFile[] => {
@@ -24,7 +24,7 @@ export function writeGames(runs: Run[]): OutputFile[] {
     const stem = safeFileName(taken.has(plain) ? `${result.id}_${plain}` : plain)
     taken.add(plain)
 
-    const games = (): IteratorObject<ScriptGame> => run.trials().map((trial, i) => gameOf(run, trial, i))
+    const games = (): IteratorObject<ReferenceGame> => run.trials().map((trial, i) => gameOf(run, trial, i))
     function* checkpoint(): Generator<string> {
       const played = Array.from(games(), ({ test_index, guesses, novelty }) => ({
         test_index,
@@ -44,28 +44,21 @@ export function writeGames(runs: Run[]): OutputFile[] {
       yield* listLines('  "full_context": [', games(), '  ')
       yield '}'
     }
+    const summary = ['accuracy,avg_guesses,points', [accuracy, averageTests, points].join()]
     return [
       {
         name: `results/${stem}_full_context.json`,
         kind: 'replies',
         lines: () => listLines('[', games(), ''),
       },
-      {
-        name: `results/${stem}_results.csv`,
-        kind: 'derived',
-        lines: () => ['accuracy,avg_guesses,points', [accuracy, averageTests, points].join()],
-      },
-      {
-        name: `checkpoints/${stem}_checkpoint.json`,
-        kind: 'replies',
-        lines: checkpoint,
-      },
+      { name: `results/${stem}_results.csv`, kind: 'derived', lines: () => summary },
+      { name: `checkpoints/${stem}_checkpoint.json`, kind: 'replies', lines: checkpoint },
     ]
   })
 }
 
 /** A list as `JSON.stringify` indents it, one game at a time. */
-function* listLines(opening: string, games: Iterable<ScriptGame>, indent: string): Generator<string> {
+function* listLines(opening: string, games: Iterable<ReferenceGame>, indent: string): Generator<string> {
   let [last, comma] = [opening, '']
   for (const game of games) {
     yield last + comma
@@ -74,7 +67,7 @@ function* listLines(opening: string, games: Iterable<ScriptGame>, indent: string
   yield* [last, `${indent}]`]
 }
 
-interface ScriptGame extends Record<string, unknown> {
+interface ReferenceGame extends Record<string, unknown> {
   test_index: number
   guesses: number
   novelty: number[]
@@ -85,7 +78,7 @@ function gameOf(
   { result, settings, scores }: Run,
   { entry, drawn, answer: stored, detail }: ExportedTrial<WiltShapes>,
   index: number,
-): ScriptGame {
+): ReferenceGame {
   const answer = asJudged(stored, detail)
   // Replies after a guess that the referee missed do not count, but they were paid for.
   const { turns, given } = detail?.ending?.turns ? stored : answer
