@@ -1,4 +1,3 @@
-import { basename } from 'node:path'
 import { hashOf } from '../../base/hash.ts'
 import { defineBenchmark } from '../../engine/contract/define.ts'
 import { fill } from '../../engine/contract/templates.ts'
@@ -8,7 +7,7 @@ import { load, options, TRIALS } from './load.ts'
 import { mark, otherWordsIn } from './mark.ts'
 import { inShownOrder, mayNamePlaces } from './places.ts'
 import { letterAt } from './reading.ts'
-import { readReplies, REPLIES_NAME } from './reference/read.ts'
+import { readReplies, recognise } from './reference/read.ts'
 import { writeRuns } from './reference/write.ts'
 import { setStore } from './set/store.ts'
 import { questionOf, type QuestionShapes } from './types.ts'
@@ -61,12 +60,7 @@ of answers or thresholds in the file it marks again without a call:
   key: { condition: () => ({}) },
   reference: {
     names: 'final_answers-MODEL.json',
-    recognise: (path) =>
-      REPLIES_NAME.test(basename(path))
-        ? 'replies'
-        : /^(?:final_stats|replies|.+-tuned)\.csv$/.test(basename(path))
-          ? 'summary'
-          : undefined,
+    recognise,
     read: readReplies,
     write: writeRuns,
   },

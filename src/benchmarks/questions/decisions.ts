@@ -1,9 +1,8 @@
 import { readStored } from '../../engine/contract/stored.ts'
 import { isSameNumber } from './numbers.ts'
-import { wordingOf } from './reading.ts'
+import { bareAnswer, wordingOf } from './reading.ts'
 import { reaches } from './figures/passing.ts'
 import { decisionSchema, type Decision, type AnswerKey } from './types.ts'
-import { unwrapAnswer } from './unwrap.ts'
 import { isSameWords } from './words/same-words.ts'
 
 /**
@@ -19,7 +18,7 @@ export function isInForce(decision: Decision, key: AnswerKey): boolean {
 }
 
 function says(reply: string, written: string): boolean {
-  const [said, answer] = [unwrapAnswer(wordingOf(reply)).text, unwrapAnswer(wordingOf(written)).text]
+  const [said, answer] = [bareAnswer(reply), bareAnswer(written)]
   return isSameNumber(said, answer) || isSameWords(said, answer, { question: '', written })
 }
 

@@ -4,12 +4,10 @@ import { excerpt } from '../../figures/format.ts'
 import { answerOf } from '../../models/reply.ts'
 import type { Scoring } from '../../sandbox/types.ts'
 import type { Marking, Verdict } from '../../store/records.ts'
-import { cardinalOf } from './number-words.ts'
-import { differInNumbers, holdsNumber, isNumber } from './numbers.ts'
-import { isDate } from './dates.ts'
-import { isSameValue } from './values.ts'
+import { cardinalOf, differInNumbers, holdsNumber, isNumber } from './numbers.ts'
+import { isDate, isSameValue } from './values.ts'
 import { withDecisions } from './decisions.ts'
-import { CHOSEN, referenceReading, standardReading, wordingOf, wordingsOf } from './reading.ts'
+import { bareAnswer, CHOSEN, referenceReading, standardReading, wordingOf, wordingsOf } from './reading.ts'
 import { passesThreshold } from './figures/passing.ts'
 import { thresholdInForce } from './thresholds.ts'
 import {
@@ -55,11 +53,7 @@ export function mark(
     decided === undefined ? undefined : key.reject.includes(wordingOf(decided)) ? 'reject' : 'accept'
   const correct = override ? override === 'accept' : passes
   const isOtherWord = passes && !override && detail.isSameWords === false
-  const diagnosis = correct
-    ? null
-    : passes
-      ? 'rejected'
-      : diagnose(answer, detail, key, Boolean(drawn.choices))
+  const diagnosis = correct ? null : passes ? 'rejected' : diagnose(answer, detail.said, key, drawn.choices)
   return {
     correct,
     credit: Number(correct),
@@ -120,28 +114,20 @@ function matchChoice(reply: string, choices: string[], { answers }: AnswerKey, s
   return { said, similarity: null, isExact: answers.includes(said) }
 }
 
-function diagnose(
-  { reply, finish }: Answer,
-  { said }: Detail,
-  { answers }: AnswerKey,
-  hasChoices: boolean,
-): Diagnosis {
+function diagnose({ reply, finish }: Answer, said: string, key: AnswerKey, choices?: string[]): Diagnosis {
   if (finish === 'cut-off' || finish === 'refused') return finish
   const text = wordingOf(answerOf(reply))
   if (text === '') return 'no-answer'
-  if (hasChoices) return said === '' ? 'format' : 'wrong-answer'
-  return answers.some((answer) => contains(text, unwrapAnswer(wordingOf(answer)).text))
-    ? 'format'
-    : 'wrong-answer'
+  const isFormat = choices ? said === '' : key.answers.some((answer) => contains(text, bareAnswer(answer)))
+  return isFormat ? 'format' : 'wrong-answer'
 }
 
 /** As a word or a number of its own: "no" is not in "none", nor 100 in 1000. */
 function contains(text: string, answer: string): boolean {
   if (isNumber(answer)) return holdsNumber(String(cardinalOf(unwrapAnswer(text).text) ?? text), answer)
-  const literal = answer.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
   // Chinese, Japanese and Thai put no space between words.
   const letter = String.raw`[[\p{L}\p{N}]--[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]]`
-  return new RegExp(`(?<!${letter})${literal}(?!${letter})`, 'v').test(text)
+  return new RegExp(`(?<!${letter})${RegExp.escape(answer)}(?!${letter})`, 'v').test(text)
 }
 
 /** 2 × the longest common subsequence / the total length, over code points: RapidFuzz's `ratio` / 100. */

@@ -13,6 +13,8 @@ export const letterAt = (index: number): string => String.fromCodePoint(65 + ind
 export const wordingOf = (text: string): string =>
   text.replace(/\r\n?/g, '\n').trim().toLowerCase().normalize()
 
+export const bareAnswer = (written: string): string => unwrapAnswer(wordingOf(written)).text
+
 /** The study's rule: text of several paragraphs is taken to open with a line of reasoning. */
 function withoutFirstLine(text: string, breaks = /\n/g): string {
   return text.split('\n').length > 2 ? text.slice(text.indexOf('\n') + 1).replace(breaks, '') : text
@@ -25,7 +27,7 @@ export const referenceReading = (reply: string): string =>
   withoutFirstLine(reply.split('</think>').at(-1)!).toLowerCase()
 
 export function standardReading(reply: string, answers: string[]): Unwrapped {
-  const bare = answers.map((answer) => unwrapAnswer(wordingOf(answer)).text)
+  const bare = answers.map(bareAnswer)
   const { answer: said, tagged = said } = readReply(reply)
   const whole = wordingOf(tagged)
   // A fence or a formula takes lines of its own, which are no reasoning.
@@ -79,15 +81,12 @@ export const CHOSEN: Record<Scoring, (reply: string, choices: string[]) => strin
     const answer = passagesOf(reply).toReversed().join('\n')
     const fields = Array.from(answer.matchAll(ANSWER_FIELD), ([, name, ...values]) => {
       const value = wordingOf(values.find((one) => one !== undefined)!)
-      return {
-        isAsked: name!.includes('ANSWER') && !PLACEHOLDER.test(value),
-        value,
-        choice: choiceIn(value, choices),
-      }
+      const choice = choiceIn(value, choices)
+      const isAsked = name!.includes('ANSWER') && !PLACEHOLDER.test(value)
+      return { choice, decides: isAsked || choice || WITHDRAWAL.test(value) }
     })
     // Under a key of its own spelling, a model may go on to explain.
-    return fields.findLast(({ isAsked, value, choice }) => isAsked || choice || WITHDRAWAL.test(value))
-      ?.choice
+    return fields.findLast(({ decides }) => decides)?.choice
   },
 }
 

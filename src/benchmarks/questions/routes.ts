@@ -3,51 +3,19 @@ import { addDataset, removeDatasets } from '../../engine/contract/dataset-change
 import { threadTasks } from '../../engine/lab/threads.ts'
 import { undoDecision } from '../../engine/trial/decisions.ts'
 import { createRouter, procedure } from '../../workbench/trpc.ts'
-import {
-  addSetFile,
-  checkNewName,
-  checkQuestion,
-  copySet,
-  deleteQuestion,
-  holdsSet,
-  listSets,
-  openSet,
-  saveQuestion,
-  tunedSet,
-} from './queries/editing.ts'
-import { questionsOfSet, tunedSetOfStudy } from './queries/overview.ts'
-import { ruleOn, tuningOf, fullReplies } from './queries/tuning.ts'
+import * as editing from './queries/editing.ts'
+import { questionsOfSet, tunedSetOfStudy } from './queries/stored-question.ts'
+import { fullReplies, questionAddress, ruleOn, rulingSchema, tuningOf } from './queries/tuning.ts'
 import { EASY_PROBLEMS } from './set/easy-problems.ts'
 import { setStore } from './set/store.ts'
 
-threadTasks({
-  holdsSet,
-  listSets,
-  openSet,
-  tunedSet,
-  checkQuestion,
-  addSetFile,
-  questionsOfSet,
-  tunedSetOfStudy,
-  tuningOf,
-  fullReplies,
-})
+const { addSetFile, checkQuestion, holdsSet, listSets, openSet, tunedSet } = editing
 
-const study = z.string().min(1)
-const address = z.object({ study, item: z.int() })
-const ofSet = procedure.input(z.object({ study, set: z.string() }))
+threadTasks({ addSetFile, checkQuestion, holdsSet, listSets, openSet, tunedSet })
+threadTasks({ questionsOfSet, tunedSetOfStudy, tuningOf, fullReplies })
+
+const ofSet = procedure.input(z.object({ study: z.string().min(1), set: z.string() }))
 const named = z.object({ name: z.string() })
-const ruling = z.union([
-  z.object({ threshold: z.number().min(0).max(1).nullable() }),
-  z.object({ trial: z.int(), kind: z.enum(['accept', 'reject', 'clear']) }),
-])
-// The reader of sets checks the fields, in the same words as for a file.
-const edit = z.object({
-  set: z.string(),
-  replaces: z.string().optional(),
-  fields: z.record(z.string(), z.unknown()),
-  base: z.record(z.string(), z.unknown()).optional(),
-})
 
 const sets = createRouter({
   list: procedure.query(({ ctx }) => ctx.screenThreads.run(listSets)),
@@ -60,18 +28,18 @@ const sets = createRouter({
   holdsSet: procedure
     .input(z.object({ path: z.string() }))
     .query(({ ctx, input }) => ctx.screenThreads.run(holdsSet, input.path)),
-  checkName: procedure.input(named).query(({ input }) => checkNewName(input.name)),
+  checkName: procedure.input(named).query(({ input }) => editing.checkNewName(input.name)),
   check: procedure
-    .input(z.object({ edit, reply: z.string() }))
+    .input(z.object({ edit: editing.editSchema, reply: z.string() }))
     .query(({ ctx, input }) => ctx.screenThreads.query(checkQuestion, ctx.lab.path, input.edit, input.reply)),
   // These read a file and write it back, so they stay on one thread, where no other can come between.
-  saveQuestion: procedure.input(edit).mutation(({ input }) => saveQuestion(input)),
+  saveQuestion: procedure.input(editing.editSchema).mutation(({ input }) => editing.saveQuestion(input)),
   deleteQuestion: procedure
     .input(named.extend({ id: z.string() }))
-    .mutation(({ input }) => deleteQuestion(input.name, input.id)),
+    .mutation(({ input }) => editing.deleteQuestion(input.name, input.id)),
   copy: procedure
     .input(named.extend({ from: z.string() }))
-    .mutation(({ input }) => copySet(input.from, input.name)),
+    .mutation(({ input }) => editing.copySet(input.from, input.name)),
   addFile: procedure
     .input(named.extend({ path: z.string() }))
     .mutation(({ ctx, input }) => ctx.screenThreads.run(addSetFile, input.path, input.name)),
@@ -89,13 +57,13 @@ const questions = createRouter({
     ctx.screenThreads.query(tunedSetOfStudy, ctx.lab.path, input.study, input.set),
   ),
   tuning: procedure
-    .input(address)
+    .input(questionAddress)
     .query(({ ctx, input }) => ctx.screenThreads.query(tuningOf, ctx.lab.path, input)),
   fullReplies: procedure
-    .input(address.extend({ trial: z.int(), run: z.string().optional() }))
+    .input(questionAddress.extend({ trial: z.int(), run: z.string().optional() }))
     .query(({ ctx, input }) => ctx.screenThreads.query(fullReplies, ctx.lab.path, input)),
   decide: procedure
-    .input(address.extend({ ruling }))
+    .input(questionAddress.extend({ ruling: rulingSchema }))
     .mutation(({ ctx, input }) => ruleOn(ctx.lab.workspace, input, input.ruling)),
   undo: procedure
     .input(z.object({ change: z.int(), isUndone: z.boolean() }))

@@ -9,16 +9,12 @@ export const describe = ({ item }: Entry): string => readStored(schemas.item, it
 export function annotate(stored: StoredTrial): Annotations<number> {
   const { entry, detail } = readTrial(schemas, stored)
   const { said, similarity = null, override } = detail ?? {}
+  const answers = questionOf(entry).answers.map((one) => `“${one}”`)
   const reasons = [
     said?.trim() ? `The reply was read as “${said}”.` : 'No answer was found in the reply.',
-    `The set has ${questionOf(entry)
-      .answers.map((one) => `“${one}”`)
-      .join(' or ')}.`,
+    `The set has ${answers.join(' or ')}.`,
     similarity !== null && `Their similarity is ${wordSimilarity(similarity)}.`,
     override && `A person chose to ${override} it.`,
   ]
-  return {
-    reason: detail && reasons.filter(Boolean).join(' '),
-    own: entry.id,
-  }
+  return { reason: detail && reasons.filter(Boolean).join(' '), own: entry.id }
 }

@@ -74,7 +74,6 @@ export type Answer = QuestionShapes['answer']
 export type Detail = QuestionShapes['detail']
 export type AnswerKey = Required<z.infer<typeof answerKeySchema>>
 export type Notes = z.infer<typeof notesSchema>
-export type AuthorKind = Notes['authorKind']
 export type Decision = z.infer<typeof decisionSchema>
 export type Diagnosis = 'cut-off' | 'refused' | 'no-answer' | 'format' | 'wrong-answer' | 'rejected'
 
@@ -117,7 +116,7 @@ export function questionOf({ item, label, notes, key }: Entry<Item>): Question {
   return { ...stored, isChosen: stored.isChosen ?? seemsChosen(stored) }
 }
 
-/** Scripts read these fields: add to them, and rename none. */
+/** Users' programs read these fields: add to them, and rename none. */
 export interface QuestionsResult extends RunResult {
   /** Verdicts that a person's decision on the reply reversed. */
   overridden?: number

@@ -32,31 +32,17 @@ const CLOSING = /(?<=[\p{L}\p{N}].*)(?:\s?!+|\s?\?+|\.+|[,;:…。！？؟।])$
 const FACTORIAL = /(?:\d|\)|(?<!\p{L})\p{L})!+$/u
 
 /** The reply stops being unwrapped where it is one of the `answers`, so that `5!` and `*` can be given. */
-export function unwrapReply(reply: string, answers: string[]): Unwrapped {
-  return unwrap(
-    reply,
-    (text) => answers.includes(text),
-    (text) => innerOf(text, answers) ?? UNDERSCORES.exec(text)?.groups!.inner,
-  )
-}
+export const unwrapReply = (reply: string, answers: string[]): Unwrapped => unwrap(reply, answers)
 
 /** An expected answer means its signs more often than a reply does: `5!` is not 5, nor `__init__` init. */
-export function unwrapAnswer(answer: string): Unwrapped {
-  return unwrap(
-    answer,
-    (text) => FACTORIAL.test(text),
-    (text) => innerOf(text, []),
-  )
-}
+export const unwrapAnswer = (answer: string): Unwrapped => unwrap(answer, undefined)
 
-function unwrap(
-  written: string,
-  isBare: (text: string) => boolean,
-  peel: (text: string) => string | undefined,
-): Unwrapped {
+/** Only a reply has `answers`. */
+function unwrap(written: string, answers: string[] | undefined): Unwrapped {
+  const isBare = (text: string): boolean => answers?.includes(text) ?? FACTORIAL.test(text)
   let [text, closing] = [written, '']
   for (let layer = 0; layer < MOST_LAYERS && text.length <= LONGEST && !isBare(text); layer++) {
-    const inner = peel(text)?.trim()
+    const inner = (innerOf(text, answers) ?? (answers && UNDERSCORES.exec(text)?.groups!.inner))?.trim()
     const end = inner ? '' : (CLOSING.exec(text)?.[0] ?? '')
     const next = inner || (end ? text.slice(0, -end.length) : withoutMarkup(text))
     if (next === text) break
@@ -65,7 +51,7 @@ function unwrap(
   return { text, closing }
 }
 
-function innerOf(text: string, answers: string[]): string | undefined {
+function innerOf(text: string, answers: string[] = []): string | undefined {
   for (const [open = '', close = ''] of PAIRS) {
     if (!text.startsWith(open) || !text.endsWith(close)) continue
     const inner = text.slice(open.length, -close.length)

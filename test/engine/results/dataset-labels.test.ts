@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { questionsOfSet } from '../../../src/benchmarks/questions/queries/overview.ts'
+import { questionsOfSet } from '../../../src/benchmarks/questions/queries/stored-question.ts'
 import { wiltOverview } from '../../../src/benchmarks/wilt/queries/overview.ts'
 import { PersonGame } from '../../../src/benchmarks/wilt/queries/person-game.ts'
 import { compareStudies } from '../../../src/engine/results/comparison.ts'

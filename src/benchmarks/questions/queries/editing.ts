@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
+import { z } from 'zod'
 import { inputError, RulelabError } from '../../../base/errors.ts'
 import { hashOf } from '../../../base/hash.ts'
 import { benchmarks } from '../../../engine/contract/registry.ts'
@@ -23,14 +24,17 @@ export interface ListedSet extends Pick<QuestionsResult, 'authors'> {
   problem?: string
 }
 
-/** A question as it is typed. `replaces` is the id that it has in its set, unless it is new. */
-export interface QuestionEdit {
-  set: string
-  replaces?: string
-  fields: Record<string, unknown>
+/** The reader of sets checks the fields, in the same words as for a file. */
+export const editSchema = z.object({
+  set: z.string(),
+  /** The id that the question has in its set, unless it is new. */
+  replaces: z.string().optional(),
+  fields: z.record(z.string(), z.unknown()),
   /** The fields as they stood when the edit began. */
-  base?: Record<string, unknown>
-}
+  base: z.record(z.string(), z.unknown()).optional(),
+})
+
+type QuestionEdit = z.infer<typeof editSchema>
 
 export interface Checked {
   problem?: string
@@ -65,29 +69,25 @@ export function checkNewName(name: string): void {
     throw inputError(`There is already a set called "${name}". Choose another name.`)
 }
 
-export function openSet(
-  workspace: Workspace,
-  name: string,
-): (Question & { typed: Typed; tunedThreshold?: number })[] {
-  return questionsIn(name).map((question) => {
-    const now = withDecisions(question, decisionsFor(workspace, question))
-    return {
-      ...question,
-      typed: typedOf(question),
-      tunedThreshold: isRetuned(question, now) ? now.threshold : undefined,
-    }
-  })
+type Opened = Question & { typed: Typed; tunedThreshold?: number }
+
+const tuned = (workspace: Workspace, question: Question): Question =>
+  withDecisions(question, decisionsFor(workspace, question))
+
+/** Undefined where it is still the question's own. */
+const tunedThreshold = (own: Question, now: Question): number | undefined =>
+  now.threshold !== own.threshold || now.isChosen !== own.isChosen ? now.threshold : undefined
+
+export function openSet(workspace: Workspace, name: string): Opened[] {
+  return questionsIn(name).map((question) => ({
+    ...question,
+    typed: typedOf(question),
+    tunedThreshold: tunedThreshold(question, tuned(workspace, question)),
+  }))
 }
 
-const isRetuned = (own: Question, now: Question): boolean =>
-  now.threshold !== own.threshold || now.isChosen !== own.isChosen
-
 export function tunedSet(workspace: Workspace, name: string): string {
-  return setAsCsv(
-    readSet(setStore.named(name)).map((question) =>
-      withDecisions(question, decisionsFor(workspace, question)),
-    ),
-  )
+  return setAsCsv(readSet(setStore.named(name)).map((question) => tuned(workspace, question)))
 }
 
 const TYPED = 'Cannot be saved'
@@ -110,7 +110,8 @@ function merged({ fields, base }: QuestionEdit, former?: Question): Record<strin
 function applied(edit: QuestionEdit): { questions: Question[]; question: Question } {
   const { set, replaces } = edit
   const stored = questionsIn(set)
-  const former = stored.find((other) => other.id === replaces)
+  const place = stored.findIndex((other) => other.id === replaces)
+  const former = stored[place]
   const fields = merged(edit, former)
   const others = stored.filter(({ id }) => id !== replaces)
   const ids = new Set(others.map(({ id }) => id))
@@ -121,16 +122,11 @@ function applied(edit: QuestionEdit): { questions: Question[]; question: Questio
   const isBlank = typeof fields.threshold === 'string' && fields.threshold.trim() === ''
   const kept = isBlank && former && !former.isChosen ? { default_threshold: former.threshold } : {}
   // A line is read as a cell of a file is, unless the set already has it as it stands, or it only starts or ends with a bar.
-  const known = former
-    ? [...former.answers, ...(former.choices ?? []), ...former.accept, ...former.reject]
-    : []
+  const known = [former?.answers, former?.choices, former?.accept, former?.reject].flat()
+  const isWhole = (line: string): boolean => known.includes(line) || /^\s*\||\|\s*$/.test(line)
   const listed = Object.entries(fields).map(([field, lines]) => [
     field,
-    Array.isArray(lines)
-      ? lines.flatMap((line: string) =>
-          known.includes(line) || /^\s*\||\|\s*$/.test(line) ? line : membersOf(line, field),
-        )
-      : lines,
+    Array.isArray(lines) ? lines.flatMap((line) => (isWhole(line) ? line : membersOf(line, field))) : lines,
   ])
   // It goes last, so that a clash with another question is reported against this one.
   const rows = [
@@ -138,7 +134,6 @@ function applied(edit: QuestionEdit): { questions: Question[]; question: Questio
     { where: TYPED, data: { ...kept, ...Object.fromEntries(listed), id } },
   ]
   const question = questionsFrom(rows, set).at(-1)!
-  const place = stored.findIndex((other) => other.id === replaces)
   return { question, questions: place < 0 ? [...stored, question] : stored.with(place, question) }
 }
 
@@ -159,10 +154,7 @@ export function checkQuestion(workspace: Workspace, edit: QuestionEdit, reply: s
   const trial = { item, settings: { templates: {} }, drawn: { choices: question.choices }, decisions }
   const marking = { scoring: 'standard', rules: {}, keys: { [hashOf(item)]: entry } } as const
   return {
-    tuned: {
-      threshold: isRetuned(question, now) ? now.threshold : undefined,
-      replies: added('accept') + added('reject'),
-    },
+    tuned: { threshold: tunedThreshold(question, now), replies: added('accept') + added('reject') },
     verdict: reply === '' ? undefined : mark({ ...trial, answer: { reply, finish: 'stop' } }, marking),
   }
 }

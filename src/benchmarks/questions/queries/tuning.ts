@@ -1,3 +1,4 @@
+import { z } from 'zod'
 import { inputError } from '../../../base/errors.ts'
 import { factorsOf } from '../../../engine/contract/registry.ts'
 import { readStored } from '../../../engine/contract/stored.ts'
@@ -17,10 +18,8 @@ import { questionAt, questionRuns } from './stored-question.ts'
 
 const LONGEST_SHOWN = 300
 
-export interface QuestionAddress {
-  study: string
-  item: number
-}
+export const questionAddress = z.object({ study: z.string().min(1), item: z.int() })
+export type QuestionAddress = z.infer<typeof questionAddress>
 
 /** The trials whose replies were read as the same words. `said` is cut short. */
 export interface DistinctReply extends Detail {
@@ -47,7 +46,11 @@ export interface Tuning {
 }
 
 /** A null threshold goes back to the set's own. */
-export type Ruling = { threshold: number | null } | { trial: number; kind: 'accept' | 'reject' | 'clear' }
+export const rulingSchema = z.union([
+  z.object({ threshold: z.number().min(0).max(1).nullable() }),
+  z.object({ trial: z.int(), kind: z.enum(['accept', 'reject', 'clear']) }),
+])
+type Ruling = z.infer<typeof rulingSchema>
 
 type ReadTrial = ScoredTrial & { run: StudyRun; detail: Detail }
 
@@ -112,14 +115,8 @@ export function tuningOf(workspace: Workspace, address: QuestionAddress): Tuning
       ownThreshold: thresholdInForce(written, scoring),
       runs: runs.map(({ run, scored }, i) => {
         const { estimate: accuracy, items } = estimate('accuracy', [{ run, scored }])!
-        return {
-          id: run.id,
-          name: nameOf(players[i]!),
-          model: run.modelName,
-          dataset: run.datasetName,
-          accuracy,
-          items,
-        }
+        const { id, modelName: model, datasetName: dataset } = run
+        return { id, name: nameOf(players[i]!), model, dataset, accuracy, items }
       }),
       // Not by run, which would reveal the models, nor by verdict, or a row would move as it is decided.
       replies: replies.toSorted(
@@ -144,10 +141,8 @@ export function fullReplies(
       .filter((trial) => kindOf(trial) === kind && trial.run.id === (address.run ?? trial.run.id))
       .map(({ run, ordinal, repeat }) => findAnswered(workspace, { run: run.id, ordinal, repeat })!)
       .map(({ answer }) => readStored(schemas.answer, answer).reply)
-    return Array.from(Map.groupBy(texts.toSorted(), String), ([text, { length }]) => ({
-      text,
-      count: length,
-    }))
+    const alike = Map.groupBy(texts.toSorted(), String)
+    return Array.from(alike, ([text, { length }]) => ({ text, count: length }))
   })
 }
 

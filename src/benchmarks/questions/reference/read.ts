@@ -18,8 +18,13 @@ import { EASY_PROBLEMS, isTheirs, THEIR_NOTES } from '../set/easy-problems.ts'
 import { questionFrom } from '../set/fields.ts'
 import { entryOf, type QuestionShapes } from '../types.ts'
 
-export const REPLIES_NAME = new RegExp(`^final_answers-(.+?)${COPY_SUFFIX}\\.json$`)
+const REPLIES_NAME = new RegExp(`^final_answers-(.+?)${COPY_SUFFIX}\\.json$`)
 const ROUND = /^round_([1-9]\d{0,2})$/
+
+export function recognise(path: string): 'replies' | 'summary' | undefined {
+  if (REPLIES_NAME.test(basename(path))) return 'replies'
+  return /^(?:final_stats|replies|.+-tuned)\.csv$/.test(basename(path)) ? 'summary' : undefined
+}
 
 const rowSchema = z.looseObject({
   model_answer: replySchema,
@@ -87,12 +92,8 @@ function readRound(
     const answer = choices?.filter((_, place) => letterAt(place) === row.correct_letter)
     if (!own && answer!.length === 0)
       throw inputError(`${where}: correct_letter names none of the choices. Mend it.`)
-    const question = questionFrom(own?.question ?? { ...row, id, answer }, {
-      where,
-      number: i + 1,
-      hasDecimalComma: false,
-      isOurs: own !== undefined,
-    })
+    const context = { where, number: i + 1, hasDecimalComma: false, isOurs: own !== undefined }
+    const question = questionFrom(own?.question ?? { ...row, id, answer }, context)
     // Each round has an order of its own.
     if (!own) question.choices?.sort()
     const finish = own?.finish ?? 'stop'

@@ -1,6 +1,7 @@
 import { hashOf } from '../../../base/hash.ts'
 import type { ExportedRun } from '../../../engine/contract/formats.ts'
 import { csvLines } from '../../../engine/transfer/csv-lines.ts'
+import type { CsvRow } from '../../../figures/csv.ts'
 import { safeFileName, type OutputFile } from '../../../files/output-files.ts'
 import { withDecisions } from '../decisions.ts'
 import { letterAt } from '../reading.ts'
@@ -23,7 +24,7 @@ export function writeRuns(runs: Run[]): OutputFile[] {
     })
     return [
       table(`${safeFileName(set)}-tuned.csv`, () => [setAsCsv([...questions.values()]).trimEnd()]),
-      table('replies.csv', () => repliesAsCsv(own, questions)),
+      table('replies.csv', () => csvLines(replyRows(own, questions))),
       ...own.flatMap((run) => {
         const isTwin = own.some(
           ({ result }) => result.model === run.result.model && result.id !== run.result.id,
@@ -53,25 +54,19 @@ function questionsOf(runs: Run[]): Map<string, Question> {
   return questions
 }
 
-function repliesAsCsv(runs: Run[], questions: Map<string, Question>): Iterable<string> {
-  return csvLines(
-    runs.values().flatMap((run) =>
-      run.trials().map(({ entry, repeat, answer, detail }, i) => {
-        const { said, similarity, override } = detail
-        return {
-          model: run.result.model,
-          id: questions.get(hashOf(entry.item))!.id,
-          question: entry.item.question,
-          repeat,
-          reply: answer.reply,
-          marked: said,
-          similarity,
-          override,
-          correct: run.scores[i]!.correct,
-        }
-      }),
-    ),
-  )
+function* replyRows(runs: Run[], questions: Map<string, Question>): Generator<CsvRow> {
+  for (const run of runs)
+    yield* run.trials().map(({ entry, repeat, answer, detail }, i) => ({
+      model: run.result.model,
+      id: questions.get(hashOf(entry.item))!.id,
+      question: entry.item.question,
+      repeat,
+      reply: answer.reply,
+      marked: detail.said,
+      similarity: detail.similarity,
+      override: detail.override,
+      correct: run.scores[i]!.correct,
+    }))
 }
 
 /** A row on each line, so that a file which only grows is known to lose nothing. */

@@ -3,7 +3,15 @@ import { inputError } from '../../../base/errors.ts'
 import { isSameNumber } from '../numbers.ts'
 import { letterAt, wordingOf } from '../reading.ts'
 
-export function choiceNamed(answer: string, choices: string[]): string | undefined {
+export interface ChoiceRow {
+  where: string
+  answer: string
+  choices: string[]
+}
+
+/** `first` is the number of the first choice, or undefined where answers are the choices' own texts. */
+export function choiceAt(answer: string, choices: string[], first?: number): string | undefined {
+  if (first !== undefined) return choices[Number(answer.normalize('NFKC') || NaN) - first]
   return (
     choices.find((choice) => choice === answer) ??
     choices.find((choice) => wordingOf(choice) === wordingOf(answer)) ??
@@ -12,18 +20,6 @@ export function choiceNamed(answer: string, choices: string[]): string | undefin
     choices.find((_, i) => letterAt(i) === answer.toUpperCase().replace(/^\((.)\)$/, '$1'))
   )
 }
-
-export interface ChoiceRow {
-  where: string
-  answer: string
-  choices: string[]
-}
-
-/** `first` is the number of the first choice, or undefined where answers are the choices' own texts. */
-export const choiceAt = (answer: string, choices: string[], first?: number): string | undefined =>
-  first === undefined
-    ? choiceNamed(answer, choices)
-    : choices[Number(answer.normalize('NFKC') || NaN) - first]
 
 /**
  * The number of the first choice, where a file answers by number. It is the reading that most rows fit, so that

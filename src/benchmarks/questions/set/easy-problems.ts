@@ -9,7 +9,7 @@ export const EASY_PROBLEMS = 'easy-problems'
 
 export const THEIR_NOTES: Notes = { authorKind: 'human', source: 'Williams and Huckle, arXiv 2405.19616' }
 
-/** The start of each question's hash. Others use the project's scripts too, for questions by whoever. */
+/** The start of each question's hash. Others use the project's reference code too, for questions by whoever. */
 const FINGERPRINTS = `
   57e80195 f2fd1cca 86405b62 30230bcb cbccd218 4cb349ec 75f2753e e6942517 1d43bd85 5717b813
   2db2f132 b6f2f1fc 2b53b5c3 d3c6c686 8b32e2c5 78db5c15 138ec6c2 94b0ded2 9385bc91 66e5655a

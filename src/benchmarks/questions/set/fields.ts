@@ -4,7 +4,7 @@ import type { Row } from '../../../files/rows.ts'
 import { DECIMAL_COMMA } from '../numbers.ts'
 import { MOST_CHOICES, wordingOf } from '../reading.ts'
 import { DEFAULT_THRESHOLD, seemsChosen } from '../thresholds.ts'
-import { finalAnswer, type AuthorKind, type Question } from '../types.ts'
+import { finalAnswer, type Question } from '../types.ts'
 import { choiceAt, wordOfOption, type ChoiceRow } from './choices.ts'
 
 /** One row of a question set, from the cells of a table or the fields of an object. */
@@ -46,15 +46,10 @@ export function withStandIns<Cell>(rows: Row<Record<string, Cell>>[]): Row<Recor
     const name = NAMES[field].some(isUsed) ? undefined : STAND_INS[field].find(isUsed)
     return name ? { field, name } : []
   })
-  return rows.map(({ where, data }) => ({
-    where,
-    data: {
-      ...data,
-      ...Object.fromEntries(
-        renamed.flatMap(({ field, name }) => (name in data ? [[field, data[name]!]] : [])),
-      ),
-    },
-  }))
+  return rows.map(({ where, data }) => {
+    const copies = renamed.flatMap(({ field, name }) => (name in data ? [[field, data[name]!]] : []))
+    return { where, data: { ...data, ...Object.fromEntries(copies) } }
+  })
 }
 
 const cellOf = (row: Fields, field: keyof typeof NAMES): unknown =>
@@ -149,9 +144,11 @@ export function questionFrom(
     isOurs && !('default_threshold' in row)
       ? seemsChosen({ threshold, answers, source: text('source') })
       : given !== undefined && given !== unchosen
+  const id = text('id') ?? String(number)
+  const author = text('author_kind')?.toLowerCase()
 
   return {
-    id: text('id') ?? String(number),
+    id,
     question,
     choices: choices.length > 0 ? choices : undefined,
     answers: [...new Set(answers)],
@@ -159,7 +156,7 @@ export function questionFrom(
     isChosen,
     accept,
     reject,
-    authorKind: authorKindOf(text('author_kind')),
+    authorKind: author === 'human' || author === 'model' ? author : 'unknown',
     category: text('category'),
     source: text('source'),
     notes: text('notes'),
@@ -219,9 +216,4 @@ function shareOf(text: string): number | undefined {
   const number = Number(digits?.replace(',', '.'))
   const share = percent || number >= 10 ? Number((number / 100).toPrecision(12)) : number
   return share <= 1 ? share : undefined
-}
-
-function authorKindOf(text = ''): AuthorKind {
-  const kind = text.toLowerCase()
-  return kind === 'human' || kind === 'model' ? kind : 'unknown'
 }

@@ -1,7 +1,7 @@
 import { inputError } from '../../../base/errors.ts'
 import { hashOf } from '../../../base/hash.ts'
 import { isJson, parseRows, unquoteJsonLines, type Row } from '../../../files/rows.ts'
-import { columnName, damageTo, delimiterOf, isWorkbook, parseTable } from '../../../files/table.ts'
+import { columnName, delimiterOf, isWorkbook, parseTable, undamaged } from '../../../files/table.ts'
 import { decodeText } from '../../../files/text-file.ts'
 import type { SheetDate } from '../../../files/workbook.ts'
 import { DECIMAL_COMMA } from '../numbers.ts'
@@ -42,7 +42,7 @@ export async function parseSet(bytes: Uint8Array, name: string): Promise<Questio
 /** An answer has its ISO form beside it, since only the sheet knows the month of 03/04/21. */
 function readDate({ shown, iso }: SheetDate, column: string, row: Fields): unknown {
   const isOpenAnswer = [...ANSWER_COLUMNS, ...STAND_INS.answer].includes(column) && !hasChoices(row)
-  return isOpenAnswer && iso ? [shown, iso] : undamaged(shown, column)
+  return isOpenAnswer && iso ? [shown, iso] : intact(shown, column)
 }
 
 const hasChoices = (row: Fields): boolean => Boolean(row.choices ?? row.multiple_choice)
@@ -83,17 +83,13 @@ export function parseTextSet(source: string, name: string, { isOurs = false } = 
   })
 }
 
-/** An error in the place of a spoilt cell, as a workbook has it. Only what is asked and marked must be no date. */
-function undamaged(cell: string, column: string): string | Error {
-  const damage = damageTo(cell, {
-    takesDates: ['category', 'source', 'notes', 'id', 'index'].includes(column),
-  })
-  return damage ? new Error(damage) : cell
-}
+/** Only what is asked and marked must be no date. */
+const intact = (cell: string, column: string): string | Error =>
+  undamaged(cell, { takesDates: ['category', 'source', 'notes', 'id', 'index'].includes(column) })
 
 const withDamage = ({ where, data }: Row<Record<string, string>>): Row<Fields> => ({
   where,
-  data: Object.fromEntries(Object.entries(data).map(([column, cell]) => [column, undamaged(cell, column)])),
+  data: Object.fromEntries(Object.entries(data).map(([column, cell]) => [column, intact(cell, column)])),
 })
 
 /** Whether a file is meant as a question set, whatever its faults. */
@@ -121,10 +117,8 @@ function jsonRows(text: string, name: string): Row<Fields>[] {
   const named = ({ where, data }: Row): Row<Fields> => {
     if (data === null || typeof data !== 'object' || Array.isArray(data))
       throw inputError(`${where}: a question must be an object with "question" and "answer".`)
-    return {
-      where,
-      data: Object.fromEntries(Object.entries(data).map(([field, value]) => [columnName(field), value])),
-    }
+    const fields = Object.entries(data).map(([field, value]) => [columnName(field), value])
+    return { where, data: Object.fromEntries(fields) }
   }
   return parseRows(text, name)
     .map(named)
@@ -136,12 +130,12 @@ function jsonRows(text: string, name: string): Row<Fields>[] {
     })
 }
 
+type SetFile = Pick<RowContext, 'hasDecimalComma' | 'isOurs'> & { isExport?: boolean }
+
 export function questionsFrom(
   rows: Row<Fields>[],
   name: string,
-  { isExport, ...file }: Pick<RowContext, 'hasDecimalComma' | 'isOurs'> & { isExport?: boolean } = {
-    hasDecimalComma: false,
-  },
+  { isExport, ...file }: SetFile = { hasDecimalComma: false },
 ): Question[] {
   if (rows.length === 0)
     throw inputError(`${name}: there is no question in it. Add a row with a question and its answer.`)

@@ -2,12 +2,9 @@ import { toCsv, type CsvRow } from '../../../figures/csv.ts'
 import { damageTo } from '../../../files/table.ts'
 import type { Question } from '../types.ts'
 
-function rowOf<List>(
-  question: Question,
-  list: (members: string[]) => List,
-): Record<string, string | number | List | null | undefined> {
-  const listed = (members: string[] = []): List | undefined =>
-    members.length > 0 ? list(members) : undefined
+/** A question under the names of a set's columns. An empty list is left out. */
+export function fieldsOf(question: Question): Record<string, CsvRow[string] | string[]> {
+  const listed = (members: string[] = []): string[] | undefined => (members.length > 0 ? members : undefined)
   return {
     id: question.id,
     question: question.question,
@@ -25,26 +22,22 @@ function rowOf<List>(
   }
 }
 
-export const fieldsOf = (question: Question): Record<string, unknown> => rowOf(question, (members) => members)
-
 export const setAsJsonLines = (questions: Question[]): string =>
   questions.map((question) => `${JSON.stringify(fieldsOf(question))}\n`).join('')
 
-/** The space tells the apostrophe that guards a formula from one that opens a quotation. */
-const setOff = ([column, cell]: [string, CsvRow[string]]): [string, CsvRow[string]] => [
-  column,
-  typeof cell === 'string' && /^[=+\-@＝＋－＠].*'/s.test(cell) ? ` ${cell}` : cell,
-]
-
 /** A list is joined with |, unless that would not read back as it is. */
-export const setAsCsv = (questions: Question[]): string =>
-  toCsv(
-    questions.map((question) => {
-      const row = rowOf(question, (members) =>
-        members.some((member) => /[|]|^[[']/.test(member) || damageTo(member))
-          ? JSON.stringify(members)
-          : members.join('|'),
-      )
-      return Object.fromEntries(Object.entries(row).map(setOff))
-    }),
-  )
+const joined = (members: string[]): string =>
+  members.some((member) => /[|]|^[[']/.test(member) || damageTo(member))
+    ? JSON.stringify(members)
+    : members.join('|')
+
+function rowOf(question: Question): CsvRow {
+  const cells = Object.entries(fieldsOf(question)).map(([column, field]) => {
+    const cell = Array.isArray(field) ? joined(field) : field
+    // The space tells the apostrophe that guards a formula from one that opens a quotation.
+    return [column, typeof cell === 'string' && /^[=+\-@＝＋－＠].*'/s.test(cell) ? ` ${cell}` : cell]
+  })
+  return Object.fromEntries(cells)
+}
+
+export const setAsCsv = (questions: Question[]): string => toCsv(questions.map(rowOf))

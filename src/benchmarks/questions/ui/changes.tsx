@@ -7,7 +7,7 @@ import { Empty } from '../../../ui/screen.tsx'
 import { VirtualList } from '../../../ui/virtual-list.tsx'
 import { wordChange } from '../figures/tuning.ts'
 import { api } from './api.ts'
-import type { QuestionRow } from '../queries/overview.ts'
+import type { QuestionRow } from '../queries/stored-question.ts'
 
 const ROW = 38
 const LAPSED = "This study's set has changed the answers or the threshold that it was made on."

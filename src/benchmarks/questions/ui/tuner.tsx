@@ -19,7 +19,7 @@ import { Changes } from './changes.tsx'
 import { QuestionList } from './question-list.tsx'
 import { Replies } from './replies.tsx'
 import { SimilarityAxis } from './similarity-axis.tsx'
-import type { QuestionRow } from '../queries/overview.ts'
+import type { QuestionRow } from '../queries/stored-question.ts'
 
 export function Tuner({ study, questions }: { study: string; questions: QuestionRow[] }): ReactNode {
   const row = useNamed('item', questions, ({ item }) => item)

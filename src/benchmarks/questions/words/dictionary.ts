@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path'
  * SCOWL's English words and names, in lower case and without accents. Both packages are pinned exactly, since
  * one word more or less can change a verdict.
  */
-export interface Dictionary {
+interface Dictionary {
   /** Every form of every word, rare ones too, and the names. */
   words: Set<string>
   /** Spellings that only some countries use. */
