@@ -109,6 +109,23 @@ export function* chunksOf(path: string, chunkBytes = 2 ** 20): Generator<Buffer>
   }
 }
 
+/** The bytes of each part, one part at a time. */
+export function* partsOf<Part extends { from: number; to: number }>(
+  path: string,
+  parts: Part[],
+): Generator<[Part, Buffer]> {
+  refuseOpenWorkspace(path)
+  const file = fs.openSync(path, 'r')
+  try {
+    for (const part of parts) {
+      const bytes = Buffer.allocUnsafe(part.to - part.from)
+      yield [part, bytes.subarray(0, fs.readSync(file, bytes, { position: part.from }))]
+    }
+  } finally {
+    fs.closeSync(file)
+  }
+}
+
 /** Up to `length` bytes. It has none of a file that cannot or must not be read, or that reading would use up. */
 export function headOf(path: string, length: number): Buffer {
   if (!statOf(path)?.isFile()) return Buffer.alloc(0)

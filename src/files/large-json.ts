@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
 import type { ZodType } from 'zod'
 import { inputError } from '../base/errors.ts'
-import { chunksOf, headOf } from '../base/disk.ts'
+import { chunksOf, headOf, partsOf } from '../base/disk.ts'
 import { rowCounter } from './row-limit.ts'
 import { parseRows, readRows, type Row, type RowOptions } from './rows.ts'
 import { check } from './schema.ts'
@@ -30,36 +30,32 @@ export function* objectsIn(
   depth: 0 | 1,
   options: RowOptions = {},
 ): Generator<Row & { name: string }> {
-  // Counting them takes a small part of the time that using them does.
-  piecesIn(path, depth, { warnOfCutOff: options.warnOfCutOff && (() => {}) }).forEach(rowCounter(path))
-  for (const { bytes, firstLine, name } of piecesIn(path, depth, options))
+  for (const [{ firstLine, name }, bytes] of partsOf(path, placesIn(path, depth, options)))
     yield { ...parseRows(decodeText(bytes, path), path, { firstLine })[0]!, name }
 }
 
-function* piecesIn(
-  path: string,
-  depth: 0 | 1,
-  { warnOfCutOff }: RowOptions,
-): Generator<{ bytes: Buffer; firstLine: number; name: string }> {
-  let [level, line, firstLine, size, rows] = [0, 1, 1, 0, 0]
+type Place = Record<'from' | 'to' | 'firstLine', number> & { name: string }
+
+/** Where each object stands. All are found first, so that a file with too many is refused before any is used. */
+function placesIn(path: string, depth: 0 | 1, { warnOfCutOff }: RowOptions): Place[] {
+  const places: Place[] = []
+  const countRow = rowCounter(path)
+  let [level, line, firstLine] = [0, 1, 1]
+  // The offsets in the file of the chunk, and of the row or gap that is being read.
+  let [offset, from] = [0, 0]
   let [isInString, isEscaped] = [false, false]
-  let parts: Buffer[] = []
+  const gapParts: Buffer[] = []
   let name = ''
-  const taken = (): Buffer => {
-    const bytes = Buffer.concat(parts)
-    ;[parts, size] = [[], 0]
-    return bytes
-  }
   const refuse = (why: string, at = firstLine): Error =>
     inputError(`${path}, line ${at}: this is not valid JSON: ${why}. Mend or remove the row.`)
   const passGap = (): void => {
-    const gap = decodeText(taken(), path)
+    const gap = decodeText(Buffer.concat(gapParts.splice(0)), path)
     if (depth === 0 && !BETWEEN_ROWS.test(gap)) throw refuse('something stands between two rows', line)
     name = JSON.parse(/("(?:[^"\\]|\\.)*")\s*:\s*$/.exec(gap)?.[1] ?? '""')
   }
 
   for (const chunk of chunksOf(path)) {
-    let from = 0
+    const upTo = (end: number): Buffer => chunk.subarray(Math.max(0, from - offset), end)
     for (let at = 0; at < chunk.length; at++) {
       const byte = chunk[at]
       if (isInString) {
@@ -69,23 +65,25 @@ function* piecesIn(
       } else if (byte === QUOTE) isInString = level > 0
       else if (byte === NEWLINE) line++
       else if (byte === OPEN && level++ === depth) {
-        parts.push(chunk.subarray(from, at))
+        gapParts.push(upTo(at))
         passGap()
-        ;[from, firstLine] = [at, line]
+        ;[from, firstLine] = [offset + at, line]
       } else if (byte === CLOSE && --level === depth) {
-        parts.push(chunk.subarray(from, at + 1))
-        from = at + 1
-        rows++
-        yield { bytes: taken(), firstLine, name }
+        countRow()
+        places.push({ from, to: offset + at + 1, firstLine, name })
+        from = offset + at + 1
       }
     }
-    parts.push(chunk.subarray(from))
-    size += chunk.length - from
-    if (size > LONGEST_ROW_MB * 2 ** 20) throw refuse(`the row does not end within ${LONGEST_ROW_MB} MB`)
+    if (level <= depth) gapParts.push(upTo(chunk.length))
+    offset += chunk.length
+    if (offset - from > LONGEST_ROW_MB * 2 ** 20)
+      throw refuse(`the row does not end within ${LONGEST_ROW_MB} MB`)
   }
-  if (level === 0) return passGap()
-  if (!warnOfCutOff || rows === 0 || line > firstLine + 1) throw refuse('the row ends too early')
-  warnOfCutOff(`${path}, line ${firstLine}: the last row was cut off, and is left out.`)
+  if (level === 0) passGap()
+  else if (!warnOfCutOff || places.length === 0 || line > firstLine + 1)
+    throw refuse('the row ends too early')
+  else warnOfCutOff(`${path}, line ${firstLine}: the last row was cut off, and is left out.`)
+  return places
 }
 
 /** What `readRows` gives, one row at a time, from a file of any size. */

@@ -25,6 +25,15 @@ it('names the line of a bad row in a large file, and leaves out a last row that 
   expect(warnings.join()).toContain('line 2: the last row was cut off')
 })
 
+it('reads rows and names that lie across the chunks in which a file is read', () => {
+  const entries = Array.from({ length: 12 }, (_, i) => [
+    `${i}é`.repeat(i % 2 ? 150_000 : 1),
+    { a: `}${i}é`.repeat(i % 3 ? 1 : 300_000) },
+  ])
+  const path = write(scratch(), 'rows.json', JSON.stringify(Object.fromEntries(entries), null, 1))
+  expect(Array.from(objectsIn(path, 1), ({ name, data }) => [name, data])).toEqual(entries)
+})
+
 it("names a stray cell at a sheet's far end, and reads a sheet that is merged to its end", async () => {
   const files = unzipSync(
     await writeXlsxFile([
