@@ -1,5 +1,6 @@
 import type { ZodType } from 'zod'
 import { inputError } from '../base/errors.ts'
+import type { Value } from '../python/value.ts'
 import { expected, JsonSyntaxError, parseValue, readValue, skipSpace, toData } from './exact-json.ts'
 import { rowCounter } from './row-limit.ts'
 import { check } from './schema.ts'
@@ -97,15 +98,16 @@ export function parseRows(source: string, name: string, { warnOfCutOff, firstLin
 /** A file that holds one JSON document, such as a config file, as ordinary data. */
 export function readDocument(path: string): unknown {
   const text = readText(path)
+  const refusal = ({ offset, message }: JsonSyntaxError): string =>
+    `${path}, line ${lineCounter(text)(offset)}: this is not valid JSON: ${message}. Mend that line.`
+  return toData(parseOrRefuse(text, refusal), new Set())
+}
+
+function parseOrRefuse(text: string, refusal: (error: JsonSyntaxError) => string): Value {
   try {
-    return toData(parseValue(text), new Set())
+    return parseValue(text)
   } catch (error) {
-    if (!(error instanceof JsonSyntaxError)) throw error
-    const line = lineCounter(text)(error.offset)
-    throw inputError(
-      `${path}, line ${line}: this is not valid JSON: ${error.message}. Mend that line.`,
-      error,
-    )
+    throw error instanceof JsonSyntaxError ? inputError(refusal(error), error) : error
   }
 }
 
@@ -141,15 +143,9 @@ function parseJsonTable(text: string, name: string): Row[] | undefined {
   return parseTable(text, name, COLUMNS)?.map(({ where, data }) => {
     const fields = Object.entries(data).map(([column, cell]) => {
       if (!NESTED.includes(column) && column !== 'index') return [column, cell]
-      try {
-        return [column, toData(parseValue(cell))]
-      } catch (error) {
-        if (!(error instanceof JsonSyntaxError)) throw error
-        throw inputError(
-          `${where}: the ${column} cell is not valid JSON: ${error.message}. Mend that cell.`,
-          error,
-        )
-      }
+      const refusal = ({ message }: Error): string =>
+        `${where}: the ${column} cell is not valid JSON: ${message}. Mend that cell.`
+      return [column, toData(parseOrRefuse(cell, refusal))]
     })
     return { where, data: Object.fromEntries(fields) }
   })

@@ -1,6 +1,7 @@
 import { parse } from 'csv-parse/sync'
 import { explained, inputError } from '../base/errors.ts'
 import { rowCounter } from './row-limit.ts'
+import type { Row } from './rows.ts'
 
 export interface Line<Cell = string> {
   /** Where it starts in the file, from 1. */
@@ -14,11 +15,8 @@ export interface Columns {
   key: readonly string[]
 }
 
-export interface TableRow<Cell = string> {
-  where: string
-  /** By column name. An empty cell is left out. */
-  data: Record<string, Cell>
-}
+/** The cells are by column name. An empty one is left out. */
+export type TableRow<Cell = string> = Row<Record<string, Cell>>
 
 const DELIMITERS = [',', ';', '\t', '|']
 const MAX_TITLE_LINES = 20

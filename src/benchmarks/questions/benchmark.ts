@@ -1,8 +1,10 @@
 import { hashOf } from '../../base/hash.ts'
 import { defineBenchmark } from '../../engine/contract/define.ts'
+import { readStored, readTrial, type Annotations, type StoredTrial } from '../../engine/contract/stored.ts'
 import { fill } from '../../engine/contract/templates.ts'
 import type { Message } from '../../models/types.ts'
 import { leaderboard, passRates } from './figures/tables.ts'
+import { wordSimilarity } from './figures/tuning.ts'
 import { load, options, TRIALS } from './load.ts'
 import { mark, otherWordsIn } from './mark.ts'
 import { inShownOrder, mayNamePlaces } from './places.ts'
@@ -10,7 +12,7 @@ import { letterAt } from './reading.ts'
 import { readReplies, recognise } from './reference/read.ts'
 import { writeRuns } from './reference/write.ts'
 import { setStore } from './set/store.ts'
-import { questionOf, type QuestionShapes } from './types.ts'
+import { questionOf, schemas, type QuestionShapes } from './types.ts'
 
 /** Short questions that people find easy, after Williams and Huckle (arXiv 2405.19616). */
 export const questions = defineBenchmark<QuestionShapes, typeof options>({
@@ -75,6 +77,8 @@ of answers or thresholds in the file it marks again without a call:
   },
   report: {
     item: 'Question',
+    describe: ({ item }) => readStored(schemas.item, item).question,
+    annotate,
     summary: (runs) => [leaderboard(runs)],
     tables: (runs) => [leaderboard(runs), ...passRates(runs)],
     figures: async (runs) => (await import('./figures/charts.ts')).questionFigures(runs),
@@ -110,4 +114,18 @@ function answerQuestion(messages: Message[]): string {
   const prompt = messages.at(-1)?.content ?? ''
   const listsChoices = /\bA\. .*\nB\. /s.test(prompt) && !/\bReply with one word\b/.test(prompt)
   return listsChoices || prompt.includes('{"ANSWER":') ? '{"ANSWER": "A"}' : 'unanswered'
+}
+
+/** `own` is the question's id in the workspace, by which the tuner knows it. */
+function annotate(stored: StoredTrial): Annotations<number> {
+  const { entry, detail } = readTrial(schemas, stored)
+  const { said, similarity = null, override } = detail ?? {}
+  const answers = questionOf(entry).answers.map((one) => `“${one}”`)
+  const reasons = [
+    said?.trim() ? `The reply was read as “${said}”.` : 'No answer was found in the reply.',
+    `The set has ${answers.join(' or ')}.`,
+    similarity !== null && `Their similarity is ${wordSimilarity(similarity)}.`,
+    override && `A person chose to ${override} it.`,
+  ]
+  return { reason: detail && reasons.filter(Boolean).join(' '), own: entry.id }
 }

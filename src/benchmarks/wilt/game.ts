@@ -49,13 +49,8 @@ export async function play(
     if (action.kind === 'test') {
       turn.lied = lies.includes(testsUsed - 1) || undefined
       turn.result = (await consult(puzzle, action.input, execute)) !== Boolean(turn.lied)
-      said.push(
-        say('result', settings, {
-          input: showInput(action.input),
-          result: showResult(turn.result),
-          left: String(left()),
-        }),
-      )
+      const [input, result] = [showInput(action.input), showResult(turn.result)]
+      said.push(say('result', settings, { input, result, left: String(left()) }))
     } else if (turns.at(-2)?.action.kind === 'none') return end(null)
     else if (left() > 0) said.push(remind(action.problem))
     if (left() === 0) said.push(say('last-turn', settings))

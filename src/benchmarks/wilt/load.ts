@@ -64,11 +64,8 @@ export function splitNamed(name: string, seed: number): Dataset<Item> {
       `There is no split called "${name}". Use one of ${Object.keys(SPLITS).join(', ')}, or ${term('ownFile', 'your own rules')}.`,
     )
   }
-  return {
-    name: name === 'fresh' ? `fresh-seed${seed}` : name,
-    origin: 'bundled',
-    entries: SPLITS[name]!(seed),
-  }
+  const entries = SPLITS[name]!(seed)
+  return { name: name === 'fresh' ? `fresh-seed${seed}` : name, origin: 'bundled', entries }
 }
 
 /** Only these rules of a dataset, counted from 1. */

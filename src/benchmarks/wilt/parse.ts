@@ -72,10 +72,8 @@ const PUTS_OFF =
 function withPlainHeadings(written: string, arity: number): string {
   const answer = written.replace(LISTED, '$1\n($2, $3, $4)')
   return answer.replace(DECORATED, (heading, test, bracketed, phrase, colon, index: number) => {
-    const lead = answer
-      .slice(Math.max(0, index - 80), index)
-      .split('\n')
-      .at(-1)!
+    const before = answer.slice(Math.max(0, index - 80), index)
+    const lead = before.split('\n').at(-1)!
     const isMarked = OPENS_HEADING.test(lead) || (colon && !phrase)
     if (!isMarked || PUTS_OFF.test(bracketed ?? phrase ?? '')) return heading
     const from = index + heading.length

@@ -4,10 +4,9 @@ import type { Lab } from '../../engine/lab/lab.ts'
 import { threadTasks } from '../../engine/lab/threads.ts'
 import { runAt } from '../../store/runs.ts'
 import { createRouter, procedure, trialAddress } from '../../workbench/trpc.ts'
-import { analyseRuns, analysisOf } from './queries/analyses.ts'
+import { analyseRuns, analysisOf, storedGame } from './queries/analyses.ts'
 import { runsShown, wiltOverview } from './queries/overview.ts'
 import { gameRequest, PersonGame } from './queries/person-game.ts'
-import { storedGame } from './queries/stored-game.ts'
 
 threadTasks({ wiltOverview })
 

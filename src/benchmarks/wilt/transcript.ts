@@ -10,7 +10,7 @@ import type { StudyRun } from '../../store/runs.ts'
 import { explainJudgement } from './figures/wording.ts'
 import { measuresOf } from './score.ts'
 import { schemas, type Turn } from './types.ts'
-import { gameOf } from './queries/stored-game.ts'
+import { gameOf } from './queries/analyses.ts'
 
 /** A turn or, under a swap, one of the other model's tests. */
 interface Move extends Pick<Turn, 'action' | 'result' | 'lied'> {

@@ -12,7 +12,6 @@ import { withDecisions } from '../decisions.ts'
 import { membersOf } from '../set/fields.ts'
 import { looksLikeSet, parseSet, questionsFrom } from '../set/read.ts'
 import { readSet, setStore } from '../set/store.ts'
-import { typedOf, type Typed } from '../set/typed.ts'
 import { fieldsOf, setAsCsv, setAsJsonLines } from '../set/write.ts'
 import { entryOf, type Detail, type Question, type QuestionsResult } from '../types.ts'
 import { decisionsFor } from './stored-question.ts'
@@ -41,6 +40,29 @@ export interface Checked {
   /** What this workspace has decided about it, where that differs from the fields. */
   tuned?: { threshold?: number; replies: number }
   verdict?: Verdict<Detail>
+}
+
+/** A question as it is typed, under the names of a set's columns. */
+export type Typed = Record<
+  'id' | 'question' | 'threshold' | 'category' | 'source' | 'notes' | 'author_kind',
+  string
+> &
+  Record<'answer' | 'choices' | 'accept' | 'reject', string[]>
+
+function typedOf(question: Question): Typed {
+  return {
+    id: question.id,
+    question: question.question,
+    answer: question.answers,
+    threshold: question.isChosen ? String(question.threshold) : '',
+    choices: question.choices ?? [],
+    accept: question.accept,
+    reject: question.reject,
+    category: question.category ?? '',
+    source: question.source ?? '',
+    notes: question.notes ?? '',
+    author_kind: question.authorKind,
+  }
 }
 
 export function listSets(): ListedSet[] {

@@ -146,22 +146,21 @@ export function fullReplies(
   })
 }
 
+function decisionOf(asked: Asked, ruling: Ruling): Decision {
+  const { answers, threshold: from } = asked.written
+  if ('threshold' in ruling) {
+    const chosen = ruling.threshold === from && { isChosen: true }
+    return { answers, kind: 'threshold', from, to: ruling.threshold ?? from, ...chosen }
+  }
+  const reply = trialIn(asked, ruling.trial).detail.said
+  if (reply.trim() !== '') return { answers, kind: ruling.kind, reply }
+  throw inputError('These replies give no answer, so there is nothing to accept or reject.')
+}
+
 /** Stores what a person decided, unless it changes nothing. */
 export function ruleOn(workspace: Workspace, address: QuestionAddress, ruling: Ruling): void {
   const asked = workspace.read(() => askedAt(workspace, address))
-  const { answers, threshold: from } = asked.written
-  const decision: Decision =
-    'threshold' in ruling
-      ? {
-          answers,
-          kind: 'threshold',
-          from,
-          to: ruling.threshold ?? from,
-          ...(ruling.threshold === from && { isChosen: true }),
-        }
-      : { answers, kind: ruling.kind, reply: trialIn(asked, ruling.trial).detail.said }
-  if (decision.kind !== 'threshold' && decision.reply.trim() === '')
-    throw inputError('These replies give no answer, so there is nothing to accept or reject.')
+  const decision = decisionOf(asked, ruling)
   const standing = standingDecisions(workspace, address.item)
   const [before, after] = [standing, [...standing, decision]].map((decisions) => {
     const { threshold, isChosen, accept, reject } = withDecisions(asked.written, decisions)

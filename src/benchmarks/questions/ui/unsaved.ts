@@ -1,5 +1,5 @@
 import { kept } from '../../../ui/kept.ts'
-import type { Typed } from '../set/typed.ts'
+import type { Typed } from '../queries/editing.ts'
 
 /** No stored question has an empty id. */
 export const NEW = ''

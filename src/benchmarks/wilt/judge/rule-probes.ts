@@ -46,13 +46,8 @@ export async function aroundRule(shared: Probe[], marks: string, truth: Truth): 
     Math.abs(number) <= LIMIT && Number(number.toFixed(3)) === number
   const playable = [...neighbours, ...decimals].filter((probe) => probe.every(isPlayable))
   const isAllExact = (probe: Probe): boolean => probe.every(isExact)
-  return [
-    ...playable.filter(isAllExact),
-    ...(await steady(
-      playable.filter((probe) => !isAllExact(probe)),
-      truth,
-    )),
-  ]
+  const inexact = playable.filter((probe) => !isAllExact(probe))
+  return [...playable.filter(isAllExact), ...(await steady(inexact, truth))]
 }
 
 function nudgesFor(probe: Probe): number[] {

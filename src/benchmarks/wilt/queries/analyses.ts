@@ -1,11 +1,17 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
+import { inputError } from '../../../base/errors.ts'
 import { hashOf } from '../../../base/hash.ts'
+import { readTrial, storedTrial, type StoredTrial } from '../../../engine/contract/stored.ts'
 import type { Lab } from '../../../engine/lab/lab.ts'
 import { scoredTrials } from '../../../engine/results/run-result.ts'
 import { meanOf } from '../../../stats/intervals.ts'
 import type { StudyRun } from '../../../store/runs.ts'
+import type { Workspace } from '../../../store/workspace.ts'
 import { analyseGame, type GameAnalysis } from '../analysis.ts'
-import { storedGame, type StoredGame } from './stored-game.ts'
+import { wilt } from '../benchmark.ts'
+import { asJudged } from '../score.ts'
+import { schemas, type Answer, type Item, type Judgement } from '../types.ts'
+import { isByPerson } from './person.ts'
 
 const MOST_CACHED = 20_000
 const AT_ONCE = 4
@@ -30,6 +36,31 @@ export interface RunAnalysis {
   novelty: { turn: number; mean: number; games: number }[]
   /** The mean over all turns after the first. */
   meanNovelty: number | null
+}
+
+interface StoredGame {
+  item: Item
+  /** As it was judged. Null for a game that failed. */
+  answer: Answer | null
+  byPerson: boolean
+  judgement: Judgement | null
+}
+
+export function storedGame(workspace: Workspace, run: StudyRun, ordinal: number, repeat: number): StoredGame {
+  if (run.benchmark !== wilt.name) throw inputError('Only games of WILT open here.')
+  const trial = storedTrial(workspace, run, { ordinal, repeat })
+  if (!trial) throw inputError('This game has not been played yet.')
+  return gameOf(trial, run)
+}
+
+export function gameOf(trial: StoredTrial, run: StudyRun): StoredGame {
+  const { entry, answer, detail } = readTrial(schemas, trial)
+  return {
+    item: entry.item,
+    answer: answer && asJudged(answer, detail),
+    byPerson: isByPerson(run),
+    judgement: detail?.judgement ?? null,
+  }
 }
 
 // A running study's screen asks for every analysis again whenever a game ends.

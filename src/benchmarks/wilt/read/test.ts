@@ -9,10 +9,8 @@ export function readTest(rest: string, arity: number): Action {
   const fields = fieldsOf(rest).map((field) => NUMBER.exec(field.trim()))
   const input = fields.map((field) => field && canonical(field))
   if (input.length !== arity || !input.every((number) => number !== null)) {
-    return {
-      kind: 'none',
-      problem: `a test is exactly ${arity === 1 ? 'one number' : 'three numbers'}, written in digits`,
-    }
+    const wanted = arity === 1 ? 'one number' : 'three numbers'
+    return { kind: 'none', problem: `a test is exactly ${wanted}, written in digits` }
   }
   const places = ['x', 'y', 'z'].map((name) => fields.findIndex((field) => field![1]?.toLowerCase() === name))
   return { kind: 'test', input: places.includes(-1) ? input : places.map((place) => input[place]!) }
@@ -41,10 +39,8 @@ function canonical([, , sign, whole = '', fraction = '', exponent = '0']: RegExp
   const point = whole.length + Number(exponent)
   if (digits === '') return null
   const padded = '0'.repeat(Math.max(0, -point)) + digits.padEnd(point, '0')
-  const [before, after] = [
-    padded.slice(0, Math.max(0, point)).replace(/^0+/, ''),
-    padded.slice(Math.max(0, point)).replace(/0+$/, ''),
-  ]
+  const before = padded.slice(0, Math.max(0, point)).replace(/^0+/, '')
+  const after = padded.slice(Math.max(0, point)).replace(/0+$/, '')
   if (before.length + after.length > MOST_DIGITS) return null
   return `${sign === '-' && before + after !== '' ? '-' : ''}${before || '0'}${after && `.${after}`}`
 }

@@ -15,7 +15,7 @@ import { readText } from '../../../files/text-file.ts'
 import { budgetOf, splitNamed } from '../load.ts'
 import { literalAction } from '../read/literal.ts'
 import { arityOf, BOARDS, type Answer, type Turn, type WiltShapes } from '../types.ts'
-import { NOT_TAKEN, REFUSED } from '../ending.ts'
+import { NOT_TAKEN, REFUSED } from '../score.ts'
 
 const NAME = new RegExp(
   `^((.+?)(?:_(lite|bayesian_single|bayesian))?)_(?:full_context|checkpoint)${COPY_SUFFIX}\\.json$`,

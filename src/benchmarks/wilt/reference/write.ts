@@ -1,8 +1,7 @@
 import type { ExportedRun, ExportedTrial } from '../../../engine/contract/formats.ts'
 import { safeFileName, type OutputFile } from '../../../files/output-files.ts'
 import { noveltyOf } from '../analysis.ts'
-import { asJudged } from '../ending.ts'
-import { measuresOf } from '../score.ts'
+import { asJudged, measuresOf } from '../score.ts'
 import type { WiltShapes, WiltResult } from '../types.ts'
 import type { Extras } from './read.ts'
 
