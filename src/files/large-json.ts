@@ -20,6 +20,7 @@ export function isLargeJson(path: string): boolean {
 
 /** Space, an array's marks, comments and a Markdown fence. */
 const BETWEEN_ROWS = /^(?:[\s,[\]]|(?:#|\/\/|```).*(?!.))*$/
+const LAST_NAME = /("(?:[^"\\]|\\.)*")\s*:\s*$/
 
 /**
  * The objects of such a file, one at a time. At `depth` 0 those are the rows of JSON Lines or of an array. At 1 they
@@ -49,9 +50,9 @@ function placesIn(path: string, depth: 0 | 1, { warnOfCutOff }: RowOptions): Pla
   const refuse = (why: string, at = firstLine): Error =>
     inputError(`${path}, line ${at}: this is not valid JSON: ${why}. Mend or remove the row.`)
   const passGap = (): void => {
-    const gap = decodeText(Buffer.concat(gapParts.splice(0)), path)
-    if (depth === 0 && !BETWEEN_ROWS.test(gap)) throw refuse('something stands between two rows', line)
-    name = JSON.parse(/("(?:[^"\\]|\\.)*")\s*:\s*$/.exec(gap)?.[1] ?? '""')
+    const gap = Buffer.concat(gapParts.splice(0))
+    if (depth === 1) name = JSON.parse(LAST_NAME.exec(decodeText(gap, path))?.[1] ?? '""')
+    else if (!BETWEEN_ROWS.test(gap.toString())) throw refuse('something stands between two rows', line)
   }
 
   for (const chunk of chunksOf(path)) {
