@@ -42,6 +42,11 @@ export function batchOf(workspace: Workspace, key: string): string | undefined {
   return workspace.value('SELECT batch FROM parked_calls WHERE key = ? AND batch IS NOT NULL', key)
 }
 
+/** Whether a call is parked, and in no batch yet. */
+export function awaitsBatch(workspace: Workspace, key: string): boolean {
+  return Boolean(workspace.get('SELECT 1 FROM parked_calls WHERE key = ? AND batch IS NULL', key))
+}
+
 /** Puts a call in a batch or, with none, takes it out. */
 export function placeCall(
   workspace: Workspace,

@@ -49,6 +49,7 @@ export class Dispatcher {
   readonly concurrency: number
   /** The keys that were asked for since the last batches, and have no reply. */
   readonly parked = new Set<string>()
+  readonly #probes = new Set<string>()
   readonly #options: DispatchOptions
   readonly #scheduler: CallScheduler | undefined
   #batcher: Batcher | undefined
@@ -95,6 +96,7 @@ export class Dispatcher {
     }
     if (turn === 'parked') {
       this.parked.add(key)
+      if (request.hints?.isProbe) this.#probes.add(key)
       throw new Parked()
     }
     if (turn !== 'send') return turn
@@ -162,6 +164,7 @@ export class Dispatcher {
     if (!connected?.provider.batches) return
     this.#batcher ??= new Batcher({
       ...this.#options,
+      probes: this.#probes,
       api: await connected.provider.batches(),
       meter: new Meter(connected.model.identity, price, { isBatched: true }),
     })

@@ -35,7 +35,7 @@ export class Batcher {
 
   /** Sends those of the calls that are in no batch, and waits for the batches of all. Some may be left for the next round. */
   async round(keys: string[], { maySend }: { maySend: boolean }): Promise<void> {
-    const { workspace, lease, budget, meter, stop } = this.#parts
+    const { workspace, lease, budget, meter, probes, stop } = this.#parts
     if (this.#halt) throw this.#halt
     // A batch that another study is still uploading would look like one whose id was lost.
     const batches = workspace.read(() =>
@@ -43,8 +43,7 @@ export class Batcher {
     )
     const open = [...new Set(batches)].map((id) => findBatch(workspace, id))
     const unsent = maySend ? keys.filter((key) => isUnsent(this.#parts, key)) : []
-    const probe =
-      this.replies === 0 && unsent.find((key) => findParked(workspace, key)?.request.hints?.isProbe)
+    const probe = this.replies === 0 && unsent.find((key) => probes.has(key))
     const queue = probe ? [probe] : unsent
     const next = (): number => {
       const call = findParked(workspace, queue[0]!)

@@ -12,6 +12,8 @@ export interface BatchParts {
   name: string
   api: BatchApi
   meter: Meter
+  /** The keys of calls that were last answered under another name. One goes alone, until a reply has come. */
+  probes: ReadonlySet<string>
   budget: Budget
   /** Ends the waiting. A batch that has been sent goes on at the provider. */
   stop: AbortSignal

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { ProviderError } from '../../../models/faults.ts'
-import { findParked, placeCall, saveBatch, type StoredBatch } from '../../../store/batches.ts'
+import { awaitsBatch, findParked, placeCall, saveBatch, type StoredBatch } from '../../../store/batches.ts'
 import { isBeingSent } from '../../../store/lease.ts'
 import type { BatchParts } from './parts.ts'
 import { closeBatch } from './settle.ts'
@@ -17,7 +17,7 @@ export interface Submitted {
 
 /** Whether a call is still to be sent. Another study may have stored it since, or be sending it. */
 export function isUnsent({ workspace, lease }: BatchParts, key: string): boolean {
-  return findParked(workspace, key)?.batch === null && !isBeingSent(workspace, key, lease)
+  return awaitsBatch(workspace, key) && !isBeingSent(workspace, key, lease)
 }
 
 type Placed = { key: string; sent: unknown; reserved: number }
