@@ -14,7 +14,7 @@ export default defineConfig({
         input: {
           main: resolve('src/main/index.ts'),
           cli: resolve('src/cli/index.ts'),
-          run: resolve('src/cli/run.ts'),
+          run: resolve('src/cli/program.ts'),
           thread: resolve('src/api/thread.ts'),
         },
         output: { chunkFileNames: 'chunks/[name]-[hash].js' },

@@ -1,7 +1,7 @@
 // What the app's Export does for a ZIP, in a process whose memory can be measured: zip.ts HOME
 import '../src/benchmarks/index.ts'
 import { join } from 'node:path'
-import { zipStudy } from '../src/engine/transfer/archive.ts'
+import { zipStudy } from '../src/engine/transfer/bundle.ts'
 import { findStudy } from '../src/store/studies.ts'
 import { Workspace } from '../src/store/workspace.ts'
 

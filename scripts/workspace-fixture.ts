@@ -9,9 +9,9 @@ import { Lab } from '../src/engine/lab/lab.ts'
 import { planStudy } from '../src/engine/plan/plan.ts'
 import { studyResult } from '../src/engine/results/study-result.ts'
 import { scoreStudy, startStudy } from '../src/engine/run/start.ts'
-import { scriptFiles } from '../src/engine/transfer/export.ts'
+import { referenceFiles } from '../src/engine/transfer/export.ts'
 import { importFiles } from '../src/engine/transfer/import.ts'
-import { decide, undoDecision } from '../src/engine/trial/decisions.ts'
+import { decide, undoDecision } from '../src/engine/trial/verdict.ts'
 import { writeFiles } from '../src/files/output-files.ts'
 import { ProviderError } from '../src/models/faults.ts'
 import type { Provider } from '../src/models/types.ts'
@@ -76,7 +76,7 @@ undoDecision(workspace, 1)
 decide(workspace, first, { kind: 'accept', answers: ['7'], reply: 'seven' })
 
 const exported = join(scratch, 'games')
-writeFiles(exported, scriptFiles(workspace, games), () => {})
+writeFiles(exported, referenceFiles(workspace, games), () => {})
 const [imported] = (await importFiles(lab.path, { paths: [exported], scoring: 'reference' })).studies
 await (
   await scoreStudy(lab, findStudy(workspace, imported), 'score')

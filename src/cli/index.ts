@@ -1,4 +1,4 @@
-import { runCommand } from './run.ts'
+import { runCommand } from './program.ts'
 
 // A reader such as `head` may leave early, which must not end a study that is being paid for.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {})

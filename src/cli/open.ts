@@ -6,7 +6,7 @@ import { sandboxCure } from '../base/apparmor.ts'
 import { messageOf } from '../base/errors.ts'
 import { packagePath, workspacePath } from '../base/paths.ts'
 import { runningNode } from '../sandbox/locate.ts'
-import { onStopSignal } from '../terminal/stop-signals.ts'
+import { onStopSignal } from '../terminal/terminal.ts'
 import { serve } from './serve.ts'
 import { downloadElectron, findElectron } from './server/electron-binary.ts'
 

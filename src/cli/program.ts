@@ -1,20 +1,24 @@
-import { Command } from 'commander'
+import { Command, CommanderError } from 'commander'
+import { z } from 'zod'
+import manifest from '../../package.json' with { type: 'json' }
+import { TrialFault } from '../base/errors.ts'
+import { workspacePath } from '../base/paths.ts'
 import { BENCHMARKS } from '../benchmarks/index.ts'
-import type { GlobalOptions } from '../terminal/terminal.ts'
+import { numeric } from '../files/options.ts'
+import { check } from '../files/schema.ts'
+import type { Sandbox } from '../sandbox/types.ts'
+import { workspaceFault } from '../store/workspace.ts'
+import { withKnownSpellings } from '../terminal/flags.ts'
+import { EXIT, type GlobalOptions } from '../terminal/terminal.ts'
 import { compare } from './commands/compare.ts'
 import { contrast } from './commands/contrast.ts'
 import { datasets } from './commands/datasets.ts'
-import { doctor } from './commands/doctor.ts'
-import { list } from './commands/list.ts'
 import { models } from './commands/models.ts'
-import { packages } from './commands/packages.ts'
 import { report } from './commands/report.ts'
 import { rescore } from './commands/rescore.ts'
-import { serve } from './commands/serve.ts'
-import { resume, benchmarkCommand, demo, run } from './commands/study.ts'
+import { doctor, packages } from './commands/set-up.ts'
+import { benchmarkCommand, demo, list, resume, run } from './commands/study.ts'
 import { exportCommand, importCommand } from './commands/transfer.ts'
-
-import manifest from '../../package.json' with { type: 'json' }
 
 const COMMANDS = [
   run,
@@ -32,6 +36,20 @@ const COMMANDS = [
   serve,
   doctor,
 ]
+
+const serveSchema = z.object({ port: numeric(z.int().min(0).max(65_535)).optional() })
+
+function serve(program: Command): void {
+  const command = program
+    .command('serve')
+    .description('offer the workbench to a browser on this machine')
+    .option('--port <n>', '0 picks a free one (default: 0)')
+  command.action(async () => {
+    const { workspace, json } = command.optsWithGlobals<GlobalOptions>()
+    const server = await import('./serve.ts')
+    await server.serve({ workspace, json, ...check(serveSchema, command.opts()) })
+  })
+}
 
 export function createProgram(): Command {
   const program = new Command('rulelab')
@@ -58,4 +76,28 @@ export function createProgram(): Command {
     const { openApp } = await import('./open.ts')
     await openApp({ workspace: options.workspace })
   })
+}
+
+// A lent sandbox must be this build's own, or its errors would be of other classes.
+export { SandboxPool } from '../sandbox/pool.ts'
+
+/** Runs one command, and sets the exit code. A process that runs many can lend them all one sandbox. */
+export async function runCommand(args: string[], sandbox?: Sandbox): Promise<void> {
+  const program = createProgram().setOptionValue('sandbox', sandbox)
+  try {
+    await program.parseAsync(withKnownSpellings(program, args), { from: 'user' })
+  } catch (error) {
+    process.exitCode = exitCodeFor(error, program.opts<{ workspace?: string }>().workspace)
+  }
+}
+
+function exitCodeFor(error: unknown, workspace: string | undefined): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.badInput
+  const fault = error instanceof TrialFault ? error : workspaceFault(error, workspacePath(workspace))
+  if (fault) {
+    console.error(`rulelab: ${fault.message}`)
+    return fault instanceof TrialFault ? EXIT.stopped : EXIT.badInput
+  }
+  console.error('rulelab: this is a bug in Rulelab. Replies that were paid for are stored.\n', error)
+  return EXIT.bug
 }

@@ -14,7 +14,7 @@ export class Spool {
     return () => JSON.parse(this.#select.get(lastInsertRowid)!)
   }
 
-  close(): void {
+  [Symbol.dispose](): void {
     this.#database.close()
   }
 }

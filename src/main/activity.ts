@@ -11,7 +11,7 @@ let latestNotice: Notification | undefined
 /** Shows running studies in the dock or task bar, keeps the machine awake for them, and tells of their end. */
 export function showActivity(workbench: Workbench): void {
   let blocker: number | undefined
-  workbench.onActivity(({ running, progress }) => {
+  workbench.on('activity', ({ running, progress }) => {
     currentWindow()?.setProgressBar(running > 0 ? progress : NO_PROGRESS_BAR)
     if (running > 0) {
       blocker ??= powerSaveBlocker.start('prevent-app-suspension')
@@ -21,7 +21,7 @@ export function showActivity(workbench: Workbench): void {
     }
   })
 
-  workbench.onStudyEnd(({ name, status, message }) => {
+  workbench.on('end', ({ name, status, message }) => {
     if (currentWindow()?.isFocused() || !Notification.isSupported()) return
     latestNotice = new Notification({
       title: status === 'done' ? 'Study finished' : 'Study stopped',

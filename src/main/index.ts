@@ -11,8 +11,7 @@ import { Workbench } from '../workbench/workbench.ts'
 import { showActivity } from './activity.ts'
 import { answerWindow } from './ipc.ts'
 import { installMenu } from './menu.ts'
-import { registerPageScheme, servePages } from './pages.ts'
-import { confineWebContents, denyPermissions, showWindow } from './window.ts'
+import { confineWebContents, denyPermissions, registerPageScheme, servePages, showWindow } from './window.ts'
 
 // electron-builder.yml gives the installer's shortcut the same id. Windows shows no notice without it.
 const APP_ID = 'org.rulelab.Rulelab'
@@ -144,9 +143,7 @@ async function launch(): Promise<void> {
 // Not awaited: Electron becomes ready only after this module has finished loading.
 launch().catch((error: unknown) => {
   const isUsers = error instanceof RulelabError
-  dialog.showErrorBox(
-    isUsers ? 'Rulelab cannot open its workspace' : 'Rulelab cannot start',
-    forApp(messageOf(error)),
-  )
+  const title = isUsers ? 'Rulelab cannot open its workspace' : 'Rulelab cannot start'
+  dialog.showErrorBox(title, forApp(messageOf(error)))
   app.exit(isUsers ? 2 : 1)
 })

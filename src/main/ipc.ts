@@ -7,7 +7,7 @@ import { messageOf, RulelabError } from '../base/errors.ts'
 import { chunksOf, writeChunks, writeWhole } from '../base/disk.ts'
 import { CHANNELS, type ApiRequest, type ApiResponse, type PickOptions } from '../workbench/bridge.ts'
 import type { Workbench } from '../workbench/workbench.ts'
-import { isOwnPage } from './pages.ts'
+import { isOwnPage } from './window.ts'
 
 const apiRequest = z.object({ procedure: z.string().regex(/^\w[\w.]*$/), body: z.string().optional() })
 const pickOptions = z.object({ extensions: z.array(z.string()).optional(), multiple: z.boolean().optional() })
@@ -32,31 +32,15 @@ function handle<Input>(
 }
 
 async function callApi({ procedure, body }: ApiRequest, workbench: Workbench): Promise<ApiResponse> {
+  const headers = { 'content-type': 'application/json' }
   const response = await fetchRequestHandler({
     router,
     endpoint: '/',
-    req: new Request(`ipc://api/${procedure}`, {
-      method: 'POST',
-      headers: { 'content-type': 'application/json' },
-      body,
-    }),
+    req: new Request(`ipc://api/${procedure}`, { method: 'POST', headers, body }),
     allowMethodOverride: true,
     createContext: () => workbench,
   })
   return { status: response.status, body: await response.text() }
-}
-
-function saveFile(
-  { suggestedName, content }: z.infer<typeof fileToSave>,
-  window: BrowserWindow,
-  { downloads }: Workbench,
-): Promise<boolean> {
-  if (typeof content === 'string' || !('ticket' in content))
-    return saveAs(suggestedName, () => [content], window)
-  return (
-    downloads.take(content.ticket, (path) => saveAs(suggestedName, () => chunksOf(path), window)) ??
-    Promise.resolve(false)
-  )
 }
 
 async function saveAs(
@@ -94,6 +78,10 @@ async function pickFiles(
 
 export function answerWindow(workbench: Workbench): void {
   handle(CHANNELS.callApi, apiRequest, (request) => callApi(request, workbench))
-  handle(CHANNELS.saveFile, fileToSave, (file, window) => saveFile(file, window, workbench))
+  handle(CHANNELS.saveFile, fileToSave, async ({ suggestedName: name, content }, window) => {
+    if (typeof content === 'string' || !('ticket' in content)) return saveAs(name, () => [content], window)
+    const save = (path: string): Promise<boolean> => saveAs(name, () => chunksOf(path), window)
+    return workbench.downloads.take(content.ticket, save) ?? false
+  })
   handle(CHANNELS.pickFiles, pickOptions, pickFiles)
 }

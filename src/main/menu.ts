@@ -3,27 +3,6 @@ import { BENCHMARKS } from '../benchmarks/index.ts'
 import { CHANNELS, SHARED_SCREENS, type MenuCommand, type ScreenPlace } from '../workbench/bridge.ts'
 import { showWindow } from './window.ts'
 
-const SCREENS: Record<string, ScreenPlace> = Object.assign(
-  {},
-  SHARED_SCREENS,
-  ...BENCHMARKS.map(({ screens }) => screens),
-)
-
-const COMMANDS: { menu: 'File' | 'View'; label: string; accelerator: string; command: MenuCommand }[] = [
-  { menu: 'File', label: 'New Study', accelerator: 'CmdOrCtrl+N', command: 'new-study' },
-  { menu: 'File', label: 'Open Study File…', accelerator: 'CmdOrCtrl+O', command: 'open-study' },
-  { menu: 'File', label: 'Import Results…', accelerator: 'CmdOrCtrl+I', command: 'import' },
-  ...Object.entries(SCREENS)
-    .toSorted(([, a], [, b]) => a.place - b.place)
-    .map(([command, { label, place }]) => ({
-      menu: 'View' as const,
-      label,
-      accelerator: `CmdOrCtrl+${place}`,
-      command,
-    })),
-  { menu: 'View', label: 'Back', accelerator: 'CmdOrCtrl+[', command: 'back' },
-]
-
 function send(command: MenuCommand): void {
   const { webContents } = showWindow()
   const deliver = (): void => webContents.send(CHANNELS.command, command)
@@ -31,24 +10,33 @@ function send(command: MenuCommand): void {
   else deliver()
 }
 
-function commandsOf(menu: 'File' | 'View'): MenuItemConstructorOptions[] {
-  const items = COMMANDS.filter((entry) => entry.menu === menu).map(({ label, accelerator, command }) => ({
-    label,
-    accelerator,
-    click: (): void => send(command),
-  }))
-  return items.length > 0 ? [...items, { type: 'separator' }] : []
+function item(label: string, key: string | number, command: MenuCommand): MenuItemConstructorOptions {
+  return { label, accelerator: `CmdOrCtrl+${key}`, click: () => send(command) }
 }
 
 export function installMenu(): void {
   const isMac = process.platform === 'darwin'
+  const screens = [SHARED_SCREENS, ...BENCHMARKS.map((benchmark) => benchmark.screens ?? {})]
+    .flatMap((own) => Object.entries<ScreenPlace>(own))
+    .toSorted(([, a], [, b]) => a.place - b.place)
   const template: MenuItemConstructorOptions[] = [
-    { label: '&File', submenu: [...commandsOf('File'), { role: isMac ? 'close' : 'quit' }] },
+    {
+      label: '&File',
+      submenu: [
+        item('New Study', 'N', 'new-study'),
+        item('Open Study File…', 'O', 'open-study'),
+        item('Import Results…', 'I', 'import'),
+        { type: 'separator' },
+        { role: isMac ? 'close' : 'quit' },
+      ],
+    },
     { role: 'editMenu' },
     {
       label: '&View',
       submenu: [
-        ...commandsOf('View'),
+        ...screens.map(([name, { label, place }]) => item(label, place, name)),
+        item('Back', '[', 'back'),
+        { type: 'separator' },
         { role: 'resetZoom' },
         { role: 'zoomIn' },
         { role: 'zoomOut' },

@@ -159,6 +159,10 @@ export class Workspace {
     noteClosed(this)
   }
 
+  [Symbol.dispose](): void {
+    this.close()
+  }
+
   /** A wait blocks the process. After one in vain, the writes behind it fail soon, until one gets through. */
   #awaitingLock<T>(write: () => T): T {
     try {

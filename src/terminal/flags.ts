@@ -17,17 +17,11 @@ export function withKnownSpellings(program: Command, args: string[]): string[] {
 
 /** Its value stays text here: the study's spec parses it, as it does a file's. A list given twice is joined. */
 function flagFor({ name, help, argument, default: fallback, choices, isList }: OptionInfo): Option {
-  const notes = [
-    choices && `one of ${Object.keys(choices).join(', ')}`,
-    fallback && `default: ${fallback}`,
-  ].filter(Boolean)
-  const flag = new Option(
-    `--${name}${argument ? ` <${argument}>` : ''}`,
-    notes.length > 0 ? `${help} (${notes.join('; ')})` : help,
-  )
-  return isList
-    ? flag.argParser((value, earlier?: string) => (earlier ? `${earlier},${value}` : value))
-    : flag
+  const notes = [choices && `one of ${Object.keys(choices).join(', ')}`, fallback && `default: ${fallback}`]
+  const note = notes.filter(Boolean).join('; ')
+  const flag = new Option(`--${name}${argument ? ` <${argument}>` : ''}`, note ? `${help} (${note})` : help)
+  if (isList) flag.argParser((value, earlier?: string) => (earlier ? `${earlier},${value}` : value))
+  return flag
 }
 
 export function addFlags(command: Command, options: OptionInfo[]): Command {

@@ -12,18 +12,12 @@ import type { Terminal } from './terminal.ts'
 export async function importAndScore(terminal: Terminal, request: ImportRequest): Promise<Study[]> {
   const { lab } = terminal
   await lab.sandbox.ready()
-  const {
-    studies,
-    replayed,
-    added: stored,
-    conflicts,
-    skipped,
-    notices,
-  } = await importFiles(lab.path, request)
-  for (const notice of notices) terminal.notify(notice)
+  const imported = await importFiles(lab.path, request)
+  for (const notice of imported.notices) terminal.notify(notice)
   await updateVerdicts(terminal, lab.workspace)
 
-  let added = stored
+  const { studies, replayed, conflicts, skipped } = imported
+  let { added } = imported
   const finished: Study[] = []
   const results: StudyResult[] = []
   for (const id of studies) {

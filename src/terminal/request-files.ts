@@ -2,7 +2,7 @@ import { estimatePlan } from '../engine/plan/estimate.ts'
 import { planStudy } from '../engine/plan/plan.ts'
 import { outputFolder } from '../engine/plan/shard.ts'
 import { studyResult } from '../engine/results/study-result.ts'
-import { checkRequestFiles, requestFiles } from '../engine/run/batches/request-files.ts'
+import { checkRequestFiles, requestFiles } from '../engine/run/batches/by-hand.ts'
 import { startStudy } from '../engine/run/start.ts'
 import { counted } from '../figures/format.ts'
 import { prepareFolder, writeFiles } from '../files/output-files.ts'
@@ -35,12 +35,8 @@ export async function writeRequests(
   const parked = waiting.flatMap(({ keys }) => keys)
   const requests = parked.filter((key) => !batchOf(lab.workspace, key)).length
   const batched = parked.length - requests
-  const result = {
-    ...studyResult(lab.workspace, { ...runner.study, lease: null }),
-    newCalls: 0,
-    requests,
-    files,
-  }
+  const study = { ...runner.study, lease: null }
+  const result = { ...studyResult(lab.workspace, study), newCalls: 0, requests, files }
   terminal.print(result, () =>
     requests === 0 && batched > 0
       ? `${counted(batched, 'call is', 'calls are')} in a batch already, so there is nothing to ask yet. To collect them: ${terminal.suggest(`resume ${runner.study.id}`)}`

@@ -7,7 +7,7 @@ import { outputFolder } from '../engine/plan/shard.ts'
 import { studyResult } from '../engine/results/study-result.ts'
 import { startStudy } from '../engine/run/start.ts'
 import type { Ending, StudyRunner } from '../engine/run/study-runner.ts'
-import { scriptFiles } from '../engine/transfer/export.ts'
+import { referenceFiles } from '../engine/transfer/export.ts'
 import { estimateNotes, estimateTable, wordCost, wordIdentical, wordSpent } from '../figures/cost.ts'
 import { count, counted, span, studyHeadline } from '../figures/format.ts'
 import { summaryOf } from '../figures/presentation.ts'
@@ -16,10 +16,8 @@ import { prepareFolder, writeFiles } from '../files/output-files.ts'
 import { check } from '../files/schema.ts'
 import type { Estimate } from '../stats/estimates.ts'
 import type { StudyResult } from '../stats/results.ts'
-import { EXIT } from './exit-codes.ts'
+import { EXIT, onStopSignal, type ReadProgress, type Terminal } from './terminal.ts'
 import { updateVerdicts } from './rescoring.ts'
-import { onStopSignal } from './stop-signals.ts'
-import type { Terminal } from './terminal.ts'
 
 const outputSchema = z.object({ output_path: z.string().optional(), shard: z.string().optional() })
 
@@ -62,14 +60,11 @@ export function watch(terminal: Terminal, runner: StudyRunner): Promise<Ending> 
     if (!now) terminal.warn('Stopping once the calls in flight have landed. Ctrl-C again abandons them.')
     runner.stop('Interrupted.', { now })
   })
-  const { progress } = runner
-  return terminal
-    .during(runner.ended, 'trials', () => ({
-      done: progress.scored + progress.failed,
-      total: progress.planned,
-      failed: progress.failed,
-    }))
-    .finally(stopListening)
+  const read: ReadProgress = () => {
+    const { scored, failed, planned } = runner.progress
+    return { done: scored + failed, total: planned, failed }
+  }
+  return terminal.during(runner.ended, 'trials', read).finally(stopListening)
 }
 
 /** Sees a study to its end, then shows its results and writes the files that it asks for. */
@@ -86,7 +81,8 @@ export async function follow(terminal: Terminal, runner: StudyRunner): Promise<v
   )
 
   const { shard } = result
-  if (shard && ending.status === 'done')
+  const isDone = ending.status === 'done'
+  if (shard && isDone)
     terminal.notify(
       `Shard ${shard.index}/${shard.count} is done. "rulelab import" merges the shards' workspaces.`,
     )
@@ -95,14 +91,11 @@ export async function follow(terminal: Terminal, runner: StudyRunner): Promise<v
   if (output) {
     const folder = outputFolder(output, part)
     // An unfinished study's scores must not enter the script's log of results.
-    const files = scriptFiles(workspace, study).filter(
-      ({ kind }) => kind !== 'log' || ending.status === 'done',
-    )
-    terminal.notify(
-      `Wrote ${counted(writeFiles(folder, files, terminal.notify).length, 'file')} to ${folder}.`,
-    )
+    const files = referenceFiles(workspace, study).filter(({ kind }) => kind !== 'log' || isDone)
+    const written = writeFiles(folder, files, terminal.notify)
+    terminal.notify(`Wrote ${counted(written.length, 'file')} to ${folder}.`)
   }
-  if (ending.status !== 'done') stopWithWorkLeft(terminal, ending, `resume ${study.id}`)
+  if (!isDone) stopWithWorkLeft(terminal, ending, `resume ${study.id}`)
 }
 
 export function stopWithWorkLeft(

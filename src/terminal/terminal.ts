@@ -1,10 +1,30 @@
+import cliProgress from 'cli-progress'
 import type { Command } from 'commander'
 import { onFileNotice } from '../base/file-notices.ts'
 import { workspacePath } from '../base/paths.ts'
 import { forTerminal } from '../base/terms.ts'
+import { TimeLeft } from '../base/time-left.ts'
 import { Lab } from '../engine/lab/lab.ts'
+import { duration } from '../figures/format.ts'
 import type { Sandbox } from '../sandbox/types.ts'
-import { ProgressBar } from './progress-bar.ts'
+
+export const EXIT = {
+  /** Whatever the scores. */
+  done: 0,
+  bug: 1,
+  /** Nothing was spent or stored. */
+  badInput: 2,
+  /** Work is left, and can be resumed. */
+  stopped: 3,
+} as const
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+
+// Under `npm start` one Ctrl-C may arrive twice, from the terminal and from npm.
+const ECHO_MS = 200
+
+const REFRESH_MS = 100
+const LOG_EVERY_MS = 15_000
 
 export interface GlobalOptions {
   workspace?: string
@@ -44,7 +64,7 @@ export class Terminal {
   }
 
   /** Shows a progress bar until the work settles. */
-  async during<T>(work: Promise<T>, unit: string, read: ProgressBar['read']): Promise<T> {
+  async during<T>(work: Promise<T>, unit: string, read: ReadProgress): Promise<T> {
     this.#bar = this.options.quiet ? undefined : new ProgressBar(unit, read)
     try {
       return await work
@@ -83,4 +103,61 @@ export function onRun<Options>(
       await terminal.lab.close()
     }
   })
+}
+
+/** Calls `listener` each time the user asks to stop. Returns a function that stops listening. */
+export function onStopSignal(listener: () => void): () => void {
+  let latest = -Infinity
+  const hear = (): void => {
+    if (performance.now() - latest < ECHO_MS) return
+    latest = performance.now()
+    listener()
+  }
+  for (const signal of SIGNALS) process.on(signal, hear)
+  return () => SIGNALS.forEach((signal) => process.off(signal, hear))
+}
+
+export type ReadProgress = () => { done: number; total: number; failed?: number }
+
+/** A bar on stderr. Where that is a log and not a terminal, it writes a line now and then. */
+class ProgressBar {
+  readonly #bars: cliProgress.MultiBar
+  readonly #ticker: NodeJS.Timeout
+
+  constructor(unit: string, read: ReadProgress) {
+    this.#bars = new cliProgress.MultiBar({
+      format: `{bar} {value}/{total} ${unit}{failed}{left}`,
+      barCompleteChar: '█',
+      barIncompleteChar: '░',
+      barsize: 30,
+      // It would leave line wrapping off in a terminal whose process is killed.
+      linewrap: true,
+      noTTYOutput: true,
+      notTTYSchedule: LOG_EVERY_MS,
+    })
+    const first = read()
+    const timeLeft = new TimeLeft()
+    const bar = this.#bars.create(first.total, first.done, { failed: '', left: '' })
+    const refresh = (): void => {
+      const { done, total, failed } = read()
+      const seconds = timeLeft.observe(done, total)
+      bar.update(done, {
+        failed: failed ? `, ${failed} failed` : '',
+        left: seconds ? `, ${duration(seconds)} left` : '',
+      })
+    }
+    this.#ticker = setInterval(refresh, REFRESH_MS)
+    this.#bars.on('stop-pre-clear', refresh)
+  }
+
+  log(message: string): void {
+    if (!process.stderr.isTTY) return console.error(message)
+    this.#bars.log(`${message}\n`)
+    this.#bars.update()
+  }
+
+  stop(): void {
+    clearInterval(this.#ticker)
+    this.#bars.stop()
+  }
 }

@@ -1,5 +1,7 @@
+import { EventEmitter } from 'node:events'
 import { messageOf, TrialFault } from '../base/errors.ts'
 import { onFileNotice } from '../base/file-notices.ts'
+import { sumOf } from '../base/lists.ts'
 import { term } from '../base/terms.ts'
 import { Lab } from '../engine/lab/lab.ts'
 import { Threads } from '../engine/lab/threads.ts'
@@ -44,7 +46,7 @@ const ACTIVITY_MS = 500
 const MOST_ANSWERS = 20
 
 /** What a window talks to: one workspace, and the studies that this process is running in it. */
-export class Workbench {
+export class Workbench extends EventEmitter<{ activity: [Activity]; end: [StudyEnd] }> {
   readonly lab: Lab
   readonly rescorer: Rescorer
   /** What became of an older workspace, and how files were read that are not Unicode, until the user dismisses it. */
@@ -57,14 +59,13 @@ export class Workbench {
   readonly #running = new Map<string, StudyRunner>()
   readonly #starting = new Set<Promise<unknown>>()
   readonly #notices = new Map<string, Notices>()
-  readonly #activityListeners: ((activity: Activity) => void)[] = []
-  readonly #endListeners: ((end: StudyEnd) => void)[] = []
   readonly #timesLeft = new TimesLeft()
   #answers = { version: '', byQuestion: new Map<string, Promise<unknown>>() }
   #events = 0
   #closed: Promise<void> | undefined
 
   constructor(workspacePath: string) {
+    super()
     this.lab = new Lab(workspacePath)
     this.rescorer = new Rescorer(this.lab)
     // Opened now, so that a bad workspace is reported before a window appears.
@@ -158,12 +159,11 @@ export class Workbench {
     await Promise.allSettled([runner?.ended])
   }
 
-  onActivity(listener: (activity: Activity) => void): void {
-    this.#activityListeners.push(listener)
-  }
-
-  onStudyEnd(listener: (end: StudyEnd) => void): void {
-    this.#endListeners.push(listener)
+  get activity(): Activity {
+    const all = Array.from(this.#running.values(), ({ progress }) => progress)
+    const ended = sumOf(all, ({ scored, failed }) => scored + failed)
+    const total = sumOf(all, ({ planned }) => planned)
+    return { running: all.length, progress: total === 0 ? 0 : ended / total }
   }
 
   /** Stops the studies. Calls in flight are paid for, so they land first unless `now` is set. */
@@ -202,8 +202,9 @@ export class Workbench {
   async #follow(runner: StudyRunner, notices: Notices): Promise<void> {
     const { id, name } = runner.study
     this.#running.set(id, runner)
-    this.#reportActivity()
-    const ticker = setInterval(() => this.#reportActivity(), ACTIVITY_MS)
+    const report = (): boolean => this.emit('activity', this.activity)
+    report()
+    const ticker = setInterval(report, ACTIVITY_MS)
     let end: StudyEnd
     try {
       const { status, message } = await runner.ended
@@ -217,17 +218,7 @@ export class Workbench {
     this.#running.delete(id)
     this.rescorer.checkAgain()
     this.#events++
-    this.#reportActivity()
-    if (!this.#closed) for (const listener of this.#endListeners) listener(end)
-  }
-
-  #reportActivity(): void {
-    let [ended, planned] = [0, 0]
-    for (const { progress } of this.#running.values()) {
-      ended += progress.scored + progress.failed
-      planned += progress.planned
-    }
-    const activity = { running: this.#running.size, progress: planned === 0 ? 0 : ended / planned }
-    for (const listener of this.#activityListeners) listener(activity)
+    report()
+    if (!this.#closed) this.emit('end', end)
   }
 }

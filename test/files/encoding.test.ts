@@ -1,7 +1,7 @@
 import iconv from 'iconv-lite'
 import { expect, it, onTestFinished } from 'vitest'
 import { onFileNotice } from '../../src/base/file-notices.ts'
-import { batchFileKind } from '../../src/engine/run/batches/result-files.ts'
+import { batchFileKind } from '../../src/engine/run/batches/by-hand.ts'
 import { decodeText } from '../../src/files/text-file.ts'
 import { rulelab } from '../support/cli.ts'
 import { scratch, write } from '../support/files.ts'

@@ -4,7 +4,7 @@ import { existsSync, globSync, linkSync, readFileSync, renameSync, rmSync, symli
 import { basename, dirname, join } from 'node:path'
 import { describe, expect, it, onTestFinished } from 'vitest'
 import { estimateSpec } from '../../src/engine/plan/estimate.ts'
-import { batchFileKind } from '../../src/engine/run/batches/result-files.ts'
+import { batchFileKind } from '../../src/engine/run/batches/by-hand.ts'
 import { importFiles } from '../../src/engine/transfer/import.ts'
 import { writeFiles as writeDatasets } from '../../src/files/dataset-files.ts'
 import { writeFiles } from '../../src/files/output-files.ts'

@@ -1,7 +1,11 @@
 import type { Command } from 'commander'
 import { z } from 'zod'
-import { addDataset, removeDatasets, wordCollections } from '../../engine/contract/dataset-changes.ts'
-import { type AddOptions } from '../../engine/contract/dataset-store.ts'
+import {
+  addDataset,
+  removeDatasets,
+  wordCollections,
+  type AddOptions,
+} from '../../engine/contract/dataset-store.ts'
 import { benchmarks } from '../../engine/contract/registry.ts'
 import { numeric } from '../../files/options.ts'
 import { check } from '../../files/schema.ts'
@@ -14,12 +18,10 @@ export function datasets(program: Command): void {
 
   onRun(group.command('list').description('the datasets that --dataset can name'), (terminal) => {
     const lists = stores.map((store) => store.list())
-    const list = {
-      datasets: lists.flatMap((one) => one.datasets),
-      unreadable: lists.flatMap((one) => one.unreadable),
-    }
-    for (const { problem } of list.unreadable) terminal.warn(problem)
-    terminal.print(list, () => wordDatasets(list.datasets))
+    const readable = lists.flatMap((list) => list.datasets)
+    const unreadable = lists.flatMap((list) => list.unreadable)
+    for (const { problem } of unreadable) terminal.warn(problem)
+    terminal.print({ datasets: readable, unreadable }, () => wordDatasets(readable))
   })
 
   onRun(

@@ -8,8 +8,7 @@ import { setAcceptedNames } from '../../models/saved.ts'
 import { listModels, type ListedModel } from '../../models/inventory.ts'
 import { resolveModel } from '../../models/resolve.ts'
 import { testModel, type TestResult } from '../../models/test-call.ts'
-import { EXIT } from '../../terminal/exit-codes.ts'
-import { onRun } from '../../terminal/terminal.ts'
+import { EXIT, onRun } from '../../terminal/terminal.ts'
 
 interface Options {
   config_path?: string

@@ -22,40 +22,36 @@ export function rescore(program: Command): void {
       'score stored answers again, offline, and list the trials on which the two scorings disagree',
     )
     .argument('[study]', 'its id or name (default: the latest)')
-  onRun(
-    addMarkingFlags(command),
-    async (terminal, { scoring, ...options }: { scoring?: Scoring }, wanted?: string) => {
-      const workspace = await updateVerdicts(terminal, terminal.lab.existingWorkspace)
-      const stored = findStudy(workspace, wanted)
-      const benchmark = benchmarkNamed(stored.benchmark)
-      const stray = Object.keys(options).find((flag) => !(flag in benchmark.options))
-      if (stray)
-        throw inputError(
-          `--${stray} does not apply to "${stored.name}", a study of ${benchmark.about.label}. Leave it out, or name another study.`,
-        )
-      const rules = benchmark.scorer.rules(options)
-      const study = {
-        ...stored,
-        marking: { ...stored.marking, scoring: scoring ?? stored.marking.scoring, rules },
-      }
-
-      const before = flagsOfMarking({ ...stored.marking, scoring: study.marking.scoring })
-      if (Object.keys(Object(stored.marking.rules)).length > 0 && before !== flagsOfMarking(study.marking))
-        terminal.notify(`The study's earlier rules no longer hold. To keep them, give: ${before}`)
-      const runner = await scoreStudy(terminal.lab, study, 'rescore')
-      const ending = await watch(terminal, runner)
-      // A study keeps its old marking until every answer has a verdict under the new one.
-      if (runner.isStopping || runner.progress.failed > 0)
-        stopWithWorkLeft(terminal, ending, `rescore ${study.id} ${flagsOfMarking(study.marking)}`)
-      else setStudyMarking(workspace, study.id, study.marking)
-
-      const result = studyResult(workspace, study)
-      const differences = disagreementsOf(workspace, study)
-      terminal.print({ ...result, ...differences }, () =>
-        [wordStudy(result), ...wordDisagreements(differences, designOf(benchmark.name))].join('\n\n'),
+  addMarkingFlags(command)
+  onRun(command, async (terminal, { scoring, ...options }: { scoring?: Scoring }, wanted?: string) => {
+    const workspace = await updateVerdicts(terminal, terminal.lab.existingWorkspace)
+    const stored = findStudy(workspace, wanted)
+    const benchmark = benchmarkNamed(stored.benchmark)
+    const stray = Object.keys(options).find((flag) => !(flag in benchmark.options))
+    if (stray)
+      throw inputError(
+        `--${stray} does not apply to "${stored.name}", a study of ${benchmark.about.label}. Leave it out, or name another study.`,
       )
-    },
-  )
+    const rules = benchmark.scorer.rules(options)
+    const marking = { ...stored.marking, scoring: scoring ?? stored.marking.scoring, rules }
+    const study = { ...stored, marking }
+
+    const before = flagsOfMarking({ ...stored.marking, scoring: marking.scoring })
+    if (Object.keys(Object(stored.marking.rules)).length > 0 && before !== flagsOfMarking(marking))
+      terminal.notify(`The study's earlier rules no longer hold. To keep them, give: ${before}`)
+    const runner = await scoreStudy(terminal.lab, study, 'rescore')
+    const ending = await watch(terminal, runner)
+    // A study keeps its old marking until every answer has a verdict under the new one.
+    if (runner.isStopping || runner.progress.failed > 0)
+      stopWithWorkLeft(terminal, ending, `rescore ${study.id} ${flagsOfMarking(marking)}`)
+    else setStudyMarking(workspace, study.id, marking)
+
+    const result = studyResult(workspace, study)
+    const differences = disagreementsOf(workspace, study)
+    terminal.print({ ...result, ...differences }, () =>
+      [wordStudy(result), ...wordDisagreements(differences, designOf(benchmark.name))].join('\n\n'),
+    )
+  })
 }
 
 function wordDisagreements({ compared, disagreements }: Disagreements, design: Design): string[] {

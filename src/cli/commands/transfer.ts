@@ -9,6 +9,8 @@ import { importAndScore } from '../../terminal/import.ts'
 import { updateVerdicts } from '../../terminal/rescoring.ts'
 import { onRun } from '../../terminal/terminal.ts'
 
+type ImportFlags = { scoring?: Scoring; keep_mine?: boolean }
+
 export function importCommand(program: Command): void {
   const command = program
     .command('import')
@@ -17,16 +19,10 @@ export function importCommand(program: Command): void {
     )
     .argument('<paths...>', 'files or folders')
     .option('--keep_mine', 'where a workspace has other replies for a trial, keep those that are here')
-  onRun(
-    addMarkingFlags(command, { isImport: true }),
-    async (
-      terminal,
-      { scoring, keep_mine, ...options }: { scoring?: Scoring; keep_mine?: boolean },
-      ...paths
-    ) => {
-      await importAndScore(terminal, { paths, scoring, options, keepMine: keep_mine })
-    },
-  )
+  addMarkingFlags(command, { isImport: true })
+  onRun(command, async (terminal, { scoring, keep_mine, ...options }: ImportFlags, ...paths) => {
+    await importAndScore(terminal, { paths, scoring, options, keepMine: keep_mine })
+  })
 }
 
 export function exportCommand(program: Command): void {
@@ -41,10 +37,8 @@ export function exportCommand(program: Command): void {
     const workspace = await updateVerdicts(terminal, terminal.lab.workspaceToRead)
     const study = findStudy(workspace, wanted)
     if (bundle) writeBundle(workspace, study, bundle)
-    const files = [
-      ...(out ? exportTo(out, workspace, study, terminal.notify) : []),
-      ...(bundle ? [bundle] : []),
-    ]
+    const files = out ? exportTo(out, workspace, study, terminal.notify) : []
+    if (bundle) files.push(bundle)
     terminal.print({ study: study.id, files }, () => files.join('\n'))
   })
 }

@@ -18,7 +18,7 @@ type Values = Record<string, unknown>
 export type OptionValues<O extends Options> = z.output<z.ZodObject<O>>
 
 /** A benchmark needs a name, a version, its options, and how to load, solve and score. */
-export interface Definition<S extends Shapes, O extends Options> extends Single<S>, Groups<S> {
+interface Definition<S extends Shapes, O extends Options> extends Single<S>, Groups<S> {
   name: string
   version: number
   options: O
@@ -78,11 +78,8 @@ export function defineBenchmark<S extends Shapes, O extends Options = Options>(
       const loaded = await definition.load(values, context)
       if (!Array.isArray(loaded)) return loaded
       // What only changes the scoring cannot reach a prompt, so it stays out of the settings and the keys.
-      return {
-        cells: cellsOf(design, loaded, without(values, ofMarking), axes),
-        rules: rules(given),
-        notices: [],
-      }
+      const cells = cellsOf(design, loaded, without(values, ofMarking), axes)
+      return { cells, rules: rules(given), notices: [] }
     },
     scorer: {
       rules,

@@ -43,13 +43,9 @@ export async function checkKeys(configPath?: string): Promise<Check[]> {
   return [...providers, ...own, ...files]
 }
 
-type Finding = Omit<Check, 'name'>
+type Seen = Omit<Check, 'name'>
 
-async function attempt(
-  name: string,
-  lab: Lab,
-  look: (lab: Lab) => Promise<Finding> | Finding,
-): Promise<Check> {
+async function attempt(name: string, lab: Lab, look: (lab: Lab) => Promise<Seen> | Seen): Promise<Check> {
   try {
     return { name, ...(await look(lab)) }
   } catch (error) {
@@ -59,7 +55,7 @@ async function attempt(
   }
 }
 
-async function checkSandbox({ sandbox }: Lab): Promise<Finding> {
+async function checkSandbox({ sandbox }: Lab): Promise<Seen> {
   await sandbox.ready()
   const code = 'import sys\ndef fn(x):\n    return sys.version.split()[0]'
   const [outcome] = await sandbox.run({ code, inputs: [null], scoring: 'standard' })
@@ -68,7 +64,7 @@ async function checkSandbox({ sandbox }: Lab): Promise<Finding> {
     : { status: 'fault', detail: 'Python starts, but cannot run a function. Install Rulelab again.' }
 }
 
-async function checkPackages({ sandbox }: Lab): Promise<Finding> {
+async function checkPackages({ sandbox }: Lab): Promise<Seen> {
   const { installedPackages } = await import('../../sandbox/packages.ts')
   const packages = installedPackages()
   // A worker loads a package that the code names, and tries its guards again, or else the job is rejected.
@@ -81,13 +77,11 @@ async function checkPackages({ sandbox }: Lab): Promise<Finding> {
   return { status: 'ok', detail: `${names}: loaded, with every guard in force.` }
 }
 
-function checkWorkspace(lab: Lab): Finding {
+function checkWorkspace(lab: Lab): Seen {
   if (!existsSync(lab.path))
     return { status: 'ok', detail: `${lab.path} will be created by the first study.` }
   const [damage] = lab.workspace.damage()
   if (damage) return { status: 'fault', detail: `${lab.path} is damaged (${damage}). Restore a backup.` }
-  return {
-    status: 'ok',
-    detail: `${lab.path} is sound, with ${counted(listStudies(lab.workspace).length, 'study', 'studies')}.`,
-  }
+  const studies = counted(listStudies(lab.workspace).length, 'study', 'studies')
+  return { status: 'ok', detail: `${lab.path} is sound, with ${studies}.` }
 }

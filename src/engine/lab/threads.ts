@@ -12,13 +12,14 @@ const ENTRY = import.meta.filename.endsWith('.ts') ? 'src/api/thread.ts' : 'out/
 type Task = (...args: never[]) => unknown
 
 /** An error loses its class on the way out of a thread, so the user's faults travel as data. */
-type Reply<T> = ({ value: T } | { fault: { code: ErrorCode; message: string } }) & { notices?: FileNotice[] }
+type Reply<T> = ({ value: T } | { fault: { code: ErrorCode; message: string } }) & { notices: FileNotice[] }
 
 interface Request {
   name: string
   args: unknown[]
   /** The path of a workspace, which is opened for as long as the task runs, and is its first argument. */
   path?: string
+  workspaces: OpenWorkspace[]
 }
 
 const tasks = new Map<string, Task>()
@@ -35,22 +36,14 @@ function nameOf(task: Task): string {
 }
 
 /** What a thread does with a request. */
-export async function runTask({
-  name,
-  args,
-  path,
-  workspaces,
-}: Request & { workspaces: OpenWorkspace[] }): Promise<Reply<unknown>> {
+export async function runTask({ name, args, path, workspaces }: Request): Promise<Reply<unknown>> {
   inheritWorkspaces(workspaces)
   const notices: FileNotice[] = []
   const stopListening = onFileNotice((notice) => notices.push(notice))
-  let workspace: Workspace | undefined
   try {
-    workspace = path === undefined ? undefined : new Workspace(path)
-    return {
-      value: await Reflect.apply(tasks.get(name)!, undefined, workspace ? [workspace, ...args] : args),
-      notices,
-    }
+    using workspace = path === undefined ? undefined : new Workspace(path)
+    const value = await Reflect.apply(tasks.get(name)!, undefined, workspace ? [workspace, ...args] : args)
+    return { value, notices }
   } catch (error) {
     if (error instanceof RulelabError)
       return { fault: { code: error.code, message: messageOf(error) }, notices }
@@ -58,7 +51,6 @@ export async function runTask({
     throw error
   } finally {
     stopListening()
-    workspace?.close()
   }
 }
 
@@ -79,7 +71,7 @@ export class Threads {
     task: (...args: Args) => Result,
     ...args: Args
   ): Promise<Awaited<Result>> {
-    return this.#send({ name: nameOf(task), args })
+    return this.#send(task, args)
   }
 
   /** The same for a task that takes a workspace. It gets a connection of its own. */
@@ -88,16 +80,17 @@ export class Threads {
     path: string,
     ...args: Args
   ): Promise<Awaited<Result>> {
-    return this.#send({ name: nameOf(task), args, path })
+    return this.#send(task, args, path)
   }
 
-  async #send<Result>(request: Request): Promise<Result> {
+  async #send<Result>(task: Task, args: unknown[], path?: string): Promise<Result> {
+    const request: Request = { name: nameOf(task), args, path, workspaces: openWorkspaces() }
     const pool = (this.#pool ??= this.#start())
     const { promise, resolve, reject } = Promise.withResolvers<Reply<Result>>()
     this.#unfinished.add(reject)
-    pool.run({ ...request, workspaces: openWorkspaces() }).then(resolve, reject)
+    pool.run(request).then(resolve, reject)
     const result = await promise.finally(() => this.#unfinished.delete(reject))
-    result.notices?.forEach(noteOfFile)
+    result.notices.forEach(noteOfFile)
     if ('fault' in result) throw new RulelabError(result.fault.code, result.fault.message)
     return result.value
   }

@@ -1,4 +1,6 @@
 import { inputError } from '../../base/errors.ts'
+import { hashOf } from '../../base/hash.ts'
+import { distinctBy } from '../../base/lists.ts'
 import type { WithFactors } from '../../figures/design.ts'
 import { DEFAULT_PROMPTS } from '../../files/options.ts'
 import { check } from '../../files/schema.ts'
@@ -13,8 +15,7 @@ import type { Workspace } from '../../store/workspace.ts'
 import type { OfferedDataset, PromptPart } from '../contract/benchmark.ts'
 import { benchmarkNamed } from '../contract/registry.ts'
 import type { Lab } from '../lab/lab.ts'
-import { dryRun } from '../trial/dry-run.ts'
-import { narrowed } from '../trial/item-settings.ts'
+import { dryRun, narrowed } from '../trial/dry-run.ts'
 import { loadGrid } from './grid.ts'
 import { findModelOf } from './model-of-run.ts'
 import { planStudy } from './plan.ts'
@@ -24,21 +25,20 @@ import { studyFileText } from './study-file.ts'
 type Spec = Record<string, unknown>
 type Place = Pick<PromptPreview, 'condition' | 'item'>
 
-export interface OfferedModel {
+interface OfferedModel {
   name: string
   origin: 'baseline' | 'config' | 'saved'
 }
 
 /** In the order in which a name is resolved. */
 export function offeredModels(configPath?: string): OfferedModel[] {
-  const names = {
-    baseline: BASELINE_NAMES,
-    config: [...(readConfig(configPath)?.entries.keys() ?? [])],
-    saved: listSavedModels().map(({ name }) => name),
-  }
-  return (['baseline', 'config', 'saved'] as const)
-    .flatMap((origin) => names[origin].map((name) => ({ name, origin })))
-    .filter(({ name }, i, all) => all.findIndex((other) => other.name === name) === i)
+  const configured = [...(readConfig(configPath)?.entries.keys() ?? [])]
+  const all = [
+    ...BASELINE_NAMES.map((name): OfferedModel => ({ name, origin: 'baseline' })),
+    ...configured.map((name): OfferedModel => ({ name, origin: 'config' })),
+    ...listSavedModels().map(({ name }): OfferedModel => ({ name, origin: 'saved' })),
+  ]
+  return distinctBy(all, ({ name }) => name)
 }
 
 export function offeredDatasets(benchmark: string): OfferedDataset[] {
@@ -72,7 +72,6 @@ async function previewIn(lab: Pick<Lab, 'path' | 'sandbox'>, spec: Spec, at: Pla
   const run = { ...common, seed, model: { imported: '' }, sampling: {}, settings, generation: 0 }
   const shown = dataset.entries[item]!.item
   const { next, drawn } = await dryRun(narrowed(run, shown), shown, 0, lab.sandbox)
-  const different = new Map(next.map((messages) => [JSON.stringify(messages), messages]))
   return {
     conditions: cells.map((cell) => ({
       benchmark: benchmark.name,
@@ -87,7 +86,7 @@ async function previewIn(lab: Pick<Lab, 'path' | 'sandbox'>, spec: Spec, at: Pla
     condition,
     item,
     items,
-    requests: [...different.values()].map((messages) =>
+    requests: distinctBy(next, hashOf).map((messages) =>
       messages.map(({ role, content }) => ({ role, parts: benchmark.preview.mark(content, drawn) })),
     ),
   }
@@ -97,11 +96,8 @@ async function previewIn(lab: Pick<Lab, 'path' | 'sandbox'>, spec: Spec, at: Pla
 export async function draftFile(path: string, spec: Spec): Promise<string> {
   const { spec: planned } = await withSandbox((sandbox) => planStudy(spec, { path, sandbox }))
   const given = Object.keys(spec).filter((field) => spec[field] !== undefined)
-  return studyFileText(
-    Object.fromEntries(
-      ['benchmark', 'name', 'model', ...given, 'config_path'].map((field) => [field, planned[field]]),
-    ),
-  )
+  const fields = ['benchmark', 'name', 'model', ...given, 'config_path']
+  return studyFileText(Object.fromEntries(fields.map((field) => [field, planned[field]])))
 }
 
 /** A stored study's settings, less those that would rename it, split it, pay for it again, or overwrite its files. */
@@ -110,8 +106,7 @@ export function draftFrom(workspace: Workspace, study: Study): Spec {
   if (!spec.model) throw inputError(`"${name}" was imported from files, so it has no settings to duplicate.`)
   const { name: _name, fresh: _fresh, output_path: _folder, shard: _shard, ...settings } = spec
   const { config_path } = limitsOf(study, {})
-  const model = [...Map.groupBy(runsOfStudy(workspace, study), (run) => run.modelName)].map(
-    ([former, [run]]) => findModelOf(run!, config_path)?.name ?? former,
-  )
+  const runs = distinctBy(runsOfStudy(workspace, study), (run) => run.modelName)
+  const model = runs.map((run) => findModelOf(run, config_path)?.name ?? run.modelName)
   return { ...settings, model, scoring: marking.scoring }
 }

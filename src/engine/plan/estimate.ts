@@ -5,17 +5,15 @@ import { leavesRoom, ROOM, tokenLimit } from '../../models/token-limit.ts'
 import { withSandbox } from '../../sandbox/pool.ts'
 import type { Span, Amounts, ModelEstimate, Estimate } from '../../stats/estimates.ts'
 import { sum } from '../../stats/intervals.ts'
-import { shortId, type Extent, type Run } from '../../store/runs.ts'
+import type { Extent, Run } from '../../store/runs.ts'
 import type { Study } from '../../store/studies.ts'
 import { Workspace } from '../../store/workspace.ts'
 import type { Lab } from '../lab/lab.ts'
 import { distinctRuns } from '../results/progress.ts'
-import { askedIn } from './model-of-run.ts'
+import { askedIn, repricedRuns } from './model-of-run.ts'
 import { planStudy, type Plan } from './plan.ts'
-import { repricedRuns } from './repricing.ts'
-import { locatePlan } from './save-plan.ts'
+import { budgetFor, inGeneration, locatePlan } from './save-plan.ts'
 import { limitsOf, type Limits } from './spec.ts'
-import { budgetFor } from './stored-budget.ts'
 import { Workloads } from './workload.ts'
 
 /** A workspace that is not there is not made. */
@@ -23,25 +21,14 @@ export async function estimatePlan(
   { path, sandbox }: Pick<Lab, 'path' | 'sandbox'>,
   plan: Plan,
 ): Promise<Estimate> {
-  const workspace = existsSync(path) ? new Workspace(path) : undefined
-  try {
-    const notices = [...plan.notices]
-    const placed = workspace && locatePlan(workspace, plan, (notice) => notices.push(notice))
-    const { notice } = workspace ? budgetFor(workspace, plan, placed?.stored) : {}
-    if (notice) notices.push(notice)
-    const runs =
-      placed?.runs ??
-      plan.runs.map((run) => ({ ...run, id: shortId(run.fingerprint, 0), generation: 0, source: null }))
-    return await estimateRuns(
-      new Workloads(workspace, sandbox, plan.datasets),
-      priced(runs, plan.spec),
-      plan.spec,
-      placed?.stored,
-      notices,
-    )
-  } finally {
-    workspace?.close()
-  }
+  using workspace = existsSync(path) ? new Workspace(path) : undefined
+  const notices = [...plan.notices]
+  const placed = workspace && locatePlan(workspace, plan, (notice) => notices.push(notice))
+  const { notice } = workspace ? budgetFor(workspace, plan, placed?.stored) : {}
+  if (notice) notices.push(notice)
+  const runs = placed?.runs ?? plan.runs.map((run) => inGeneration(run, 0))
+  const workloads = new Workloads(workspace, sandbox, plan.datasets)
+  return { ...(await estimateRuns(workloads, runs, plan.spec, placed?.stored)), notices }
 }
 
 export function estimateSpec(path: string, spec: Record<string, unknown>): Promise<Estimate> {
@@ -58,24 +45,20 @@ export async function estimateResume(
   const runs = await repricedRuns(workspace, study, changes)
   const callable = runs.filter(({ source }) => source === null)
   const limits = limitsOf(study, changes)
-  return withSandbox((sandbox) =>
-    estimateRuns(new Workloads(workspace, sandbox), priced(callable, limits), limits, study, []),
-  )
-}
-
-function priced<R extends Extent>(runs: R[], { batch }: Limits): R[] {
-  return batch ? runs.map((run) => ({ ...run, price: run.price && inBatches(run.price) })) : runs
+  return withSandbox((sandbox) => estimateRuns(new Workloads(workspace, sandbox), callable, limits, study))
 }
 
 async function estimateRuns(
   workloads: Workloads,
-  runs: (Run & Extent)[],
+  listed: (Run & Extent)[],
   limits: Limits,
   stored: Study | undefined,
-  notices: string[],
 ): Promise<Estimate> {
+  const runs = distinctRuns(listed).map((run) =>
+    limits.batch ? { ...run, price: run.price && inBatches(run.price) } : run,
+  )
   const models: ModelEstimate[] = []
-  for (const [model, own] of Map.groupBy(distinctRuns(runs), (run) => run.modelName)) {
+  for (const [model, own] of Map.groupBy(runs, (run) => run.modelName)) {
     const parts = []
     const asked = askedIn(own[0]!, limits)
     for (const run of own) parts.push(await estimateRun(workloads, run, asked))
@@ -86,9 +69,9 @@ async function estimateRuns(
   return {
     ...total(models),
     models,
-    atTemperatureZero: await workloads.identicalIn(distinctRuns(runs)),
+    atTemperatureZero: await workloads.identicalIn(runs),
     continues: stored ? { study: stored.id, name: stored.name } : null,
-    notices,
+    notices: [],
   }
 }
 

@@ -17,7 +17,7 @@ import type { Lab } from '../lab/lab.ts'
 import { distinctRuns } from '../results/progress.ts'
 import type { CommonSpec } from './spec.ts'
 
-export type Cell = Grid['cells'][number] & { seed: number; promptsName?: string }
+type Cell = Grid['cells'][number] & { seed: number; promptsName?: string }
 
 const promptsSchema = z.object({ prompts: listOf(z.string(), 'paths').default([DEFAULT_PROMPTS]) })
 
@@ -113,24 +113,19 @@ function endingsOf(path: string): string[] {
 function storedAnswers(workspacePath: string, benchmark: string): LoadContext['stored'] {
   return (model, accepts) => {
     if (!existsSync(workspacePath)) return []
-    const workspace = new Workspace(workspacePath)
-    try {
-      // By age and not by last use, so that looking at an old study does not change a later plan.
-      const studies = listStudies(workspace).toSorted((a, b) => b.createdAt - a.createdAt)
-      const runs = studies
-        .filter((study) => study.benchmark === benchmark)
-        .flatMap((study) => runsOfStudy(workspace, study))
-      const wanted = runs.filter((run) => run.modelName === model && accepts(run.settings))
-      return distinctRuns(wanted).map((run) =>
-        trialsOfRun(workspace, run).flatMap(({ ordinal, repeat }) => {
-          const trial = findAnswered(workspace, { run: run.id, ordinal, repeat })
-          return trial
-            ? [{ ...trial, settings: run.settings, item: loadEntry(workspace, run.dataset, ordinal).item }]
-            : []
-        }),
-      )
-    } finally {
-      workspace.close()
-    }
+    using workspace = new Workspace(workspacePath)
+    // By age and not by last use, so that looking at an old study does not change a later plan.
+    const runs = listStudies(workspace)
+      .toSorted((a, b) => b.createdAt - a.createdAt)
+      .flatMap((study) => (study.benchmark === benchmark ? runsOfStudy(workspace, study) : []))
+    const wanted = runs.filter((run) => run.modelName === model && accepts(run.settings))
+    return distinctRuns(wanted).map((run) =>
+      trialsOfRun(workspace, run).flatMap(({ ordinal, repeat }) => {
+        const trial = findAnswered(workspace, { run: run.id, ordinal, repeat })
+        return trial
+          ? [{ ...trial, settings: run.settings, item: loadEntry(workspace, run.dataset, ordinal).item }]
+          : []
+      }),
+    )
   }
 }

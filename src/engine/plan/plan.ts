@@ -1,6 +1,7 @@
 import { resolve } from 'node:path'
 import { inputError } from '../../base/errors.ts'
 import { hashOf } from '../../base/hash.ts'
+import { combinations, distinctBy } from '../../base/lists.ts'
 import { designOf } from '../../figures/design.ts'
 import { distinct } from '../../figures/series.ts'
 import { withAbsolutePaths } from '../../files/options.ts'
@@ -48,15 +49,11 @@ export async function planStudy(
   const given = benchmark.settings.adapt?.(spec) ?? spec
   const common = check(commonSpecSchema, given)
   const options = benchmarkOptions(given)
-  const runsInACell = combinationsOf([
-    common.model,
-    common.temperature,
-    common.max_tokens,
-    common.reasoning_effort,
-  ])
+  const { temperature, max_tokens, reasoning_effort } = common
+  const runsInACell = combinationsOf([common.model, temperature, max_tokens, reasoning_effort])
   const { cells, rules, notices } = await loadGrid(benchmark, options, common, lab, runsInACell)
   const samplings = samplingsOf(common)
-  const datasets = [...new Set(cells.map(({ dataset }) => dataset))]
+  const datasets = distinct(cells.map(({ dataset }) => dataset))
   const marking = { scoring: common.scoring, rules, keys: answerKeysOf(datasets) }
   for (const { settings } of cells) benchmark.scorer.checkMarking?.(settings, marking)
   const configPath = findConfig(common.config_path)
@@ -92,10 +89,9 @@ export async function planStudy(
     ),
   )
   // A setting that a method ignores gives the same run again.
-  const twins = Map.groupBy(all, (run) =>
+  const runs = distinctBy(all, (run) =>
     [run.fingerprint, run.modelName, run.datasetName, run.datasetOrigin].join(),
   )
-  const runs = Array.from(twins.values(), ([first]) => first!)
   const byHash = new Map(datasets.map((dataset) => [hashes.get(dataset)!, dataset]))
   return {
     spec: {
@@ -115,15 +111,11 @@ export async function planStudy(
 }
 
 function samplingsOf({ temperature, max_tokens, reasoning_effort }: CommonSpec): Sampling[] {
-  return (temperature ?? [undefined]).flatMap((chosen) =>
-    (max_tokens ?? [undefined]).flatMap((maxTokens) =>
-      (reasoning_effort ?? ['default']).map((effort) => ({
-        temperature: chosen,
-        maxTokens,
-        reasoningEffort: effort === 'default' ? undefined : effort,
-      })),
-    ),
-  )
+  return combinations({
+    temperature: temperature ?? [undefined],
+    maxTokens: max_tokens ?? [undefined],
+    reasoningEffort: (reasoning_effort ?? ['default']).map((one) => (one === 'default' ? undefined : one)),
+  })
 }
 
 /** The user's flags come first, then the model's config entry, then the method's own choice. */
@@ -158,10 +150,10 @@ function refuseIdleSweep(model: Model, samplings: Sampling[]): void {
 
 function aliasNotices(runs: PlannedRun[]): string[] {
   const names = [...Map.groupBy(runs, ({ fingerprint }) => fingerprint).values()]
-    .map((twins) => [...new Set(twins.map(({ modelName }) => modelName))])
+    .map((twins) => distinct(twins.map(({ modelName }) => modelName)))
     .filter((aliases) => aliases.length > 1)
     .map((aliases) => aliases.join(' and '))
-  return [...new Set(names)].map(
+  return distinct(names).map(
     (aliases) => `${aliases} are the same model, so they share their calls and results.`,
   )
 }

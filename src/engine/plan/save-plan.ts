@@ -1,5 +1,6 @@
 import { inputError } from '../../base/errors.ts'
 import { hashOf } from '../../base/hash.ts'
+import { field, term } from '../../base/terms.ts'
 import { checkBudget } from '../../models/prices.ts'
 import { saveDataset } from '../../store/datasets.ts'
 import {
@@ -19,9 +20,9 @@ import {
   type Study,
 } from '../../store/studies.ts'
 import type { Workspace } from '../../store/workspace.ts'
-import { progressOf } from '../results/progress.ts'
+import { progressOf, type Notify } from '../results/progress.ts'
 import type { Plan, PlannedRun } from './plan.ts'
-import { budgetBeside, budgetFor } from './stored-budget.ts'
+import { limitsOf } from './spec.ts'
 
 interface Placed {
   fingerprint: string
@@ -30,8 +31,12 @@ interface Placed {
   runs: (Run & Extent)[]
 }
 
+export function inGeneration(run: PlannedRun, generation: number): Run & Extent {
+  return { ...run, id: shortId(run.fingerprint, generation), generation, source: null }
+}
+
 /** The stored study and runs that asked for the same as this plan, or else the ids of new ones. It writes nothing. */
-export function locatePlan(workspace: Workspace, plan: Plan, notify: (notice: string) => void): Placed {
+export function locatePlan(workspace: Workspace, plan: Plan, notify: Notify): Placed {
   const whole = hashOf(
     plan.runs.map((run) => hashOf([run.fingerprint, run.modelName, run.items, run.repeats])).toSorted(),
   )
@@ -57,14 +62,11 @@ export function locatePlan(workspace: Workspace, plan: Plan, notify: (notice: st
   const generationOf = (run: PlannedRun): number =>
     startsAfresh ? generation : (storedRuns.get(run.fingerprint) ?? fullestGeneration(workspace, run))
 
-  const runs = plan.runs.map((run) => {
-    const sample = generationOf(run)
-    return { ...run, id: shortId(run.fingerprint, sample), generation: sample, source: null }
-  })
+  const runs = plan.runs.map((run) => inGeneration(run, generationOf(run)))
   return { fingerprint, generation, stored: followed === own ? own : undefined, runs }
 }
 
-export function savePlan(workspace: Workspace, plan: Plan, notify: (notice: string) => void): Study {
+export function savePlan(workspace: Workspace, plan: Plan, notify: Notify): Study {
   const { fingerprint, generation, stored, runs } = locatePlan(workspace, plan, notify)
   for (const [hash, { entries }] of plan.datasets) saveDataset(workspace, plan.benchmark.name, hash, entries)
   const { benchmark, spec, marking } = plan
@@ -95,16 +97,44 @@ export function savePlan(workspace: Workspace, plan: Plan, notify: (notice: stri
 }
 
 function defaultName({ runs }: Plan): string {
-  const list = (names: string[], plural: string): string => {
-    const distinct = [...new Set(names)]
-    return distinct.length > 3 ? `${distinct.length} ${plural}` : distinct.join(', ')
+  const list = (field: 'modelName' | 'datasetName', plural: string): string => {
+    const names = [...new Set(runs.map((run) => run[field]))]
+    return names.length > 3 ? `${names.length} ${plural}` : names.join(', ')
   }
-  const models = list(
-    runs.map((run) => run.modelName),
-    'models',
-  )
-  return `${models} on ${list(
-    runs.map((run) => run.datasetName),
-    'datasets',
-  )}`
+  return `${list('modelName', 'models')} on ${list('datasetName', 'datasets')}`
+}
+
+interface Settled {
+  budget: number | undefined
+  notice?: string
+  /** The notice then says why nothing may start. */
+  isRefused?: boolean
+}
+
+/** The budget under which a plan goes on with a stored study. Only a resume, which names the study, changes one. */
+export function budgetFor(workspace: Workspace, plan: Plan, stored: Study | undefined): Settled {
+  const [kept, given] = [stored && limitsOf(stored, {}).budget, plan.spec.budget]
+  if (!stored || kept === undefined || kept === given) return { budget: given }
+  const has = `"${stored.name}" has these runs, and keeps its budget of $${kept}.`
+  if (progressOf(workspace, stored).status === 'done') return { budget: kept, notice: has }
+  const change = term('changeBudget', stored.id, String(given ?? (plan.namesBudget ? 'none' : 'USD')))
+  return plan.namesBudget
+    ? {
+        budget: kept,
+        notice: `${has} To go on within it, give no budget.${term('secondStudy')}${change}`,
+        isRefused: true,
+      }
+    : { budget: kept, notice: `${has}${change}` }
+}
+
+/** A second study of the same runs would pay for the very calls that the first one's budget holds back. */
+function budgetBeside(workspace: Workspace, plan: Plan, first: Study): Settled {
+  const kept = limitsOf(first, {}).budget
+  if (plan.namesBudget || kept === undefined || progressOf(workspace, first).status === 'done')
+    return { budget: plan.spec.budget }
+  return {
+    budget: kept,
+    notice: `${field('budget')} is missing. "${first.name}" has these runs, under a budget of $${kept}. Give this second study one of its own, or "none".`,
+    isRefused: true,
+  }
 }

@@ -53,11 +53,7 @@ export function withShares<Run extends RunDefinition & Extent>(
     loads[lightest]! += trials
     if (lightest === index) mine.add(stimulus)
   }
-  const shares = new Map(
-    [...stimuliOf].map(([dataset, stimuli]) => [
-      dataset,
-      stimuli.map((one) => Number(mine.has(one))).join(''),
-    ]),
-  )
+  const shareOf = (stimuli: string[]): string => stimuli.map((one) => Number(mine.has(one))).join('')
+  const shares = new Map(Array.from(stimuliOf, ([dataset, stimuli]) => [dataset, shareOf(stimuli)]))
   return runs.map((run) => ({ ...run, share: shares.get(run.dataset) }))
 }

@@ -64,6 +64,12 @@ export function limitsOf({ spec }: { spec: Record<string, unknown> }, changes: L
   return check(limitsSchema, { ...spec, ...changes })
 }
 
+const effortSchema = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .regex(/^[a-z]+$/, 'must be a word, such as low or high.')
+
 const NO_MODEL = `is missing. Name one with ${flag('model')}, such as baseline, which needs no key.`
 
 /** The fields of every study, named as its flags are. Any other field belongs to its benchmark. */
@@ -107,21 +113,12 @@ export const commonSpecSchema = z.object({
     argument: 'list',
     isAxis: true,
   }),
-  reasoning_effort: option(
-    listOf(
-      z
-        .string()
-        .trim()
-        .toLowerCase()
-        .regex(/^[a-z]+$/, 'must be a word, such as low or high.'),
-    ).optional(),
-    {
-      label: 'Reasoning effort',
-      help: 'such as low or high; "default" leaves it to the model',
-      argument: 'list',
-      isAxis: true,
-    },
-  ),
+  reasoning_effort: option(listOf(effortSchema).optional(), {
+    label: 'Reasoning effort',
+    help: 'such as low or high; "default" leaves it to the model',
+    argument: 'list',
+    isAxis: true,
+  }),
   scoring: option(z.enum(SCORINGS).default('standard'), {
     label: 'Scoring',
     help: "Rulelab's own, or the research script's",
@@ -152,9 +149,6 @@ export function optionsOf({ options }: Benchmark): { own: OptionInfo[]; common: 
 export type CommonSpec = z.infer<typeof commonSpecSchema>
 
 export function benchmarkOptions(spec: Record<string, unknown>): Record<string, unknown> {
-  return Object.fromEntries(
-    Object.entries(spec).filter(
-      ([field, value]) => !(field in commonSpecSchema.shape) && value !== undefined,
-    ),
-  )
+  const given = Object.entries(spec).filter(([, value]) => value !== undefined)
+  return Object.fromEntries(given.filter(([field]) => !(field in commonSpecSchema.shape)))
 }

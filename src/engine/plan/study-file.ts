@@ -8,7 +8,7 @@ import { columnName } from '../../files/table.ts'
 import { readText } from '../../files/text-file.ts'
 import { benchmarks } from '../contract/registry.ts'
 
-export interface StudyFile {
+interface StudyFile {
   /** Its fields, named as flags are, with paths taken from the file's folder. */
   spec: Record<string, unknown>
   /** Adds the file's name and line to an input error about one of its fields. */

@@ -1,10 +1,10 @@
 import { canonicalJson, hashOf } from '../../base/hash.ts'
+import { sumOf } from '../../base/lists.ts'
 import { methodOf } from '../../figures/design.ts'
 import type { Asked } from '../../models/flaws.ts'
 import type { Message } from '../../models/types.ts'
 import type { Sandbox } from '../../sandbox/types.ts'
-import type { IdenticalRequests, Span } from '../../stats/estimates.ts'
-import { sum } from '../../stats/intervals.ts'
+import type { Amounts, IdenticalRequests, Span } from '../../stats/estimates.ts'
 import { loadEntry } from '../../store/datasets.ts'
 import { answeredSlots, hasLooseCalls, relatedRuns, replyLengths } from '../../store/payers.ts'
 import type { Dataset } from '../../store/records.ts'
@@ -13,17 +13,10 @@ import { isInShare, itemsInShare } from '../../store/shards.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import type { Forecast } from '../contract/benchmark.ts'
 import { benchmarkNamed } from '../contract/registry.ts'
-import { dryRun } from '../trial/dry-run.ts'
-import { ItemSettings, narrowed } from '../trial/item-settings.ts'
-import { identicalRequests } from './identical-requests.ts'
+import { dryRun, ItemSettings, narrowed } from '../trial/dry-run.ts'
 
 /** What is left to send for one run. */
-export interface Workload {
-  trials: number
-  /** Trials that need no new call. */
-  storedTrials: number
-  calls: Span
-  inputTokens: Span
+interface Workload extends Pick<Amounts, 'trials' | 'storedTrials' | 'calls' | 'inputTokens'> {
   /** For each call. */
   replyTokens: number
   /** Whether `replyTokens` is the mean of stored replies, and not the benchmark's guess. */
@@ -36,15 +29,16 @@ interface Opening {
   tokensEach: number
 }
 
+/** So that an estimate takes seconds. A job in the sandbox takes as long as many trials without one. */
+const MOST_TRIALS = 10_000
+const TRIALS_IN_A_JOB = 25
 const SAMPLED_ITEMS = 8
 const TOKENS_AROUND_A_MESSAGE = 4
 const TOKEN_LIKE = /[a-z]{1,7}|\d{1,3}|\n+| (?=\d)|[^\sa-z\d]/gi
 
 /** A count that belongs to no provider's tokenizer, and is near most of them. */
 function roughTokens(messages: Message[]): number {
-  return sum(
-    messages.map(({ content }) => TOKENS_AROUND_A_MESSAGE + (content.match(TOKEN_LIKE)?.length ?? 0)),
-  )
+  return sumOf(messages, ({ content }) => TOKENS_AROUND_A_MESSAGE + (content.match(TOKEN_LIKE)?.length ?? 0))
 }
 
 function remembered<T>(memory: Map<string, T>, about: unknown, find: () => T): T {
@@ -78,12 +72,9 @@ export class Workloads {
   }
 
   async of(run: Run & Extent, model: Asked): Promise<Workload> {
+    const { preview } = benchmarkNamed(run.benchmark)
     const forecast = await remembered(this.#forecasts, [run.dataset, run.settings], () =>
-      benchmarkNamed(run.benchmark).preview.forecast(
-        run.settings,
-        this.#itemAt(run.dataset, 0),
-        this.#sandbox,
-      ),
+      preview.forecast(run.settings, this.#itemAt(run.dataset, 0), this.#sandbox),
     )
     const opening = await this.#openingOf(run)
     const calls: Span = [0, 0]
@@ -121,8 +112,42 @@ export class Workloads {
     return { trials, storedTrials, calls, inputTokens, replyTokens, isMeasured: measured !== undefined }
   }
 
-  identicalIn(runs: (Run & Extent)[]): Promise<IdenticalRequests> {
-    return identicalRequests(runs, (dataset, ordinal) => this.#itemAt(dataset, ordinal), this.#sandbox)
+  /** Compares, item by item, the requests that trials at temperature 0 open with. Later ones depend on replies. */
+  async identicalIn(runs: (Run & Extent)[]): Promise<IdenticalRequests> {
+    let left = MOST_TRIALS
+    const counting: Pick<Sandbox, 'run'> = {
+      run: (job) => {
+        left -= TRIALS_IN_A_JOB
+        return this.#sandbox.run(job)
+      },
+    }
+    const [calls, requests] = [new Set<string>(), new Set<string>()]
+    const found = (isSample: boolean): IdenticalRequests => ({
+      requests: calls.size,
+      different: requests.size,
+      isSample,
+    })
+    const greedy = runs.filter(({ model, sampling }) => 'endpoint' in model && sampling.temperature === 0)
+    const items = Math.max(0, ...greedy.map((run) => run.items))
+    for (let ordinal = 0; ordinal < items; ordinal++) {
+      for (const whole of greedy.filter((run) => ordinal < run.items && isInShare(run, ordinal))) {
+        const item = this.#itemAt(whole.dataset, ordinal)
+        const run = narrowed(whole, item)
+        const { key } = benchmarkNamed(run.benchmark)
+        const asked = hashOf([run.model, run.sampling, key.stimulus(item)])
+        for (let repeat = 0; repeat < run.repeats; repeat++) {
+          if (left-- <= 0) return found(true)
+          const { next } = await dryRun(run, item, repeat, counting)
+          for (const [i, messages] of next.entries()) {
+            const request = hashOf([asked, messages])
+            requests.add(request)
+            // Runs that differ in nothing that this call sees share it, and pay once.
+            calls.add(hashOf([request, i, key.condition(run.settings), run.seed, run.generation, repeat]))
+          }
+        }
+      }
+    }
+    return found(false)
   }
 
   #openingOf(run: Run & Extent): Promise<Opening> {
@@ -134,8 +159,9 @@ export class Workloads {
       const played = await Promise.all(
         items.map((item) => dryRun(narrowed(run, item), item, 0, this.#sandbox)),
       )
-      const tokens = played.flatMap(({ next }) => next.map(roughTokens))
-      return { calls: tokens.length / size, tokensEach: sum(tokens) / Math.max(1, tokens.length) }
+      const requests = played.flatMap(({ next }) => next)
+      const tokens = sumOf(requests, roughTokens)
+      return { calls: requests.length / size, tokensEach: tokens / Math.max(1, requests.length) }
     })
   }
 
@@ -166,6 +192,6 @@ export class Workloads {
       replyLengths(workspace, run),
     ).filter((other) => wayOf(other) === wayOf(run))
     if (alike.length === 0) return undefined
-    return sum(alike.map(({ tokens }) => tokens)) / sum(alike.map(({ calls }) => calls))
+    return sumOf(alike, ({ tokens }) => tokens) / sumOf(alike, ({ calls }) => calls)
   }
 }

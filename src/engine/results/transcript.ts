@@ -7,7 +7,7 @@ import type { TrialAddress, TrialRow } from '../../store/trials.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import { benchmarkNamed } from '../contract/registry.ts'
 import { storedTrial, type StepNote, type StoredTrial } from '../contract/stored.ts'
-import { keyAfter } from '../trial/tries.ts'
+import { keyAfter } from '../trial/trial-journal.ts'
 
 export type Standing = 'right' | 'wrong' | 'failed' | 'unscored'
 

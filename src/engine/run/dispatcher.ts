@@ -6,12 +6,11 @@ import type { Model, Price, Provider, Reply, Request } from '../../models/types.
 import { batchOf, keysOfBatchesOut, parkCall } from '../../store/batches.ts'
 import { findReply, type Payer } from '../../store/journal.ts'
 import { claim, isBeingSent, releaseClaim } from '../../store/lease.ts'
-import type { Workspace } from '../../store/workspace.ts'
 import type { Limits } from '../plan/spec.ts'
-import type { Notify } from '../results/progress.ts'
 import type { JournalParts } from '../trial/trial-journal.ts'
 import { Batcher } from './batches/batcher.ts'
-import { Meter, type Budget } from './budget.ts'
+import type { BatchParts } from './batches/parts.ts'
+import { Meter } from './budget.ts'
 
 export interface Connected {
   model: Model
@@ -28,20 +27,13 @@ const LOOK_AGAIN_MS = 100
 /** Once a default limit has cut off so many of a model's replies, and such a share, its calls start with room. */
 const OFTEN_CUT_OFF = { replies: 3, share: 0.1 }
 
-interface DispatchOptions {
-  workspace: Workspace
-  lease: string
-  name: string
+interface DispatchOptions extends Omit<BatchParts, 'api' | 'meter' | 'probes'> {
   model: Asked
   /** Without it, every call is parked. */
   connected: Connected | undefined
   /** The one that the study has stored. */
   price: Price | null
   limits: Limits
-  budget: Budget
-  stop: AbortSignal
-  abort: AbortSignal
-  notify: Notify
 }
 
 /** Takes the calls to one model that the journal does not hold, and sends each at once or parks it for a batch. */
@@ -142,12 +134,8 @@ export class Dispatcher {
     const { workspace, name, connected, limits, budget, stop } = this.#options
     if (limits.budget === undefined || !connected) return
     const keys = keysOfBatchesOut(workspace, budget.study, name)
-    if (keys.length > 0)
-      await budget.spend(
-        () => 0,
-        stop,
-        () => this.#round(keys, { maySend: false }),
-      )
+    const collect = (): Promise<void> => this.#round(keys, { maySend: false })
+    if (keys.length > 0) await budget.spend(() => 0, stop, collect)
   }
 
   /** Sends the parked calls, and stores what comes back. False if there is nobody to send them to. */

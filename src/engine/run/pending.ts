@@ -1,3 +1,4 @@
+import { sumOf } from '../../base/lists.ts'
 import type { StudyRun } from '../../store/runs.ts'
 import { isInShare } from '../../store/shards.ts'
 import { trialsOfRun } from '../../store/trials.ts'
@@ -51,8 +52,5 @@ export function backlogOf(workspace: Workspace, runs: StudyRun[], goal: Goal): B
       }
     }
   }
-  return {
-    size: due.reduce((size, flags) => size + flags.reduce((sum, flag) => sum + flag, 0), 0),
-    tasks: tasks(),
-  }
+  return { size: sumOf(due, (flags) => flags.filter(Boolean).length), tasks: tasks() }
 }

@@ -1,5 +1,6 @@
+import { distinctBy } from '../../base/lists.ts'
 import { checkBudget } from '../../models/prices.ts'
-import type { BaselineSearch, Model } from '../../models/types.ts'
+import type { Model } from '../../models/types.ts'
 import { takeLease } from '../../store/lease.ts'
 import { takeInRescued } from '../../store/rescue.ts'
 import { runsOfStudy, saveRun } from '../../store/runs.ts'
@@ -8,9 +9,8 @@ import { totalsOfRun } from '../../store/trials.ts'
 import { searchIn } from '../contract/baselines.ts'
 import { benchmarkNamed } from '../contract/registry.ts'
 import type { Lab } from '../lab/lab.ts'
-import { modelOf } from '../plan/model-of-run.ts'
+import { modelOf, repricedRuns, savePrices } from '../plan/model-of-run.ts'
 import type { Plan } from '../plan/plan.ts'
-import { repricedRuns, savePrices } from '../plan/repricing.ts'
 import { savePlan } from '../plan/save-plan.ts'
 import { limitsOf, type Limits } from '../plan/spec.ts'
 import type { Notify } from '../results/progress.ts'
@@ -24,12 +24,7 @@ export async function startStudy(
   notify: Notify,
   goal: 'finish' | 'replay' = 'finish',
 ): Promise<StudyRunner> {
-  const models = await connect(
-    goal === 'finish' ? plan.models : [],
-    notify,
-    searchIn(lab.threads, plan.benchmark.name),
-  )
-  await checkSandbox(lab, plan.benchmark.name)
+  const models = await getReady(lab, plan.benchmark.name, goal === 'finish' ? plan.models : [], notify)
   for (const dataset of plan.datasets.values())
     await plan.benchmark.scorer.checkDataset?.(dataset, lab.sandbox)
   for (const notice of plan.notices) notify(notice)
@@ -39,15 +34,8 @@ export async function startStudy(
     const entered = savePlan(workspace, plan, notify)
     return { study: entered, lease: takeLease(workspace, entered.id) }
   })
-  return new StudyRunner(lab, {
-    study,
-    lease,
-    goal,
-    models,
-    limits: limitsOf(study, {}),
-    notify,
-    asksAgain: true,
-  })
+  const limits = limitsOf(study, {})
+  return new StudyRunner(lab, { study, lease, goal, models, limits, notify, asksAgain: true })
 }
 
 /** Goes on with a stored study from the workspace alone: its dataset and prompt files may be gone. */
@@ -65,16 +53,15 @@ export async function resumeStudy(
     const { answered, planned } = totalsOfRun(workspace, run)
     return answered < planned
   })
-  const needed = [...Map.groupBy(unanswered, (run) => run.modelName).values()].map(([run]) => {
-    const model = modelOf(run!, limits.config_path)
-    if (model.name !== run!.modelName) notify(`"${run!.modelName}" is now called "${model.name}".`)
-    return { ...model, name: run!.modelName }
+  const needed = distinctBy(unanswered, (run) => run.modelName).map((run) => {
+    const model = modelOf(run, limits.config_path)
+    if (model.name !== run.modelName) notify(`"${run.modelName}" is now called "${model.name}".`)
+    return { ...model, name: run.modelName }
   })
   // What a finished model has cost counts against the budget too.
   for (const { modelName, price, source } of runs)
     if (source === null) checkBudget(limits.budget, modelName, price)
-  const models = await connect(needed, notify, searchIn(lab.threads, study.benchmark))
-  await checkSandbox(lab, study.benchmark)
+  const models = await getReady(lab, study.benchmark, needed, notify)
   const lease = workspace.write(() => {
     // These two are promises about money, so they hold for later resumes too.
     setStudySpec(workspace, study.id, { ...study.spec, budget: limits.budget, batch: limits.batch })
@@ -93,31 +80,23 @@ export async function scoreStudy(
 ): Promise<StudyRunner> {
   for (const { settings } of runsOfStudy(lab.workspace, study))
     benchmarkNamed(study.benchmark).scorer.checkMarking?.(settings, study.marking)
-  await checkSandbox(lab, study.benchmark)
+  const notify = (): void => {}
+  const models = await getReady(lab, study.benchmark, [], notify)
   const lease = takeLease(lab.workspace, study.id)
-  return new StudyRunner(lab, {
-    study,
-    lease,
-    goal,
-    models: new Map(),
-    limits: {},
-    notify: () => {},
-    asksAgain: false,
-  })
+  return new StudyRunner(lab, { study, lease, goal, models, limits: {}, notify, asksAgain: false })
 }
 
-/** No call is paid for that could not be scored. */
-async function checkSandbox({ sandbox }: Lab, benchmark: string): Promise<void> {
-  if (!benchmarkNamed(benchmark).scorer.runsNoCode) await sandbox.ready()
-}
-
-async function connect(
+/** Connects the models, and starts the sandbox: no call is paid for that could not be scored. */
+async function getReady(
+  lab: Lab,
+  benchmark: string,
   models: Model[],
   notify: Notify,
-  search: BaselineSearch,
 ): Promise<Map<string, Connected>> {
+  const search = searchIn(lab.threads, benchmark)
   const connected = new Map<string, Connected>()
   for (const model of models)
     connected.set(model.name, { model, provider: await model.connect(notify, search) })
+  if (!benchmarkNamed(benchmark).scorer.runsNoCode) await lab.sandbox.ready()
   return connected
 }

@@ -19,14 +19,14 @@ import { askedIn } from '../plan/model-of-run.ts'
 import type { Limits } from '../plan/spec.ts'
 import { distinctRuns, progressOf, type Notify, type Progress } from '../results/progress.ts'
 import { withPackage } from '../results/run-result.ts'
-import { ItemSettings } from '../trial/item-settings.ts'
+import { ItemSettings } from '../trial/dry-run.ts'
 import { runTrial, type TrialTask } from '../trial/trial.ts'
 import type { JournalParts } from '../trial/trial-journal.ts'
 import { Budget, BudgetSpent } from './budget.ts'
 import { Dispatcher, Parked, type Connected } from './dispatcher.ts'
 import { backlogOf, type Backlog, type Goal } from './pending.ts'
 
-export interface RunnerOptions {
+interface RunnerOptions {
   study: Study
   lease: Lease
   goal: Goal
@@ -125,15 +125,10 @@ export class StudyRunner {
       this.#reasons.add(
         `${counted(batched, 'call is', 'calls are')} in a batch, which the provider goes on with. A resume collects them.`,
       )
-    const unsent = [...this.#dispatchers.values()].reduce(
-      (sum, { parked }) =>
-        sum +
-        parked
-          .values()
-          .filter((key) => !batchOf(workspace, key))
-          .toArray().length,
-      0,
-    )
+    const dispatchers = [...this.#dispatchers.values()]
+    const unsent = dispatchers
+      .flatMap(({ parked }) => [...parked])
+      .filter((key) => !batchOf(workspace, key)).length
     if (this.#options.goal === 'replay' && unsent > 0)
       this.#reasons.add(
         `Waiting to be sent: ${counted(unsent, 'request')}. The --do_batch command writes its file.`,
@@ -145,7 +140,7 @@ export class StudyRunner {
       // The study may have stopped because nothing can be written, which the message already says.
       if (!workspaceFault(error, workspace.path)) throw error
     }
-    const newCalls = [...this.#dispatchers.values()].reduce((sum, { replies }) => sum + replies, 0)
+    const newCalls = sumOf(dispatchers, ({ replies }) => replies)
     return { ...progress, message, newCalls, isOutOfBudget: Boolean(this.#shortfall) }
   }
 

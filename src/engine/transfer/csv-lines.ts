@@ -3,16 +3,12 @@ import { Spool } from '../../files/spool.ts'
 
 /** The lines of a CSV file whose rows need not fit in memory together. The header must wait for the last of them. */
 export function* csvLines(rows: Iterable<CsvRow>): Generator<string> {
-  const spool = new Spool()
-  try {
-    const names = new Set<string>()
-    const held = Array.from(rows, (row) => {
-      for (const name of Object.keys(row)) names.add(name)
-      return spool.hold(row)
-    })
-    const columns = [...names]
-    for (const [i, row] of held.entries()) yield toCsv([row()], { header: i === 0, columns }).slice(0, -1)
-  } finally {
-    spool.close()
-  }
+  using spool = new Spool()
+  const names = new Set<string>()
+  const held = Array.from(rows, (row) => {
+    for (const name of Object.keys(row)) names.add(name)
+    return spool.hold(row)
+  })
+  const columns = [...names]
+  for (const [i, row] of held.entries()) yield toCsv([row()], { header: i === 0, columns }).slice(0, -1)
 }

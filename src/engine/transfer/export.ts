@@ -1,22 +1,35 @@
 import { existsSync } from 'node:fs'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
+import manifest from '../../../package.json' with { type: 'json' }
 import { headOf } from '../../base/disk.ts'
+import { designOf, methodOf } from '../../figures/design.ts'
 import { count, counted } from '../../figures/format.ts'
-import { holdsOthers, prepareFolder, writeFiles, type OutputFile } from '../../files/output-files.ts'
+import { distinct } from '../../figures/series.ts'
+import { DEFAULT_PROMPTS } from '../../files/options.ts'
+import {
+  holdsOthers,
+  prepareFolder,
+  safeFileName,
+  writeFiles,
+  type OutputFile,
+} from '../../files/output-files.ts'
 import { labelsOf, loadMarkedEntry } from '../../store/datasets.ts'
 import { standingDecisions } from '../../store/decisions.ts'
 import { findRequest } from '../../store/journal.ts'
 import { runsOfStudy } from '../../store/runs.ts'
 import { shardOf } from '../../store/shards.ts'
+import { shareableModel, shareableName, shareableSpec } from '../../store/shareable.ts'
 import type { Study } from '../../store/studies.ts'
-import { findAnswered, findDetail } from '../../store/trials.ts'
+import { findAnswered, findDetail, trialsOfRun } from '../../store/trials.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import type { ExportedRun } from '../contract/formats.ts'
-import { benchmarkNamed } from '../contract/registry.ts'
-import { progressOf, distinctRuns } from '../results/progress.ts'
+import { benchmarkNamed, factorsOf } from '../contract/registry.ts'
+import { studyFileText } from '../plan/study-file.ts'
+import { distinctRuns, progressOf, type Notify } from '../results/progress.ts'
 import { measureRuns, type Measured } from '../results/run-result.ts'
+import { studyResult } from '../results/study-result.ts'
+import { scorersOf } from '../trial/verdict.ts'
 import { csvLines } from './csv-lines.ts'
-import { manifestFile, sourceFiles } from './study-sources.ts'
 import { tidyTrials } from './tidy-trials.ts'
 
 const TRIALS = 'trials.csv'
@@ -25,27 +38,15 @@ const TRIALS = 'trials.csv'
 export function exportFiles(workspace: Workspace, study: Study): OutputFile[] {
   const lines = (): Iterable<string> => csvLines(tidyTrials(workspace, study))
   const files: OutputFile[] = [
-    ...scriptFiles(workspace, study),
+    ...referenceFiles(workspace, study),
     { name: TRIALS, kind: 'derived', lines },
     ...sourceFiles(workspace, study),
   ]
-  return [
-    ...files,
-    manifestFile(
-      workspace,
-      study,
-      files.map(({ name }) => name),
-    ),
-  ]
+  return [...files, manifestFile(workspace, study, files)]
 }
 
 /** Writes them to a folder. Where that holds another study's export, nothing of it is replaced. */
-export function exportTo(
-  folder: string,
-  workspace: Workspace,
-  study: Study,
-  notify: (notice: string) => void,
-): string[] {
+export function exportTo(folder: string, workspace: Workspace, study: Study, notify: Notify): string[] {
   prepareFolder(folder)
   const { planned, scored } = progressOf(workspace, study)
   if (scored < planned)
@@ -79,7 +80,7 @@ function ownerOf(folder: string): string | undefined {
 }
 
 /** A study in the file formats of its benchmark's research script. */
-export function scriptFiles(workspace: Workspace, study: Study): OutputFile[] {
+export function referenceFiles(workspace: Workspace, study: Study): OutputFile[] {
   const measured = measureRuns(workspace, distinctRuns(runsOfStudy(workspace, study)))
   const runs = measured.filter(({ scored }) => scored.length > 0).map((one) => exported(workspace, one))
   const files = benchmarkNamed(study.benchmark).reference.write(runs, study.spec)
@@ -113,4 +114,85 @@ function exported(workspace: Workspace, { run, result, scored }: Measured): Expo
           return { entry: loadMarkedEntry(workspace, run, ordinal), repeat, drawn, answer, detail, promptOf }
         }),
   }
+}
+
+const fileOf = (name: string, text: string): OutputFile => ({
+  name,
+  kind: 'derived',
+  lines: () => [text.trimEnd()],
+})
+
+/** The prompts and scripts as the study stored them, and a study file that runs from those. */
+function sourceFiles(workspace: Workspace, study: Study): OutputFile[] {
+  if (!study.spec.model) return []
+  const benchmark = benchmarkNamed(study.benchmark)
+  const runs = runsOfStudy(workspace, study)
+  const folderOf = (name?: string | null): string =>
+    `prompts/${safeFileName(shareableName(name ?? DEFAULT_PROMPTS))}`
+  const scripts = runs.flatMap(({ settings }) => benchmark.settings.script?.(settings) ?? [])
+  const texts = new Map([
+    ...runs.flatMap(({ settings, promptsName }) =>
+      Object.entries<string>(Object(settings).templates ?? {}).map(
+        ([name, text]) => [`${folderOf(promptsName)}/${name}.txt`, text] as const,
+      ),
+    ),
+    ...scripts.map(({ file, text }) => [`scripts/${file}`, text] as const),
+  ])
+  const { fresh: _fresh, ...spec } = shareableSpec(study.spec)
+  const isBuiltIn = (method: string): boolean =>
+    runs.some(
+      (run) =>
+        methodOf({ benchmark: run.benchmark, factors: factorsOf(run) }) === method &&
+        !benchmark.settings.script?.(run.settings),
+    )
+  const pathInExport = (value: string): string => {
+    const script = scripts.find(({ file }) => [basename(value), `${value}.py`].includes(file))
+    return script && (value.endsWith('.py') || !isBuiltIn(value)) ? `scripts/${script.file}` : basename(value)
+  }
+  const { method = '' } = designOf(study.benchmark)
+  const methods = [study.spec[method]].flat().flatMap((names) => String(names).split(','))
+  const own = {
+    name: shareableName(study.name),
+    scoring: study.marking.scoring,
+    ...(scripts.length > 0 && { [method]: methods.map((name) => pathInExport(name.trim())) }),
+    prompts:
+      spec.prompts &&
+      distinct(runs.map(({ promptsName }) => (promptsName ? folderOf(promptsName) : DEFAULT_PROMPTS))),
+  }
+  return [
+    fileOf('study.yaml', studyFileText({ benchmark: study.benchmark, ...spec, ...own })),
+    ...Array.from(texts, ([name, text]) => fileOf(name, text)),
+  ]
+}
+
+/** What an export says of how its study was made. */
+function manifestFile(workspace: Workspace, study: Study, files: OutputFile[]): OutputFile {
+  const { runs, ...head } = studyResult(workspace, study)
+  const { planned, scored, failed } = progressOf(workspace, study)
+  const stored = runsOfStudy(workspace, study)
+  const models = stored.map((run) => [shareableName(run.modelName), shareableModel(run.model)])
+  const verdicts = stored.flatMap((run) => trialsOfRun(workspace, run))
+  const content = {
+    ...head,
+    // It may quote a provider.
+    message: null,
+    benchmark: study.benchmark,
+    complete: scored === planned && !head.shard,
+    planned,
+    scored,
+    failed,
+    rulelab: manifest.version,
+    scorer: scorersOf(verdicts, benchmarkNamed(study.benchmark)),
+    models: Object.fromEntries(models),
+    runs: runs.map(({ id, factors, datasetHash, trials, ...run }) => ({
+      id,
+      factors,
+      datasetHash,
+      planned: run.planned,
+      trials,
+      failed: run.failed,
+    })),
+    files: files.map(({ name }) => name),
+  }
+  return fileOf('manifest.json', JSON.stringify(content, null, 2))
 }

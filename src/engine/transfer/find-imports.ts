@@ -1,14 +1,15 @@
 import { readdirSync, statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { inputError } from '../../base/errors.ts'
-import { isSameFile } from '../../base/disk.ts'
+import { headOf, isCompanion, isDatabase, isSameFile, partOfOpenWorkspace } from '../../base/disk.ts'
 import { readBytes } from '../../files/text-file.ts'
+import { APPLICATION_ID } from '../../store/migrations.ts'
 import type { Benchmark } from '../contract/benchmark.ts'
 import { benchmarks } from '../contract/registry.ts'
-import { batchFileKind } from '../run/batches/result-files.ts'
-import { DATABASE_NAME, databaseKind } from './find-workspaces.ts'
+import type { Notify } from '../results/progress.ts'
+import { batchFileKind } from '../run/batches/by-hand.ts'
 
-export interface Found {
+interface Found {
   /** The files of replies. */
   files: Map<Benchmark, string[]>
   /** The providers' files of batch results. */
@@ -27,6 +28,26 @@ const NOT_MERGED = {
     'cannot be read as a workspace: it is empty, damaged at its start, or not yours to read. Copy it again.',
 }
 
+const HEADER_BYTES = 100
+/** Where SQLite's header counts changes to the schema, and where it names the file's program. */
+const SCHEMA_VERSION_AT = 40
+const APPLICATION_ID_AT = 68
+
+const DATABASE_NAME = /\.(?:db|sqlite3?)$/i
+
+/**
+ * What a file is by its content, if it is SQLite's. A `companion` is a log or a lock beside a database.
+ * A young workspace has its whole schema, and its mark too, only in its log.
+ */
+function databaseKind(path: string): 'workspace' | 'foreign' | 'companion' | undefined {
+  const part = partOfOpenWorkspace(path)
+  if (part) return part
+  if (!isDatabase(path)) return isCompanion(path) ? 'companion' : undefined
+  const header = Buffer.concat([headOf(path, HEADER_BYTES)], HEADER_BYTES)
+  const isYoung = header.readUInt32BE(SCHEMA_VERSION_AT) === 0
+  return isYoung || header.readUInt32BE(APPLICATION_ID_AT) === APPLICATION_ID ? 'workspace' : 'foreign'
+}
+
 function filesIn(folder: string, depth = 0): string[] {
   return readdirSync(folder, { withFileTypes: true })
     .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
@@ -42,7 +63,7 @@ export function findImports(
   paths: string[],
   options: Record<string, unknown>,
   workspace: string,
-  notify: (notice: string) => void,
+  notify: Notify,
 ): Found {
   const found: Found = { files: new Map(), results: [], summaries: [], workspaces: [] }
   const expected = `Files of replies are named ${benchmarks()

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { basename, resolve } from 'node:path'
 import { inputError, messageOf, RulelabError } from '../../base/errors.ts'
 import { hashOf } from '../../base/hash.ts'
+import { sumOf } from '../../base/lists.ts'
 import { Spool } from '../../files/spool.ts'
 import type { Scoring } from '../../sandbox/types.ts'
 import type { Marking } from '../../store/records.ts'
@@ -10,12 +11,11 @@ import { latestWithFingerprint, listStudies, saveStudy, type Study } from '../..
 import { Workspace } from '../../store/workspace.ts'
 import { answerKeysOf } from '../contract/answer-keys.ts'
 import type { Benchmark } from '../contract/benchmark.ts'
-import type { ImportedRun } from '../contract/formats.ts'
-import { readResultFile, takeResults } from '../run/batches/result-files.ts'
+import type { Notify } from '../results/progress.ts'
+import { readResultFile, takeResults } from '../run/batches/by-hand.ts'
 import { findImports } from './find-imports.ts'
-import { openSource } from './find-workspaces.ts'
 import { mergeImport, type Merged } from './merge-import.ts'
-import { mergeWorkspaces } from './merge-workspace.ts'
+import { mergeWorkspaces, openSource } from './merge-workspace.ts'
 
 export interface ImportRequest {
   paths: string[]
@@ -43,11 +43,7 @@ export interface Imported {
 
 /** Takes in the research scripts' files and other workspaces: all of them, or none if one is bad. */
 export async function importFiles(workspacePath: string, request: ImportRequest): Promise<Imported> {
-  const spool = new Spool()
-  return readAndStore(workspacePath, request, spool).finally(() => spool.close())
-}
-
-async function readAndStore(workspacePath: string, request: ImportRequest, spool: Spool): Promise<Imported> {
+  using spool = new Spool()
   const { options = {} } = request
   const notices: string[] = []
   const notify = (notice: string): void => void notices.push(notice)
@@ -65,48 +61,38 @@ async function readAndStore(workspacePath: string, request: ImportRequest, spool
       runs: await benchmark.reference.read(paths, { notify, spool }, options),
     })),
   )
-  const scripts = read.filter(({ runs }) => runs.length > 0)
-  for (const { benchmark, rules, runs } of scripts)
+  const withRuns = read.filter(({ runs }) => runs.length > 0)
+  for (const { benchmark, rules, runs } of withRuns)
     for (const { settings } of runs)
       benchmark.scorer.checkMarking?.(settings, { scoring: request.scoring ?? 'standard', rules })
   const imported: Imported = { studies: [], replayed: [], added: 0, skipped: summaries, notices }
-  if (scripts.length + workspaces.length + resultFiles.length === 0) return imported
+  if (withRuns.length + workspaces.length + resultFiles.length === 0) return imported
   // A bad file must not leave a new, empty workspace behind.
   if (!existsSync(workspacePath)) for (const path of workspaces) openSource(path).close()
 
-  const workspace = new Workspace(workspacePath)
-  try {
-    workspace.write(() => {
-      Object.assign(imported, mergeWorkspaces(workspace, workspaces, request, notify))
-      imported.replayed = [...new Set(resultFiles.flatMap((file) => takeResults(workspace, file, notify)))]
-      imported.studies = [...new Set([...imported.studies, ...imported.replayed])]
-      for (const { benchmark, rules, runs } of scripts) {
-        const merged: MergedFile[] = []
-        for (const file of runs) merged.push({ ...mergeImport(workspace, benchmark, file, merged), file })
-        imported.studies.push(...placeRuns(workspace, benchmark, merged, { ...request, rules }, notify))
-        saveDatasets(
-          benchmark,
-          merged.filter(({ file }) => !file.hasDataset),
-          notify,
-        )
-        imported.added += merged.reduce((sum, { added }) => sum + added, 0)
-      }
-    })
-  } finally {
-    workspace.close()
-  }
+  using workspace = new Workspace(workspacePath)
+  workspace.write(() => {
+    Object.assign(imported, mergeWorkspaces(workspace, workspaces, request, notify))
+    imported.replayed = [...new Set(resultFiles.flatMap((file) => takeResults(workspace, file, notify)))]
+    imported.studies = [...new Set([...imported.studies, ...imported.replayed])]
+    for (const { benchmark, rules, runs } of withRuns) {
+      const merged: Merged[] = []
+      for (const file of runs) merged.push(mergeImport(workspace, benchmark, file, merged))
+      imported.studies.push(...placeRuns(workspace, benchmark, merged, { ...request, rules }, notify))
+      saveDatasets(benchmark, merged, notify)
+      imported.added += sumOf(merged, ({ added }) => added)
+    }
+  })
   return imported
 }
-
-type MergedFile = Merged & { file: ImportedRun }
 
 /** The ids of the studies that hold these runs. Runs that are in a study already stay there, unless a marking is asked for that it lacks. */
 function placeRuns(
   workspace: Workspace,
   benchmark: Benchmark,
-  merged: MergedFile[],
+  merged: Merged[],
   { paths, scoring, rules, isOwnStudy }: ImportRequest & Pick<Marking, 'rules'>,
-  notify: (notice: string) => void,
+  notify: Notify,
 ): string[] {
   const runs = new Map(merged.map(({ run }) => [run.id, run]))
   const fingerprint = hashOf([...runs.keys()].toSorted())
@@ -152,25 +138,19 @@ function placeRuns(
   for (const { settings } of runs.values()) benchmark.scorer.checkMarking?.(settings, marking)
   const id = shortId(fingerprint, 0)
   const name = same?.name ?? nameOf(paths)
-  saveStudy(
-    workspace,
-    { id, fingerprint, generation: 0, name, benchmark: benchmark.name, spec: {}, marking },
-    [...runs.values()],
-  )
+  const study = { id, fingerprint, generation: 0, name, benchmark: benchmark.name, spec: {}, marking }
+  saveStudy(workspace, study, [...runs.values()])
   return [id]
 }
 
 /** A stored run may hold items that the files lack. For the rest, the files have the last word. */
-function answerKeysOfImport(merged: MergedFile[]): Marking['keys'] {
-  const found = [
-    ...merged.map(({ run, entries }) => answerKeysOf([{ name: run.datasetName, entries }])),
-    answerKeysOf(
-      merged.map(({ file: { source, trials } }) => ({
-        name: source,
-        entries: trials.map(({ entry }) => entry),
-      })),
-    ),
-  ]
+function answerKeysOfImport(merged: Merged[]): Marking['keys'] {
+  const stored = merged.map(({ run, entries }) => answerKeysOf([{ name: run.datasetName, entries }]))
+  const files = merged.map(({ file }) => ({
+    name: file.source,
+    entries: file.trials.map(({ entry }) => entry),
+  }))
+  const found = [...stored, answerKeysOf(files)]
   return found.some(Boolean) ? Object.assign({}, ...found) : undefined
 }
 
@@ -178,8 +158,9 @@ function nameOf(paths: string[]): string {
   return `Import of ${paths.length === 1 ? basename(resolve(paths[0]!)) : `${paths.length} files`}`
 }
 
-function saveDatasets({ reference }: Benchmark, merged: Merged[], notify: (notice: string) => void): void {
-  for (const [name, runs] of Map.groupBy(merged, ({ run }) => run.datasetName)) {
+function saveDatasets({ reference }: Benchmark, merged: Merged[], notify: Notify): void {
+  const unsaved = merged.filter(({ file }) => !file.hasDataset)
+  for (const [name, runs] of Map.groupBy(unsaved, ({ run }) => run.datasetName)) {
     const entries = new Map(runs.flatMap((run) => run.entries).map((entry) => [hashOf(entry.item), entry]))
     try {
       const saved = reference.saveDataset?.(name, [...entries.values()])

@@ -8,10 +8,14 @@ import type { Benchmark } from '../contract/benchmark.ts'
 import type { ImportedRun, ImportedTrial } from '../contract/formats.ts'
 
 export interface Merged {
+  file: ImportedRun
   run: Run & Extent
   entries: Entry[]
   added: number
 }
+
+/** A file has the answers, but neither the calls behind them nor their tokens. */
+const NOT_JOURNALED = { failure: null, steps: [], inputTokens: null, outputTokens: null }
 
 interface Fit {
   generation: number
@@ -56,19 +60,15 @@ export function mergeImport(
     const entries: Entry[] = dataset === undefined ? [] : loadEntries(workspace, dataset)
     const ordinals = new Map(entries.map(({ item }, ordinal) => [hashOf(item), ordinal]))
     const news: Fit['news'] = []
+    const id = shortId(fingerprint, generation)
     // With no row in common, nothing says that it is the same file.
     let isSameFile = dataset === undefined
-    if (dataset !== undefined && isOfOtherDataset(shortId(fingerprint, generation), ordinals))
-      return undefined
+    if (dataset !== undefined && isOfOtherDataset(id, ordinals)) return undefined
     for (const trial of imported.trials) {
       const hash = hashOf(trial.entry.item)
       if (!ordinals.has(hash)) ordinals.set(hash, entries.push(trial.entry) - 1)
       const ordinal = ordinals.get(hash)!
-      const old = findAnswered(workspace, {
-        run: shortId(fingerprint, generation),
-        ordinal,
-        repeat: trial.repeat,
-      })
+      const old = findAnswered(workspace, { run: id, ordinal, repeat: trial.repeat })
       if (old) isSameFile = true
       const answer = old && trial.answer()
       if (!old || continues(old.answer, answer)) news.push({ ...trial, ordinal })
@@ -83,28 +83,13 @@ export function mergeImport(
       .map((run) => fitTo(run.generation, run.dataset))
       .find((fit) => fit) ?? fitTo((stored.at(-1)?.generation ?? -1) + 1)!
 
-  const run = {
-    ...definition,
-    id: shortId(fingerprint, generation),
-    fingerprint,
-    generation,
-    source,
-    dataset: datasetHash(entries),
-  }
+  const id = shortId(fingerprint, generation)
+  const run = { ...definition, id, fingerprint, generation, source, dataset: datasetHash(entries) }
   saveDataset(workspace, benchmark.name, run.dataset, entries)
   saveRun(workspace, run)
   for (const trial of news) {
     const { id: item } = loadEntry(workspace, run.dataset, trial.ordinal)
-    saveTrial(workspace, {
-      ...trial,
-      answer: trial.answer(),
-      run: run.id,
-      item,
-      failure: null,
-      steps: [],
-      inputTokens: null,
-      outputTokens: null,
-    })
+    saveTrial(workspace, { ...trial, ...NOT_JOURNALED, answer: trial.answer(), run: id, item })
   }
   const extent: Extent = {
     modelName: imported.model,
@@ -115,5 +100,5 @@ export function mergeImport(
     repeats: repeatsOf(workspace, run.id),
     price: null,
   }
-  return { run: { ...run, ...extent }, entries, added: news.length }
+  return { file: imported, run: { ...run, ...extent }, entries, added: news.length }
 }

@@ -1,23 +1,42 @@
-import { inputError } from '../../base/errors.ts'
+import { inputError, messageOf, RulelabError } from '../../base/errors.ts'
 import { term } from '../../base/terms.ts'
-import type { WorkspaceCopy } from '../../store/copy.ts'
+import { WorkspaceCopy } from '../../store/copy.ts'
 import { refuseIfBusy } from '../../store/lease.ts'
 import { mergeItems, mergeRuns } from '../../store/merge/items.ts'
 import { mergeBatches, mergeLedgers, mergeStudies } from '../../store/merge/studies.ts'
 import { mergeCalls, mergeTrials } from '../../store/merge/trials.ts'
 import { findStudy } from '../../store/studies.ts'
-import type { Workspace } from '../../store/workspace.ts'
+import { workspaceFault, type Workspace } from '../../store/workspace.ts'
 import { isRegistered } from '../contract/registry.ts'
-import { progressOf } from '../results/progress.ts'
-import { markAllAgain } from '../trial/decisions.ts'
-import { openSource } from './find-workspaces.ts'
+import { progressOf, type Notify } from '../results/progress.ts'
+import { markAllAgain } from '../trial/verdict.ts'
 import type { ImportRequest } from './import.ts'
 
-export interface MergedWorkspace {
+interface MergedWorkspace {
   studies: string[]
   added: number
   /** Answers that were left out, since other replies stand here. */
   conflicts: number
+}
+
+/** A copy of a workspace that is to be merged, once it is known to be sound. */
+export function openSource(path: string): WorkspaceCopy {
+  let copy: WorkspaceCopy | undefined
+  try {
+    copy = WorkspaceCopy.of(path)
+    const [damage] = copy.damage()
+    if (damage)
+      throw inputError(
+        `The workspace ${path} is damaged. Copy it again, with its -wal file if it has one, or salvage it with sqlite3's ".recover".`,
+      )
+    return copy
+  } catch (error) {
+    copy?.close()
+    const fault = workspaceFault(error, path)
+    if (!fault) throw error
+    const message = messageOf(fault).replace(term('otherWorkspace'), '')
+    throw new RulelabError('input', `${message} Nothing was imported.`, { cause: error })
+  }
 }
 
 /** Merges other workspaces in by key. The caller holds the transaction, so a refusal undoes all of it. */
@@ -25,19 +44,15 @@ export function mergeWorkspaces(
   workspace: Workspace,
   paths: string[],
   { keepMine = false, scoring }: ImportRequest,
-  notify: (notice: string) => void,
+  notify: Notify,
 ): MergedWorkspace {
   const all: MergedWorkspace = { studies: [], added: 0, conflicts: 0 }
   for (const path of paths) {
-    const source = openSource(path)
-    try {
-      const { studies, added, conflicts } = mergeWorkspace(workspace, source, keepMine, notify)
-      all.studies = [...new Set([...all.studies, ...studies])]
-      all.added += added
-      all.conflicts += conflicts
-    } finally {
-      source.close()
-    }
+    using source = openSource(path)
+    const { studies, added, conflicts } = mergeWorkspace(workspace, source, keepMine, notify)
+    all.studies = [...new Set([...all.studies, ...studies])]
+    all.added += added
+    all.conflicts += conflicts
   }
   // Either side may have made decisions that the other's verdicts know nothing of.
   if (paths.length > 0) markAllAgain(workspace)
@@ -63,7 +78,7 @@ function mergeWorkspace(
   ours: Workspace,
   theirs: WorkspaceCopy,
   keepMine: boolean,
-  notify: (notice: string) => void,
+  notify: Notify,
 ): MergedWorkspace {
   const pair = { ours, theirs }
   const source = theirs.original

@@ -10,7 +10,7 @@ import type { Workspace } from '../../store/workspace.ts'
 import { benchmarkNamed, isRegistered } from '../contract/registry.ts'
 import { distinctRuns } from '../results/progress.ts'
 
-export interface Removed {
+interface Removed {
   purgedCalls: number
   /** Runs that were to be purged, but that another study holds or has yet to draw on. */
   sharedRuns: number

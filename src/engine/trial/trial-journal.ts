@@ -1,18 +1,39 @@
 import { isDeepStrictEqual } from 'node:util'
 import { hashOf } from '../../base/hash.ts'
 import { CallFailed, ModelStopped } from '../../models/faults.ts'
-import { objectionTo, type Asked } from '../../models/flaws.ts'
+import { objectionTo, type Asked, type Objection } from '../../models/flaws.ts'
 import { withRoom } from '../../models/token-limit.ts'
 import type { Hints, Message, ModelIdentity, Reply, Request, Tokens } from '../../models/types.ts'
 import type { Sandbox } from '../../sandbox/types.ts'
 import { findParked } from '../../store/batches.ts'
-import { callNumber, findExecution, hasCall, saveExecution } from '../../store/journal.ts'
+import { callNumber, findExecution, findReply, hasCall, saveExecution } from '../../store/journal.ts'
 import { saveOrRescue } from '../../store/rescue.ts'
 import type { Run } from '../../store/runs.ts'
 import type { Transcript, Usage } from '../../store/trials.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import type { Ask, Execute } from '../contract/benchmark.ts'
-import { keyAfter, storedTries, tryThatCounts, type Try } from './tries.ts'
+
+/** One stored reply to a call. */
+interface Try {
+  key: string
+  reply: Reply
+  objection: Objection | undefined
+}
+
+/** A stored reply is never replaced. Where it cannot be scored, the next try has a key that follows from its own. */
+export const keyAfter = (key: string): string => hashOf([key, 'again'])
+
+export function storedTries(workspace: Workspace, firstKey: string, model: Asked): Try[] {
+  const tries: Try[] = []
+  for (let key = firstKey, reply; (reply = findReply(workspace, key)); key = keyAfter(key)) {
+    tries.push({ key, reply, objection: objectionTo(reply, model) })
+    if (!reply.flaws && !reply.answeredBy) break
+  }
+  return tries
+}
+
+/** Accepting a name can make an earlier try good too. The conversation went on from the later one. */
+export const tryThatCounts = (tries: Try[]): Try | undefined => tries.findLast(({ objection }) => !objection)
 
 /** All that tells one trial's calls from another's. Anything added here makes users pay for old calls again. */
 export interface Scope {

@@ -4,7 +4,7 @@ import { Random } from '../../base/random.ts'
 import { ModelStopped } from '../../models/faults.ts'
 import { loadEntry } from '../../store/datasets.ts'
 import type { Run, StudyRun } from '../../store/runs.ts'
-import { findAnswered, saveTrial, type Transcript } from '../../store/trials.ts'
+import { findAnswered, saveTrial, type Transcript, type Usage } from '../../store/trials.ts'
 import { saveVerdict, type StoredVerdict } from '../../store/verdicts.ts'
 import type { Benchmark } from '../contract/benchmark.ts'
 import { benchmarkNamed } from '../contract/registry.ts'
@@ -17,20 +17,13 @@ export interface TrialTask {
   repeat: number
 }
 
-export interface Posed {
-  puzzle: unknown
-  drawn: unknown
-  scope: Scope
-  random: Random
-}
-
 /** Draws a trial. Its streams are named by seed, item and repeat alone, so any two runs compare as pairs. */
 export function poseTrial(
   benchmark: Benchmark,
   run: Pick<Run, 'model' | 'settings' | 'seed' | 'generation'>,
   item: unknown,
   repeat: number,
-): Posed {
+): { puzzle: unknown; drawn: unknown; scope: Scope; random: Random } {
   const { model, settings, seed, generation } = run
   const stimulus = hashOf(benchmark.key.stimulus(item))
   const random = new Random(seed, stimulus, repeat)
@@ -64,41 +57,22 @@ export async function runTrial(
 
   const { puzzle, drawn, scope, random } = poseTrial(benchmark, run, item, repeat)
   const journal = new TrialJournal(parts, run, scope)
-  const trial = { ...slot, item: itemId, drawn }
+  const context = { ask: journal.ask, execute: journal.execute, sandbox: parts.sandbox, random }
+  const save = (usage: Usage, answer: unknown, failure: string | null): number =>
+    saveTrial(workspace, { ...slot, item: itemId, drawn, ...usage, steps: journal.steps, answer, failure })
   let answer: unknown
   let verdict: StoredVerdict
   try {
-    answer = await benchmark.solve(puzzle, settings, {
-      ask: journal.ask,
-      execute: journal.execute,
-      sandbox: parts.sandbox,
-      random,
-    })
+    answer = await benchmark.solve(puzzle, settings, context)
     verdict = await score({ drawn, steps: journal.steps, answer })
   } catch (error) {
     const usage = await journal.settle()
-    if (error instanceof TrialFault || error instanceof ModelStopped) {
-      workspace.write(() =>
-        saveTrial(workspace, {
-          ...trial,
-          ...usage,
-          steps: journal.steps,
-          answer: null,
-          failure: messageOf(error),
-        }),
-      )
-    }
+    if (error instanceof TrialFault || error instanceof ModelStopped)
+      workspace.write(() => save(usage, null, messageOf(error)))
     throw error
   }
 
   const usage = await journal.settle()
-  workspace.write(() => {
-    saveVerdict(
-      workspace,
-      saveTrial(workspace, { ...trial, ...usage, steps: journal.steps, answer, failure: null }),
-      marking,
-      verdict,
-    )
-  })
+  workspace.write(() => saveVerdict(workspace, save(usage, answer, null), marking, verdict))
   return verdict
 }

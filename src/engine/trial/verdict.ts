@@ -1,21 +1,25 @@
-import { TrialFault } from '../../base/errors.ts'
+import { inputError, TrialFault } from '../../base/errors.ts'
 import { term } from '../../base/terms.ts'
 import { readReply } from '../../models/reply.ts'
 import { packageFor, sandboxVersion } from '../../sandbox/packages.ts'
 import type { Sandbox } from '../../sandbox/types.ts'
-import { standingDecisions } from '../../store/decisions.ts'
+import { decidedItems, saveDecision, setUndone, standingDecisions } from '../../store/decisions.ts'
 import { findReply } from '../../store/journal.ts'
+import { loadMarking } from '../../store/markings.ts'
 import type { Marking, Verdict } from '../../store/records.ts'
 import {
   packagesLost,
+  saveVerdict,
   scorersOfTrial,
+  verdictsOnItem,
+  verdictSource,
   type StoredVerdict,
   type VerdictSource,
   type Warning,
 } from '../../store/verdicts.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import type { Benchmark, Solved } from '../contract/benchmark.ts'
-import { benchmarkNamed } from '../contract/registry.ts'
+import { benchmarkNamed, isRegistered } from '../contract/registry.ts'
 
 /** All that a benchmark's verdicts depend on, beside the answer and the marking. */
 export function scorerOf({ name, version, scorer }: Benchmark): string {
@@ -24,9 +28,8 @@ export function scorerOf({ name, version, scorer }: Benchmark): string {
 
 /** Those that gave these trials' verdicts, which a missing package may have kept from the present one. */
 export function scorersOf(trials: { scorer: string | null }[], benchmark: Benchmark): string {
-  return (
-    [...new Set(trials.flatMap(({ scorer }) => scorer || []))].toSorted().join('; ') || scorerOf(benchmark)
-  )
+  const scorers = new Set(trials.flatMap(({ scorer }) => scorer || []))
+  return [...scorers].toSorted().join('; ') || scorerOf(benchmark)
 }
 
 export async function scoreAnswer(
@@ -38,11 +41,8 @@ export async function scoreAnswer(
   const scorer = scorerOf(benchmark)
   const earlier = source.trial === undefined ? [] : scorersOfTrial(workspace, source.trial)
   const [lost] = earlier.flatMap((other) => packagesLost(other, [scorer]))
-  const verdict = await benchmark.scorer.score(
-    withDecisions(workspace, source),
-    marking,
-    lost ? lacking(lost, sandbox) : sandbox,
-  )
+  const guarded = lost ? lacking(lost, sandbox) : sandbox
+  const verdict = await benchmark.scorer.score(withDecisions(workspace, source), marking, guarded)
   // A package was added or removed meanwhile, so the verdict would name the wrong ones.
   if (scorerOf(benchmark) !== scorer) return scoreAnswer({ workspace, sandbox }, source, marking)
   return { ...verdict, scorer, warning: warningOn(workspace, source, verdict) }
@@ -64,7 +64,7 @@ function lacking(name: string, sandbox: Sandbox): Sandbox {
 }
 
 /** Scores at once, for a benchmark whose marking people decide on. */
-export function markAnswer(workspace: Workspace, source: VerdictSource, marking: Marking): StoredVerdict {
+function markAnswer(workspace: Workspace, source: VerdictSource, marking: Marking): StoredVerdict {
   const benchmark = benchmarkNamed(source.benchmark)
   const verdict = benchmark.scorer.mark!(withDecisions(workspace, source), marking)
   return { ...verdict, scorer: scorerOf(benchmark), warning: warningOn(workspace, source, verdict) }
@@ -88,4 +88,37 @@ function warningOn(workspace: Workspace, source: VerdictSource, verdict: Verdict
       return stored?.text === reply && stored.reasoning?.trim()
     })
   return answer.trim() === '' && (reasoning || hasReasoningField()) ? 'reasoning-only' : 'no-answer'
+}
+
+/** Stores a person's decision on an item's marking. Every verdict on the item follows, in the same commit. */
+export function decide(workspace: Workspace, item: number, decision: unknown): void {
+  workspace.write(() => {
+    saveDecision(workspace, item, decision)
+    markAgain(workspace, item)
+  })
+}
+
+/** Takes a decision back or, with `isUndone` false, lets it stand again. */
+export function undoDecision(workspace: Workspace, id: number, isUndone = true): void {
+  workspace.write(() => {
+    const item = setUndone(workspace, id, isUndone)
+    if (item === undefined) throw inputError('This workspace holds no such change.')
+    markAgain(workspace, item)
+  })
+}
+
+export function markAllAgain(workspace: Workspace): void {
+  for (const item of decidedItems(workspace)) markAgain(workspace, item)
+}
+
+function markAgain(workspace: Workspace, item: number): void {
+  const verdicts = verdictsOnItem(workspace, item)
+  for (const keys of Map.groupBy(verdicts, ({ scoring, revision }) => scoring + revision).values()) {
+    const marking = loadMarking(workspace, keys[0]!)
+    for (const { trial } of keys) {
+      const source = verdictSource(workspace, trial)
+      if (isRegistered(source.benchmark))
+        saveVerdict(workspace, trial, marking, markAnswer(workspace, source, marking))
+    }
+  }
 }

@@ -7,7 +7,7 @@ import { entryOf } from '../../../src/benchmarks/induction/datasets/dataset.ts'
 import { rowsInText } from '../../../src/benchmarks/induction/datasets/read.ts'
 import { formats } from '../../../src/benchmarks/induction/reference/formats.ts'
 import { setStore } from '../../../src/benchmarks/questions/set/store.ts'
-import { addDataset, removeDatasets } from '../../../src/engine/contract/dataset-changes.ts'
+import { addDataset, removeDatasets } from '../../../src/engine/contract/dataset-store.ts'
 
 const stores = [datasetStore, setStore]
 const rowsOf = (input) =>

@@ -4,7 +4,7 @@ import type { Command } from 'commander'
 import { z } from 'zod'
 import { inputError } from '../../../base/errors.ts'
 import { combinations } from '../../../base/lists.ts'
-import { scriptFiles } from '../../../engine/transfer/export.ts'
+import { referenceFiles } from '../../../engine/transfer/export.ts'
 import { listOf, wholeNumbers } from '../../../files/options.ts'
 import { writeFiles } from '../../../files/output-files.ts'
 import { check } from '../../../files/schema.ts'
@@ -63,7 +63,7 @@ async function runFlags(terminal: Terminal, flags: Flags): Promise<void> {
     options: spec,
   })
   if (!study || !output_path) return
-  const summaries = scriptFiles(terminal.lab.workspace, study).filter(({ kind }) => kind === 'log')
+  const summaries = referenceFiles(terminal.lab.workspace, study).filter(({ kind }) => kind === 'log')
   writeFiles(output_path, summaries, terminal.notify)
   if (!flags.scoring && study.marking.scoring === 'standard')
     terminal.notify("For the research script's own verdicts, add --scoring reference.")

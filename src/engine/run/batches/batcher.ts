@@ -1,12 +1,24 @@
+import { randomUUID } from 'node:crypto'
 import { term } from '../../../base/terms.ts'
 import { counted } from '../../../figures/format.ts'
 import type { BatchResult } from '../../../models/batch-api.ts'
 import { CallFailed, ProviderError, type ModelStopped } from '../../../models/faults.ts'
-import { batchOf, findBatch, findParked, type StoredBatch } from '../../../store/batches.ts'
+import {
+  awaitsBatch,
+  batchOf,
+  findBatch,
+  findParked,
+  placeCall,
+  saveBatch,
+  type StoredBatch,
+} from '../../../store/batches.ts'
 import { isBeingSent } from '../../../store/lease.ts'
-import { collectBatch } from './collect.ts'
+import { closeBatch, collectBatch } from './collect.ts'
 import { isPassing, pause, stopped, type BatchParts } from './parts.ts'
-import { isUnsent, mayExist, submitBatch } from './submit.ts'
+
+/** Half of what either provider allows, since the whole file is in memory and goes in one upload. */
+const MOST_BYTES = 100e6
+const BYTES_AROUND_A_CALL = 200
 
 /** A try can take a day. */
 const MOST_TRIES = 4
@@ -70,17 +82,43 @@ export class Batcher {
     )
   }
 
+  /** Sends the next batch of the queue, unless none of its calls can be sent now. */
   async #submit(queue: string[]): Promise<StoredBatch | undefined> {
-    const { api, name, stop } = this.#parts
-    const submitted = await submitBatch(this.#parts, queue, this.#ceiling ?? api.mostCalls)
-    if (!submitted) return undefined
-    const { batch, fault } = submitted
-    if (!fault) {
-      this.#tell(
-        `sent the batch ${batch.remote}, of ${counted(batch.size, 'call')}. It may take a day; a resume collects it too.`,
-      )
-      return batch
+    const { workspace, api, budget, abort } = this.#parts
+    const batch: StoredBatch = {
+      id: randomUUID(),
+      study: budget.study,
+      remote: null,
+      size: 0,
+      isMissing: 0,
+      createdAt: Date.now(),
     }
+    // The intent is committed first, so that a restart looks for the batch and does not send another.
+    const calls = workspace.writeDurably(() => {
+      const taken = takeCalls(this.#parts, queue, this.#ceiling ?? api.mostCalls)
+      batch.size = taken.length
+      if (taken.length > 0) saveBatch(workspace, batch)
+      for (const call of taken) placeCall(workspace, call.key, { ...call, batch: batch.id })
+      return taken
+    })
+    if (calls.length === 0) return undefined
+    try {
+      batch.remote = await api.submit(batch, calls, abort)
+    } catch (fault) {
+      if (!(fault instanceof ProviderError)) throw fault
+      return this.#afterFault(batch, fault)
+    }
+    saveBatch(workspace, batch)
+    this.#tell(
+      `sent the batch ${batch.remote}, of ${counted(batch.size, 'call')}. It may take a day; a resume collects it too.`,
+    )
+    return batch
+  }
+
+  /** The provider's id did not come. The batch stays open only if it may exist all the same. */
+  async #afterFault(batch: StoredBatch, fault: ProviderError): Promise<StoredBatch | undefined> {
+    const { name, stop } = this.#parts
+    if (!mayExist(fault)) closeBatch(this.#parts, batch, { hasRun: false })
     if (fault.kind === 'not-found' || fault.status === 501)
       this.#halt = stopped(name, {
         message: fault.withTerms,
@@ -137,3 +175,33 @@ export class Batcher {
     this.#parts.notify(`${this.#parts.name}: ${notice}`, 'passing')
   }
 }
+
+/** Whether a call is still to be sent. Another study may have stored it since, or be sending it. */
+function isUnsent({ workspace, lease }: BatchParts, key: string): boolean {
+  return awaitsBatch(workspace, key) && !isBeingSent(workspace, key, lease)
+}
+
+type Placed = { key: string; sent: unknown; reserved: number }
+
+/** Takes the first calls off the queue, as many as the limits and the budget allow. */
+function takeCalls(parts: BatchParts, queue: string[], mostCalls: number): Placed[] {
+  const { workspace, api, meter, budget } = parts
+  const calls: Placed[] = []
+  let [left, bytes, taken] = [budget.left, MOST_BYTES, 0]
+  for (; taken < queue.length && calls.length < mostCalls; taken++) {
+    const key = queue[taken]!
+    if (!isUnsent(parts, key)) continue
+    const { request } = findParked(workspace, key)!
+    const call = { key, sent: api.adapt(request), reserved: meter.mostCost(request) }
+    left -= call.reserved
+    bytes -= Buffer.byteLength(JSON.stringify(call.sent)) + BYTES_AROUND_A_CALL
+    if (left < 0 || (bytes < 0 && calls.length > 0)) break
+    calls.push(call)
+  }
+  queue.splice(0, taken)
+  return calls
+}
+
+/** A server may fail after it has made the batch. */
+const mayExist = ({ kind, status = 0 }: ProviderError): boolean =>
+  kind === 'timeout' || (kind === 'transient' && status !== 501)

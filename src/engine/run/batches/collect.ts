@@ -1,13 +1,25 @@
 import type { BatchResult, EndedBatch } from '../../../models/batch-api.ts'
 import { ProviderError } from '../../../models/faults.ts'
-import { findParked, isKnownRemote, saveBatch, type StoredBatch } from '../../../store/batches.ts'
+import {
+  endBatch,
+  findParked,
+  isKnownRemote,
+  keysIn,
+  placeCall,
+  saveBatch,
+  type ParkedCall,
+  type StoredBatch,
+} from '../../../store/batches.ts'
+import { saveCall } from '../../../store/journal.ts'
+import { addTokens } from '../../../store/ledger.ts'
+import type { Workspace } from '../../../store/workspace.ts'
+import type { Meter } from '../budget.ts'
 import { patiently, pause, stopped, type BatchParts } from './parts.ts'
-import { closeBatch, settleCall } from './settle.ts'
 
 /** A batch that was just made may take a moment to be listed. */
 const WAITS_FOR_LISTING_MS = [1000, 3000, 8000]
 
-export interface Collected {
+interface Collected {
   fault?: EndedBatch['fault']
   /** The keys that came back with neither a reply nor an error. */
   missing: string[]
@@ -90,4 +102,44 @@ async function storeResults(
     }
   })
   return isOurs
+}
+
+/** Stores a parked call's reply, or parks it anew, and corrects its study's ledger in the same commit. */
+export function settleCall(
+  workspace: Workspace,
+  { key, payer, request, batch }: ParkedCall,
+  outcome: BatchResult['outcome'],
+  { study, meter }: { study: string; meter: Meter },
+): void {
+  const account = { ...meter.account, study }
+  workspace.write(() => {
+    // Another study that awaits the same batch may have come first.
+    if (findParked(workspace, key)?.batch !== batch) return
+    if (outcome instanceof ProviderError) {
+      placeCall(workspace, key)
+      if (outcome.usage) addTokens(workspace, account, 'paid', outcome.usage)
+      else if (outcome.mayBeCharged) addTokens(workspace, account, 'reserved', meter.most(request))
+    } else {
+      saveCall(workspace, key, payer, { request, reply: outcome })
+      addTokens(workspace, account, 'paid', meter.used(request, outcome))
+    }
+  })
+}
+
+/** Ends a batch, and returns the keys that it gave no result for. Unless it never ran, they keep their reservations. */
+export function closeBatch(
+  { workspace, meter }: BatchParts,
+  { id, study }: StoredBatch,
+  { hasRun }: { hasRun: boolean },
+): string[] {
+  const account = { ...meter.account, study }
+  return workspace.writeDurably(() => {
+    const keys = keysIn(workspace, id)
+    for (const key of keys) {
+      if (hasRun) addTokens(workspace, account, 'reserved', meter.most(findParked(workspace, key)!.request))
+      placeCall(workspace, key)
+    }
+    endBatch(workspace, id)
+    return keys
+  })
 }

@@ -27,10 +27,9 @@ const LONGEST_WAIT_MS = 60_000
 
 /** Waits longer with each try. */
 export async function pause(tries: number, stop: AbortSignal, atLeastMs = 0): Promise<void> {
-  const wait = Math.min(LONGEST_WAIT_MS, FIRST_WAIT_MS * 1.5 ** tries)
-  await sleep(Math.max(wait, Math.min(atLeastMs, 10 * LONGEST_WAIT_MS)), undefined, { signal: stop }).catch(
-    () => {},
-  )
+  const own = Math.min(LONGEST_WAIT_MS, FIRST_WAIT_MS * 1.5 ** tries)
+  const wait = Math.max(own, Math.min(atLeastMs, 10 * LONGEST_WAIT_MS))
+  await sleep(wait, undefined, { signal: stop }).catch(() => {})
   stop.throwIfAborted()
 }
 

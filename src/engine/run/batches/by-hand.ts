@@ -1,24 +1,88 @@
-import { inputError } from '../../../base/errors.ts'
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import { headOf } from '../../../base/disk.ts'
+import { inputError } from '../../../base/errors.ts'
 import { isLargeJson, objectsIn } from '../../../files/large-json.ts'
+import { safeFileName, type OutputFile } from '../../../files/output-files.ts'
 import { isJson, parseRows } from '../../../files/rows.ts'
 import { check } from '../../../files/schema.ts'
 import { readText } from '../../../files/text-file.ts'
 import { inspected } from '../../../models/flaws.ts'
 import { outcomeOf, resultSchema } from '../../../models/remote/batch/results.ts'
 import { readErrorBody } from '../../../models/remote/classify.ts'
-import type { Reply } from '../../../models/types.ts'
-import { askerOf, findBatch, findParked } from '../../../store/batches.ts'
+import type { Model, Reply } from '../../../models/types.ts'
+import { askerOf, batchOf, findBatch, findParked } from '../../../store/batches.ts'
+import { hasCall } from '../../../store/journal.ts'
 import type { Workspace } from '../../../store/workspace.ts'
 import type { Reading } from '../../contract/formats.ts'
+import type { Plan } from '../../plan/plan.ts'
+import type { Notify } from '../../results/progress.ts'
 import { Meter } from '../budget.ts'
-import { settleCall } from './settle.ts'
+import { settleCall } from './collect.ts'
 
-/** Files of batch results that the user has fetched from a provider. */
+// Batches that the user carries by hand: OpenAI's files of requests to upload, and any provider's results.
 
+const MOST_LINES = 50_000
+const MOST_BYTES = 195e6
 const HEAD_BYTES = 65_536
 
-export interface ResultFile {
+export function checkRequestFiles({ models, spec }: Plan): void {
+  const other = models.find(({ requestLine }) => !requestLine)
+  if (other)
+    throw inputError(
+      `--do_batch writes OpenAI's file of requests, and ${other.name} does not take that. Use --batch.`,
+    )
+  if (spec.budget !== undefined || spec.batch)
+    throw inputError(
+      '--do_batch sends nothing, so it goes with neither --budget nor --batch. See its cost with --dry-run.',
+    )
+}
+
+/**
+ * As with the research script, a day's commands add to one file for each model. It loses the lines whose replies
+ * have been stored or are awaited since, so that the next round's file asks for nothing twice.
+ */
+export function requestFiles(
+  workspace: Workspace,
+  folder: string,
+  model: Model,
+  keys: string[],
+): OutputFile[] {
+  const today = new Date()
+  const day = [today.getMonth() + 1, today.getDate()].map((part) => String(part).padStart(2, '0')).join('_')
+  const nameOf = (part: number): string =>
+    `${safeFileName(model.name)}_${day}${part > 0 ? `_part${part + 1}` : ''}.jsonl`
+
+  const lines = new Map<string, string>()
+  let oldParts = 0
+  for (; existsSync(join(folder, nameOf(oldParts))); oldParts++) {
+    for (const line of readText(join(folder, nameOf(oldParts))).split('\n')) {
+      const key = /"custom_id":\s*"([^"]*)"/.exec(line)?.[1] ?? line
+      if (line.trim() && !hasCall(workspace, key) && !batchOf(workspace, key)) lines.set(key, line)
+    }
+  }
+  for (const key of keys) {
+    const call = findParked(workspace, key)
+    if (call?.batch === null) lines.set(key, model.requestLine!(key, call.request))
+  }
+
+  const parts: string[][] = []
+  let room = 0
+  for (const line of lines.values()) {
+    const bytes = Buffer.byteLength(line) + 1
+    if (bytes > room || parts.at(-1)!.length === MOST_LINES) {
+      parts.push([])
+      room = MOST_BYTES
+    }
+    parts.at(-1)!.push(line)
+    room -= bytes
+  }
+  // A part that is no longer needed is emptied, lest it be uploaded again.
+  while (parts.length < oldParts) parts.push([''])
+  return parts.map((part, i) => ({ name: nameOf(i), kind: 'derived', lines: () => part }))
+}
+
+interface ResultFile {
   path: string
   /** A request that was not run has no reply, and the provider's reason. */
   results: { key: string; reply?: () => Reply; reason?: string }[]
@@ -42,22 +106,14 @@ export function readResultFile(path: string, { notify, spool }: Reading): Result
     const result = check(resultSchema, data, where)
     const outcome = outcomeOf(result)
     if ('text' in outcome) return { key: result.custom_id, reply: spool.hold(outcome) }
-    return {
-      key: result.custom_id,
-      reason: readErrorBody(outcome.error)
-        .message.replace(/[\s\p{Cc}]+/gu, ' ')
-        .slice(0, 300),
-    }
+    const { message } = readErrorBody(outcome.error)
+    return { key: result.custom_id, reason: message.replace(/[\s\p{Cc}]+/gu, ' ').slice(0, 300) }
   })
   return { path, results }
 }
 
 /** Stores the replies that the workspace awaits, and returns the studies that asked for any of the file's. */
-export function takeResults(
-  workspace: Workspace,
-  { path, results }: ResultFile,
-  notify: (notice: string) => void,
-): string[] {
+export function takeResults(workspace: Workspace, { path, results }: ResultFile, notify: Notify): string[] {
   const studies = new Set<string>()
   const meters = new Map<string, Meter>()
   const counts = {
@@ -78,15 +134,8 @@ export function takeResults(
       const { model: id = '' }: { model?: string } = JSON.parse(model)
       settleCall(workspace, call, inspected(id, call.request, reply()), { study, meter })
     }
-    counts[
-      call
-        ? reply
-          ? 'stored'
-          : 'not run by the provider'
-        : asker
-          ? 'already stored'
-          : 'not asked for by this workspace'
-    ]++
+    if (call) counts[reply ? 'stored' : 'not run by the provider']++
+    else counts[asker ? 'already stored' : 'not asked for by this workspace']++
   }
   if (counts['not asked for by this workspace'] === results.length) {
     throw inputError(
