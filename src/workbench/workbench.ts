@@ -11,7 +11,7 @@ import { TimesLeft, type Notify } from '../engine/results/progress.ts'
 import type { StudySummary } from '../engine/results/study-result.ts'
 import { backlogOf } from '../engine/run/pending.ts'
 import { resumeStudy, scoreStudy, startStudy } from '../engine/run/start.ts'
-import type { StudyRunner } from '../engine/run/study-runner.ts'
+import type { Ending, StudyRunner } from '../engine/run/study-runner.ts'
 import { importFiles, type Imported, type ImportRequest } from '../engine/transfer/import.ts'
 import { packagesChangedAt } from '../sandbox/packages/installed.ts'
 import { SandboxPool, SMALL_POOL } from '../sandbox/pool.ts'
@@ -24,17 +24,13 @@ import { Downloads } from './downloads.ts'
 import { Rescorer } from './rescorer.ts'
 import type { StudyRow } from './studies.ts'
 
-export interface Activity {
+interface Activity {
   running: number
   /** From 0 to 1, over all running studies. */
   progress: number
 }
 
-export interface StudyEnd {
-  name: string
-  status: 'done' | 'stopped'
-  message: string | null
-}
+type StudyEnd = Pick<Ending, 'status' | 'message'> & { name: string }
 
 interface Notices {
   lasting: string[]
@@ -207,8 +203,7 @@ export class Workbench extends EventEmitter<{ activity: [Activity]; end: [StudyE
     const ticker = setInterval(report, ACTIVITY_MS)
     let end: StudyEnd
     try {
-      const { status, message } = await runner.ended
-      end = { name, status: status === 'done' ? 'done' : 'stopped', message }
+      end = { name, ...(await runner.ended) }
     } catch (error) {
       console.error(error)
       end = { name, status: 'stopped', message: `A bug in Rulelab stopped the study: ${messageOf(error)}` }

@@ -24,32 +24,28 @@ export function datasets(program: Command): void {
     terminal.print({ datasets: readable, unreadable }, () => wordDatasets(readable))
   })
 
-  onRun(
-    group
-      .command('add')
-      .description('keep a copy of a dataset under a name')
-      .argument(
-        '<source>',
-        `a file, a folder of tasks or a URL, or published files: ${wordCollections(stores)}`,
-      )
-      .option('--name <name>', "what --dataset will call it (default: the file's name)")
-      .option('--from <place>', 'for published files: a folder or a mirror that holds the files')
-      .option(
-        '--n_test <n>',
-        'for flat rows of examples: how many of each task to hold out (default: a third)',
-      )
-      .option('--replace', 'overwrite a different dataset of that name'),
-    async (terminal, options: AddOptions, source) => {
-      const { n_test: nTest } = check(z.object({ n_test: numeric(z.int().min(1)).optional() }), options)
-      printAdded(terminal, await addDataset(stores, source, { ...options, nTest }))
-    },
-  )
+  const add = group
+    .command('add')
+    .description('keep a copy of a dataset under a name')
+    .argument(
+      '<source>',
+      `a file, a folder of tasks or a URL, or published files: ${wordCollections(stores)}`,
+    )
+    .option('--name <name>', "what --dataset will call it (default: the file's name)")
+    .option('--from <place>', 'for published files: a folder or a mirror that holds the files')
+    .option('--n_test <n>', 'for flat rows of examples: how many of each task to hold out (default: a third)')
+    .option('--replace', 'overwrite a different dataset of that name')
+  onRun(add, async (terminal, options: AddOptions, source) => {
+    const { n_test: nTest } = check(z.object({ n_test: numeric(z.int().min(1)).optional() }), options)
+    printAdded(terminal, await addDataset(stores, source, { ...options, nTest }))
+  })
 
-  onRun(
-    group.command('remove').description('forget added datasets; their results stay').argument('<names...>'),
-    (terminal, _options, ...names) => {
-      const removed = removeDatasets(stores, names)
-      terminal.print({ removed }, () => `Removed ${removed.join(', ')}.`)
-    },
-  )
+  const remove = group
+    .command('remove')
+    .description('forget added datasets; their results stay')
+    .argument('<names...>')
+  onRun(remove, (terminal, _options, ...names) => {
+    const removed = removeDatasets(stores, names)
+    terminal.print({ removed }, () => `Removed ${removed.join(', ')}.`)
+  })
 }

@@ -22,41 +22,38 @@ export function models(program: Command): void {
       .description(description)
       .option('--config_path <file>', 'a JSON file of models and keys')
 
-  onRun(
-    command('list', "the baselines, the models added in the app, and the config file's"),
-    async (terminal, options: Options) => {
-      const inventory = await listModels(options.config_path)
-      for (const problem of inventory.problems) terminal.warn(problem)
-      terminal.print(inventory, () => wordModels(inventory.models))
-    },
-  )
+  const list = command('list', "the baselines, the models added in the app, and the config file's")
+  onRun(list, async (terminal, options: Options) => {
+    const inventory = await listModels(options.config_path)
+    for (const problem of inventory.problems) terminal.warn(problem)
+    terminal.print(inventory, () => wordModels(inventory.models))
+  })
 
-  onRun(
-    command('test', 'send one tiny call to a model').argument('<model>', 'any name that --model takes'),
-    async (terminal, options: Options, name) => {
-      const result = await testModel(name, {
-        configPath: options.config_path,
-        search: searchIn(terminal.lab.threads),
-      })
-      terminal.print({ model: name, ...result }, () => `${name}: ${wordTest(result)}`)
-      if (!result.ok) process.exitCode = EXIT.badInput
-    },
+  const test = command('test', 'send one tiny call to a model').argument(
+    '<model>',
+    'any name that --model takes',
   )
+  onRun(test, async (terminal, options: Options, name) => {
+    const result = await testModel(name, {
+      configPath: options.config_path,
+      search: searchIn(terminal.lab.threads),
+    })
+    terminal.print({ model: name, ...result }, () => `${name}: ${wordTest(result)}`)
+    if (!result.ok) process.exitCode = EXIT.badInput
+  })
 
-  onRun(
-    command('accept', 'score the replies of a model whose server answers under another name')
-      .argument('<model>', 'any name that --model takes')
-      .argument('[names]', 'the other names, with commas between; none takes them back'),
-    async (terminal, options: Options, model, names) => {
-      const answersAs = splitCommas(names ?? '')
-      setAcceptedNames(resolveModel(model, { configPath: options.config_path }).identity, answersAs)
-      terminal.print({ model, answersAs }, () =>
-        answersAs.length > 0
-          ? `${model} may answer as ${answersAs.join(', ')}. Resume its study to score the stored replies.`
-          : `${model} may answer only under its own name, and those in its config entry.`,
-      )
-    },
-  )
+  const accept = command('accept', 'score the replies of a model whose server answers under another name')
+    .argument('<model>', 'any name that --model takes')
+    .argument('[names]', 'the other names, with commas between; none takes them back')
+  onRun(accept, async (terminal, options: Options, model, names) => {
+    const answersAs = splitCommas(names ?? '')
+    setAcceptedNames(resolveModel(model, { configPath: options.config_path }).identity, answersAs)
+    terminal.print({ model, answersAs }, () =>
+      answersAs.length > 0
+        ? `${model} may answer as ${answersAs.join(', ')}. Resume its study to score the stored replies.`
+        : `${model} may answer only under its own name, and those in its config entry.`,
+    )
+  })
 }
 
 function wordModels(list: ListedModel[]): string {

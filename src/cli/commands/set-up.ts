@@ -40,35 +40,31 @@ export function packages(program: Command): void {
     )
   })
 
-  onRun(
-    group
-      .command('add')
-      .description('download a package that was built for Pyodide, or add a wheel offline')
-      .argument('<source>', 'a name, such as pyyaml, or a .whl file')
-      .option('--from <url>', "for a name: a mirror of Pyodide's packages"),
-    async (terminal, { from }: { from?: string }, source) => {
-      const added = await addPackage(source, from)
-      terminal.print({ added }, () =>
-        added.length > 0 ? `Added ${wordVersions(added)}.` : `${source} is there already.`,
-      )
-      if (added.some(({ name }) => name === NUMPY.name))
-        terminal.notify('"rulelab resume" scores the stored replies that waited for it, at no cost.')
-      await scoreAgain(terminal)
-    },
-  )
+  const add = group
+    .command('add')
+    .description('download a package that was built for Pyodide, or add a wheel offline')
+    .argument('<source>', 'a name, such as pyyaml, or a .whl file')
+    .option('--from <url>', "for a name: a mirror of Pyodide's packages")
+  onRun(add, async (terminal, { from }: { from?: string }, source) => {
+    const added = await addPackage(source, from)
+    terminal.print({ added }, () =>
+      added.length > 0 ? `Added ${wordVersions(added)}.` : `${source} is there already.`,
+    )
+    if (added.some(({ name }) => name === NUMPY.name))
+      terminal.notify('"rulelab resume" scores the stored replies that waited for it, at no cost.')
+    await scoreAgain(terminal)
+  })
 
-  onRun(
-    group.command('remove').description('remove an added package').argument('<name>'),
-    async (terminal, _options, name) => {
-      const removed = removePackage(name)
-      terminal.print({ removed }, () =>
-        removed.length > 0
-          ? `Removed ${wordVersions(removed)}. No stored verdict is lost by that.`
-          : `${name} comes with Rulelab, and stays.`,
-      )
-      await scoreAgain(terminal)
-    },
-  )
+  const remove = group.command('remove').description('remove an added package').argument('<name>')
+  onRun(remove, async (terminal, _options, name) => {
+    const removed = removePackage(name)
+    terminal.print({ removed }, () =>
+      removed.length > 0
+        ? `Removed ${wordVersions(removed)}. No stored verdict is lost by that.`
+        : `${name} comes with Rulelab, and stays.`,
+    )
+    await scoreAgain(terminal)
+  })
 }
 
 async function scoreAgain(terminal: Terminal): Promise<void> {

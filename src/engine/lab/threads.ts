@@ -12,7 +12,7 @@ const ENTRY = import.meta.filename.endsWith('.ts') ? 'src/api/thread.ts' : 'out/
 type Task = (...args: never[]) => unknown
 
 /** An error loses its class on the way out of a thread, so the user's faults travel as data. */
-type Reply<T> = ({ value: T } | { fault: { code: ErrorCode; message: string } }) & { notices: FileNotice[] }
+type Reply<T> = ({ value: T } | { fault: { code: ErrorCode; message: string } }) & { notices?: FileNotice[] }
 
 interface Request {
   name: string
@@ -90,7 +90,7 @@ export class Threads {
     this.#unfinished.add(reject)
     pool.run(request).then(resolve, reject)
     const result = await promise.finally(() => this.#unfinished.delete(reject))
-    result.notices.forEach(noteOfFile)
+    result.notices?.forEach(noteOfFile)
     if ('fault' in result) throw new RulelabError(result.fault.code, result.fault.message)
     return result.value
   }

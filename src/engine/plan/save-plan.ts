@@ -97,8 +97,8 @@ export function savePlan(workspace: Workspace, plan: Plan, notify: Notify): Stud
 }
 
 function defaultName({ runs }: Plan): string {
-  const list = (field: 'modelName' | 'datasetName', plural: string): string => {
-    const names = [...new Set(runs.map((run) => run[field]))]
+  const list = (name: 'modelName' | 'datasetName', plural: string): string => {
+    const names = [...new Set(runs.map((run) => run[name]))]
     return names.length > 3 ? `${names.length} ${plural}` : names.join(', ')
   }
   return `${list('modelName', 'models')} on ${list('datasetName', 'datasets')}`

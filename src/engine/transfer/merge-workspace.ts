@@ -10,14 +10,9 @@ import { workspaceFault, type Workspace } from '../../store/workspace.ts'
 import { isRegistered } from '../contract/registry.ts'
 import { progressOf, type Notify } from '../results/progress.ts'
 import { markAllAgain } from '../trial/verdict.ts'
-import type { ImportRequest } from './import.ts'
+import type { Imported, ImportRequest } from './import.ts'
 
-interface MergedWorkspace {
-  studies: string[]
-  added: number
-  /** Answers that were left out, since other replies stand here. */
-  conflicts: number
-}
+type MergedWorkspace = Required<Pick<Imported, 'studies' | 'added' | 'conflicts'>>
 
 /** A copy of a workspace that is to be merged, once it is known to be sound. */
 export function openSource(path: string): WorkspaceCopy {
