@@ -1,6 +1,6 @@
 import { defineBenchmark } from '../../engine/contract/define.ts'
 import { induceRule } from './baseline/answer.ts'
-import { inputsOf } from './check.ts'
+import { inputsOf, passesAmong } from './check.ts'
 import { datasetStore } from './datasets/catalogue.ts'
 import { drawExamples } from './examples/draw.ts'
 import { factors, levels } from './factors.ts'
@@ -12,7 +12,7 @@ import { formats } from './reference/formats.ts'
 import { DIAGNOSES } from './scoring/diagnose.ts'
 import { score } from './scoring/score.ts'
 import { solve } from './solve.ts'
-import { settingsOfItem, taskOfItem } from './task.ts'
+import { settingsOfItem } from './task.ts'
 import type { InductionShapes } from './types.ts'
 
 /** Rule induction from noisy examples, after Li, Wang, Zheng and Song (arXiv 2502.16169). */
@@ -64,11 +64,7 @@ export const induction = defineBenchmark<InductionShapes, typeof options>({
   solve,
   scorer: {
     diagnoses: DIAGNOSES,
-    score: (trial, ...rest) =>
-      score(
-        { ...trial, settings: { ...trial.settings, task: taskOfItem(trial.settings, trial.item) } },
-        ...rest,
-      ),
+    score,
     finalReply: ({ candidates }, { candidate }) => candidates[candidate]!,
     rules: rulesFor,
   },
@@ -94,7 +90,7 @@ export const induction = defineBenchmark<InductionShapes, typeof options>({
         .flatMap(({ kind }, slot) => (kind === 'noise' || kind === 'placebo' ? slot : []))
         .join(' '),
       code: detail?.code,
-      testsPassed: detail?.tests.filter(({ passed }) => passed).length,
+      testsPassed: detail ? passesAmong(detail.tests) : undefined,
     }),
   },
 })

@@ -1,5 +1,5 @@
 import { holdsFraction, isClose } from '../../python/close.ts'
-import { equal, str, equalityKey, type Example, type Value } from '../../python/value.ts'
+import { equal, str, equalityKey, repr, type Example, type Value } from '../../python/value.ts'
 import type { Outcome, Scoring } from '../../sandbox/types.ts'
 import type { Checked, Task } from './types.ts'
 
@@ -31,12 +31,17 @@ export function checkOutcomes(
   })
 }
 
+export const passesAmong = (checked: Checked[]): number => checked.filter(({ passed }) => passed).length
+
+/** Text that equal values share, even those that equal nothing in Python, such as NaN. */
+export const keyOfValue = (value: Value): string => equalityKey(value) ?? repr(value)
+
 export function inputsOf(cases: Example[]): Example['input'][] {
   return cases.map(({ input }) => input)
 }
 
 /** One candidate's outcome on each input, or null where its reply held no code. */
-export type Ballot = Outcome[] | null
+type Ballot = Outcome[] | null
 
 const NO_CODE: Outcome = { status: 'error', message: 'The reply held no function.' }
 

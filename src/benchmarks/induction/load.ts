@@ -4,7 +4,6 @@ import { hashOf } from '../../base/hash.ts'
 import { combinations, distinctBy } from '../../base/lists.ts'
 import { field } from '../../base/terms.ts'
 import type { LoadContext, Grid } from '../../engine/contract/benchmark.ts'
-import type { OptionValues } from '../../engine/contract/define.ts'
 import { check } from '../../files/schema.ts'
 import type { Sandbox } from '../../sandbox/types.ts'
 import { chooseDatasets } from './datasets/catalogue.ts'
@@ -14,13 +13,12 @@ import { effortOf, modeNamed } from './methods/index.ts'
 import { checkOptionNames, withOptions } from './methods/own-options.ts'
 import { readMethod } from './methods/own.ts'
 import { tryWithStandIn } from './methods/stand-in.ts'
-import { options as declared } from './options.ts'
+import { options as declared, type Options } from './options.ts'
 import { readPrompts, templatesFor } from './prompts.ts'
 import { findScript, listScripts, stemOf } from './scripts.ts'
 import { inferTypes, isOfSums } from './task.ts'
 import { MODES, type Effort, type Item, type Rules, type Settings } from './types.ts'
 
-type Options = OptionValues<typeof declared>
 type ChosenMethod = Pick<Settings, 'mode' | 'method'> & Effort
 
 export function rulesFor(options: Record<string, unknown>): Rules {
@@ -34,11 +32,8 @@ export async function load(
 ): Promise<Grid<Settings, Item, Rules>> {
   const templates = readPrompts(options.prompts)
   const methods = await methodsOf(options, sandbox)
-  const grid: Grid<Settings, Item, Rules> = {
-    cells: [],
-    rules: { evalRound: options.eval_round },
-    notices: [],
-  }
+  const rules: Rules = { evalRound: options.eval_round }
+  const grid: Grid<Settings, Item, Rules> = { cells: [], rules, notices: [] }
 
   for (const file of chooseDatasets(options)) {
     const dataset = await openDataset(file, options.n_test)
@@ -46,22 +41,19 @@ export async function load(
     const items = dataset.entries.map(({ item }) => item)
     const about = { task: dataset.taskOfRuns, types: inferTypes(items) }
     const hasSums = !file.task && items.some(isOfSums)
-    const all = methods.flatMap((method) =>
-      options.noise_warning.flatMap((noiseWarning) =>
-        conditions.map((condition): Settings => {
-          const settings = { ...condition, ...method, ...about, noiseWarning }
-          return { ...settings, templates: templatesFor(settings, templates, hasSums) }
-        }),
-      ),
-    )
+    const crossed = combinations({
+      method: methods,
+      noiseWarning: options.noise_warning,
+      drawing: conditions,
+    })
+    const all = crossed.map(({ method, noiseWarning, drawing }): Settings => {
+      const settings = { ...drawing, ...method, ...about, noiseWarning }
+      return { ...settings, templates: templatesFor(settings, templates, hasSums) }
+    })
     grid.cells.push(...all.map((settings) => ({ dataset, settings })))
-    grid.notices.push(
-      ...notices,
-      ...dataset.notices,
-      ...(await tryOwnMethods(all, items.slice(0, limit), sandbox)),
-    )
-    if (items.some(({ test }) => test.length > (options.n_test ?? Infinity)))
-      grid.rules.nTest = options.n_test
+    const warnings = await tryOwnMethods(all, items.slice(0, limit), sandbox)
+    grid.notices.push(...notices, ...dataset.notices, ...warnings)
+    if (items.some(({ test }) => test.length > (options.n_test ?? Infinity))) rules.nTest = options.n_test
   }
   return grid
 }
@@ -87,10 +79,8 @@ async function methodsOf(options: Options, sandbox: Sandbox): Promise<ChosenMeth
     const variants = withOptions(await readMethod(script, sandbox), options.option)
     methods.push(...variants.map((method) => ({ mode: stemOf(script.file), method })))
   }
-  checkOptionNames(
-    methods.flatMap(({ method }) => method ?? []),
-    options.option,
-  )
+  const own = methods.flatMap(({ method }) => method ?? [])
+  checkOptionNames(own, options.option)
   return methods
 }
 

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { OptionValues } from '../../engine/contract/define.ts'
 import { promptsOption } from '../../engine/contract/templates.ts'
 import { share, listOf, numeric, option, wholeNumbers } from '../../files/options.ts'
 import { methodOptionsSchema } from './methods/own-options.ts'
@@ -114,3 +115,5 @@ export const options = {
   }),
   prompts: promptsOption,
 }
+
+export type Options = OptionValues<typeof options>

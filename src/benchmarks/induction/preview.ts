@@ -1,12 +1,11 @@
 import type { Preview, PromptPart } from '../../engine/contract/benchmark.ts'
-import type { Span } from '../../stats/estimates.ts'
 import { datasetStore } from './datasets/catalogue.ts'
 import { readDataset } from './datasets/dataset.ts'
 import { fewestExamples, USUAL_EXAMPLES } from './examples/layouts.ts'
-import { builtInMode } from './methods/index.ts'
+import { builtInMode, METHODS } from './methods/index.ts'
 import { tryWithStandIn } from './methods/stand-in.ts'
 import { showExample } from './prompts.ts'
-import type { Effort, InductionShapes, Mode, Task } from './types.ts'
+import type { InductionShapes, Task } from './types.ts'
 
 const GROUPS: Record<Task, string> = {
   arithmetic: 'Arithmetic',
@@ -16,16 +15,6 @@ const GROUPS: Record<Task, string> = {
 }
 
 const MARKS = { noise: 'noisy', ood: 'out of distribution', placebo: 'placebo' }
-
-const CALLS: Record<Mode, (effort: Required<Omit<Effort, 'goodEnough'>>) => Span> = {
-  base: () => [1, 1],
-  cot: () => [1, 1],
-  io: () => [1, 1],
-  sc: ({ samples }) => [samples, samples],
-  sr: ({ rounds }) => [Math.min(2, rounds), 2 * rounds - 1],
-  hr: ({ rounds, samples }) => [samples, rounds * samples],
-  srr: ({ rounds }) => [3, 2 + rounds],
-}
 
 const CODE_TOKENS = 200
 const REASONING_TOKENS = 700
@@ -45,8 +34,9 @@ export const preview: Preview<InductionShapes> = {
   async forecast(settings, item, sandbox) {
     const { rounds = 1, samples = 1 } = settings
     const mode = builtInMode(settings)
+    const calls = mode && METHODS[mode].calls({ rounds, samples })
     return {
-      calls: mode ? CALLS[mode]({ rounds, samples }) : (await tryWithStandIn(settings, item, sandbox)).calls,
+      calls: calls ?? (await tryWithStandIn(settings, item, sandbox)).calls,
       replyTokens: mode === 'base' || mode === 'io' ? CODE_TOKENS : REASONING_TOKENS,
       // The rule so far, and either its misses or a review of it.
       addedTokens: CODE_TOKENS + (mode === 'sr' ? REASONING_TOKENS : CODE_TOKENS),
@@ -58,7 +48,7 @@ export const preview: Preview<InductionShapes> = {
     for (const example of drawn) {
       if (example.kind === 'normal') continue
       const [shown, mark] = [showExample(example), MARKS[example.kind]]
-      const wholeLines = new RegExp(`${shown.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}$`, 'm')
+      const wholeLines = new RegExp(`${RegExp.escape(shown)}$`, 'm')
       parts = parts.flatMap((part) =>
         part.mark
           ? part

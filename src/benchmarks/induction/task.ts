@@ -1,11 +1,8 @@
 import { canonicalJson } from '../../base/hash.ts'
-import { distinctBy } from '../../base/lists.ts'
+import { distinctBy, sumOf } from '../../base/lists.ts'
 import { str, typeName, type Example, type Value } from '../../python/value.ts'
-import { sum } from '../../stats/intervals.ts'
 import { repeatedWords } from './examples/wrong.ts'
 import type { Item, Settings, Task } from './types.ts'
-
-const normalExamples = (items: Item[]): Example[] => items.flatMap((item) => item.train.normal)
 
 /** The task of a dataset that was given none. It looks at training examples only. */
 export function inferTask(items: Item[]): Task {
@@ -17,26 +14,37 @@ export function inferTask(items: Item[]): Task {
 }
 
 /** Leaves room for a few mistakes. */
-const CIPHER_SHARE = 0.85
+export const CIPHER_SHARE = 0.85
+
+export const ALPHABET = 'abcdefghijklmnopqrstuvwxyz'
+export const lettersOf = (value: Value): string[] => str(value).toLowerCase().match(/[a-z]/g) ?? []
+
+export type LetterPairs = [from: string, to: string][]
+
+/** What each letter of the inputs became, in the examples that have as many letters on both sides. */
+export const letterPairsOf = (examples: Example[]): LetterPairs =>
+  examples.flatMap(({ input, output }) => {
+    const [from, to] = [lettersOf(input), lettersOf(output)]
+    return from.length === to.length ? from.map((letter, i): LetterPairs[number] => [letter, to[i]!]) : []
+  })
+
+/** For each letter, what it most often became. */
+export function commonestKey(pairs: LetterPairs): Map<string, string> {
+  const votes = [...Map.groupBy(pairs, (pair) => pair.join()).values()]
+  return new Map(votes.toSorted((a, b) => a.length - b.length).map(([pair]) => pair!))
+}
+
+export const agreement = (key: Map<string, string>, pairs: LetterPairs): number =>
+  sumOf(pairs, ([from, to]) => Number(key.get(from) === to))
 
 /** Whether nearly all letters follow one table from letters to letters, which keeps their case and all else. */
 export function isCipher(examples: Example[]): boolean {
   const skeleton = (value: Value): string => str(value).replace(/[a-z]/g, 'a').replace(/[A-Z]/g, 'A')
-  const letters = (value: Value): string[] => str(value).toLowerCase().match(/[a-z]/g) ?? []
-  const pairs = examples
-    .filter(({ input, output }) => skeleton(input) === skeleton(output))
-    .flatMap(({ input, output }) => {
-      const to = letters(output)
-      return letters(input).map((from, i) => from + to[i])
-    })
-  const commonest = new Map<string, number>()
-  for (const [pair, { length }] of Map.groupBy(pairs, String))
-    commonest.set(pair[0]!, Math.max(length, commonest.get(pair[0]!) ?? 0))
-  const all = sum(examples.map(({ input }) => letters(input).length))
+  const pairs = letterPairsOf(examples.filter(({ input, output }) => skeleton(input) === skeleton(output)))
+  const all = sumOf(examples, ({ input }) => lettersOf(input).length)
   // Text that is mostly unchanged follows a table too, but its rule lies in the rest.
-  return (
-    sum(commonest.values()) > CIPHER_SHARE * all && pairs.filter(([from, to]) => from !== to).length * 2 > all
-  )
+  const isChanged = pairs.filter(([from, to]) => from !== to).length * 2 > all
+  return isChanged && agreement(commonestKey(pairs), pairs) > CIPHER_SHARE * all
 }
 
 export function taskOfCases(cases: Example[]): Task {
@@ -54,16 +62,18 @@ const isSumInSomeBase = ({ input, output }: Example): boolean =>
 /** Undefined for what is no sum in that base. */
 export function sumIn(input: Value, base: number): string | undefined {
   const [, ...operands] = /^\s*([0-9a-z]+)\s*\+\s*([0-9a-z]+)\s*$/i.exec(str(input)) ?? []
-  const digits = operands.map((operand) => Array.from(operand, (digit) => Number.parseInt(digit, base)))
-  if (digits.length === 0 || digits.flat().some(Number.isNaN)) return undefined
-  const [a, b] = digits.map((number) =>
-    number.reduce((total, digit) => total * BigInt(base) + BigInt(digit), 0n),
-  )
-  return (a! + b!).toString(base)
+  const [a, b] = operands.map((operand) => numberIn(base, operand))
+  return a === undefined || b === undefined ? undefined : (a + b).toString(base)
+}
+
+export function numberIn(base: number, text: string): bigint | undefined {
+  const digits = Array.from(text, (digit) => Number.parseInt(digit, base))
+  if (digits.some(Number.isNaN)) return undefined
+  return digits.reduce((total, digit) => total * BigInt(base) + BigInt(digit), 0n)
 }
 
 export function inferTypes(items: Item[]): Settings['types'] {
-  const examples = normalExamples(items)
+  const examples = items.flatMap((item) => item.train.normal)
   return {
     input: typeHint(examples.map(({ input }) => input)),
     output: typeHint(examples.map(({ output }) => output)),
@@ -79,7 +89,7 @@ function typeHint(values: Value[]): string {
   return hints.join(' | ') || 'object'
 }
 
-/** A run's settings sum up its whole file. A trial goes by its own item, whatever else the file holds. */
+// A run's settings sum up its whole file. A trial goes by its own item, whatever else the file holds.
 
 /** Sums are arithmetic among other tasks too. Only then does a run of another task carry the hint. */
 export const taskOfItem = ({ task, templates }: Settings, item: Item): Task =>

@@ -13,8 +13,6 @@ export const MODES = [...REFERENCE_MODES, 'io'] as const
 export type Mode = (typeof MODES)[number]
 
 export const NOISE_KINDS = ['dataset', 'near', 'random', 'swap', 'input', 'placebo', 'drop'] as const
-export type NoiseKind = (typeof NOISE_KINDS)[number]
-
 export const NOISE_WARNINGS = ['always', 'never', 'when-noisy'] as const
 
 /** The position that draws the noisy examples' slots at random. */
@@ -129,6 +127,8 @@ export type Detail = InductionShapes['detail']
 export type ExampleKind = z.infer<typeof kind>
 export type OwnMethod = z.infer<typeof ownMethod>
 export type Layout = z.infer<typeof layout>
+/** All that decides which examples a trial shows. */
+export type Drawing = Layout & Pick<Settings, 'labels' | 'byRule'>
 export type Effort = z.infer<typeof effort>
 export type Checked = z.infer<typeof checked>
 export type Candidate = z.infer<typeof candidate>

@@ -26,11 +26,9 @@ const layouts = fc
 it('has the right count and place of noise for every valid size, ratio and position', () => {
   fc.assert(
     fc.property(layouts, fc.nat(), ({ nTrain, noisy, ood, position }, seed) => {
-      const options = { n_train: nTrain, noise_ratio: [noisy / nTrain], ood_ratio: [ood / nTrain] }
-      const [layout] = expandLayouts({
-        ...options,
-        position: position === undefined ? undefined : [position],
-      }).layouts
+      const options = { noise_ratio: [noisy / nTrain], ood_ratio: [ood / nTrain] }
+      const positions = position === undefined ? undefined : [position]
+      const [layout] = expandLayouts({ ...options, position: positions }, nTrain).layouts
       const shown = drawExamples(ITEM, layout, new Random(seed))
       const inputs = (kind, count) => ITEM.train[kind].slice(0, count).map(({ input }) => input)
       const seen = (isNoise) =>

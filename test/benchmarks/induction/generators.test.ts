@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeAll, describe, expect, it } from 'vitest'
+import { SUBSETS } from '../../../src/benchmarks/induction/datasets/catalogue.ts'
 import { loadVocabulary } from '../../../src/benchmarks/induction/generators/ciphers.ts'
 import { countsFor } from '../../../src/benchmarks/induction/generators/generator.ts'
 import { generateDataset, GENERATORS } from '../../../src/benchmarks/induction/generators/index.ts'
@@ -17,7 +18,7 @@ beforeAll(async () => {
   for (const name of NAMES) {
     const generator = GENERATORS[name]
     rows[name] = [
-      ...(await generator.generate({ seed: 0, size: generator.size, counts: countsFor(), sandbox })),
+      ...(await generator.generate({ seed: 0, size: 100, counts: countsFor(), sandbox })),
       ...(await generator.generate({ seed: 41, size: 30, counts: countsFor(), sandbox })),
     ]
   }
@@ -28,7 +29,10 @@ const all = (row) => [...clean(row), ...row.train.noise]
 
 describe.each(NAMES)('%s', (name) => {
   it('regenerates the bundled file from seed 0', async () => {
-    const bundled = readFileSync(join(root, 'datasets', GENERATORS[name].file), 'utf8')
+    const bundled = readFileSync(
+      join(root, 'datasets', SUBSETS.find((one) => one.name === name).file),
+      'utf8',
+    )
     expect(await generateDataset(name, { seed: 0, counts: countsFor(), sandbox })).toBe(bundled)
     expect(bundled.trimEnd().split('\n')).toHaveLength(100)
   })

@@ -1,15 +1,7 @@
 import { BASELINE_LABEL } from '../../../models/baselines.ts'
 import type { Message } from '../../../models/types.ts'
 import { repr } from '../../../python/value.ts'
-import {
-  sorted,
-  readTestInputs,
-  asksForCritique,
-  NO_FEEDBACK,
-  readExamples,
-  readTypes,
-  valueShownAs,
-} from './examples.ts'
+import { sorted, NO_FEEDBACK, valueShownAs, readPrompt } from './examples.ts'
 import type { ShownExample } from './program.ts'
 import { search, learnInOrder } from './search.ts'
 
@@ -17,19 +9,16 @@ const NO_RULE = 'def fn(x):\n    return None'
 
 /** It takes any prompt, and never throws. */
 export function induceRule(messages: Message[], name: string): string {
+  const { examples, types, tests, isCritique } = readPrompt(messages)
   const strict = name === 'baseline-strict'
   // The search has already given its best, so it has nothing to say against it.
-  if (asksForCritique(messages)) return NO_FEEDBACK
-
-  const examples = readExamples(messages)
+  if (isCritique) return NO_FEEDBACK
   if (examples.length === 0) {
     return reply('It found no input-output examples in the prompt, so it offers no rule.', NO_RULE)
   }
 
-  const types = readTypes(messages)
   const found =
     name === 'baseline-online' ? learnInOrder(examples, types) : search(sorted(examples), { strict, types })
-  const tests = readTestInputs(messages)
   if (tests.length > 0) {
     const outputs = tests.map((input) => found?.program.run(input) ?? 'None')
     const list = outputs.map((output) => (types.output === 'str' ? output : valueShownAs(output)))
@@ -37,20 +26,18 @@ export function induceRule(messages: Message[], name: string): string {
   }
   if (found) {
     const { program, fitted } = found
-    return reply(
-      `It found ${program.summary}, which fits ${fitted} of ${examples.length} examples.`,
-      program.code(),
-    )
+    const fit = `fits ${fitted} of ${examples.length} examples`
+    return reply(`It found ${program.summary}, which ${fit}.`, program.code())
   }
   return strict
     ? reply('No program that it tried fits every example, so it memorised them.', memorise(sorted(examples)))
     : reply('No program that it tried explains the examples, so it offers no rule.', NO_RULE)
 }
 
-function reply(finding: string, code: string): string {
+function reply(words: string, code: string): string {
   // Only string literals can hold these, and as they stand they would end the block or hide it as reasoning.
   const escaped = code.replaceAll('`', '\\x60').replace(/<(?=\/?think)/gi, '\\x3c')
-  return `${BASELINE_LABEL} ${finding}\n\n\`\`\`python\n${escaped}\n\`\`\`\n`
+  return `${BASELINE_LABEL} ${words}\n\n\`\`\`python\n${escaped}\n\`\`\`\n`
 }
 
 /** A function that looks the examples up, and knows nothing else. */

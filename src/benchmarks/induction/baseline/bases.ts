@@ -1,4 +1,5 @@
 import { repr } from '../../../python/value.ts'
+import { numberIn } from '../task.ts'
 import type { Program, ShownExample, StatedTypes } from './program.ts'
 
 const DIGITS = '0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ'
@@ -79,14 +80,4 @@ function parse(input: string): { operands: string[]; operation: Operation } | un
   if (!match) return undefined
   const operation = OPERATIONS.find(({ signs }) => signs.includes(match[2]!.trim())) ?? ADDITION
   return { operands: [match[1]!, match[3]!], operation }
-}
-
-function numberIn(base: number, text: string): bigint | undefined {
-  let number = 0n
-  for (const character of text) {
-    const digit = Number.parseInt(character, base)
-    if (Number.isNaN(digit)) return undefined
-    number = number * BigInt(base) + BigInt(digit)
-  }
-  return number
 }

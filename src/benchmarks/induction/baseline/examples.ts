@@ -1,15 +1,34 @@
+import { distinctBy } from '../../../base/lists.ts'
 import { JsonSyntaxError, parseValue } from '../../../files/exact-json.ts'
 import type { Message } from '../../../models/types.ts'
 import { str, type Value } from '../../../python/value.ts'
 import type { ShownExample, StatedTypes } from './program.ts'
 
-/** The examples of the last user message that has any, in order. Each comes once, since refinement prompts repeat some. */
-export function readExamples(messages: readonly Message[]): ShownExample[] {
-  const shown = messages
-    .filter(({ role }) => role === 'user')
-    .map(({ content }) => examplesIn(content))
-    .findLast((examples) => examples.length > 0)
-  return [...new Map(shown?.map((example) => [keyOf(example), example])).values()]
+export const NO_FEEDBACK = 'NO FEEDBACK'
+const CODE_OR_EXAMPLE = /^```python$.*?^```$|\b(?:Input|Output|Your output):[^\n]*/gms
+
+interface Asked {
+  /** Those of the last user message that has any, in order. Each comes once, since refinement prompts repeat some. */
+  examples: ShownExample[]
+  types: StatedTypes
+  /** The inputs whose outputs the prompt asks for, in place of a rule. */
+  tests: string[]
+  /** Whether the last user message offers the words that end self-refinement, other than in an example or code. */
+  isCritique: boolean
+}
+
+export function readPrompt(messages: readonly Message[]): Asked {
+  const texts = messages.filter(({ role }) => role === 'user').map(({ content }) => content)
+  const all = texts.join('\n')
+  const typeOf = (side: string): string | undefined =>
+    new RegExp(`\\b${side}s? (?:of type|type is|type:) \`?(\\w+(?: (?:or|\\|) \\w+)*)`, 'i').exec(all)?.[1]
+  const tests = (messages.at(-1)?.content ?? '').matchAll(/^Test input \d+: ?(.*)/gm)
+  return {
+    examples: distinctBy(texts.map(examplesIn).findLast((examples) => examples.length > 0) ?? [], keyOf),
+    types: { input: typeOf('input'), output: typeOf('output') },
+    tests: Array.from(tests, ([, input]) => input!),
+    isCritique: (texts.at(-1) ?? '').replace(CODE_OR_EXAMPLE, '').includes(NO_FEEDBACK),
+  }
 }
 
 const keyOf = ({ input, output }: ShownExample): string => `${input}\n${output}`
@@ -17,10 +36,6 @@ const keyOf = ({ input, output }: ShownExample): string => `${input}\n${output}`
 /** So that a search is a control with no position effect. */
 export const sorted = (examples: ShownExample[]): ShownExample[] =>
   examples.toSorted((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1))
-
-/** The inputs whose outputs the prompt asks for, in place of a rule. */
-export const readTestInputs = (messages: readonly Message[]): string[] =>
-  Array.from((messages.at(-1)?.content ?? '').matchAll(/^Test input \d+: ?(.*)/gm), ([, input]) => input!)
 
 // A template may start its examples in the middle of a line.
 const INPUT = /\bInput: ?(.*)/s
@@ -49,26 +64,6 @@ function examplesIn(text: string): ShownExample[] {
     input: input.join('\n'),
     output: spansLines ? output.join('\n') : output[0]!,
   }))
-}
-
-export function readTypes(messages: readonly Message[]): StatedTypes {
-  const text = messages
-    .filter(({ role }) => role === 'user')
-    .map(({ content }) => content)
-    .join('\n')
-  const typeOf = (side: string): string | undefined =>
-    new RegExp(`\\b${side}s? (?:of type|type is|type:) \`?(\\w+(?: (?:or|\\|) \\w+)*)`, 'i').exec(text)?.[1]
-  return { input: typeOf('input'), output: typeOf('output') }
-}
-
-export const NO_FEEDBACK = 'NO FEEDBACK'
-
-/** Whether the last user message offers the words that end self-refinement, other than in an example or code. */
-export function asksForCritique(messages: readonly Message[]): boolean {
-  const text = messages.findLast(({ role }) => role === 'user')?.content ?? ''
-  return text
-    .replace(/^```python$.*?^```$|\b(?:Input|Output|Your output):[^\n]*/gms, '')
-    .includes(NO_FEEDBACK)
 }
 
 const PYTHON_TOKEN = /'(?:[^'\\]|\\.)*'?|"(?:[^"\\]|\\.)*"?|True|False|None/g

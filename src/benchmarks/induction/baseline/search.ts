@@ -1,3 +1,4 @@
+import { sumOf } from '../../../base/lists.ts'
 import { bases } from './bases.ts'
 import { lists } from './lists/index.ts'
 import { BITS_PER_MISS, type ShownExample, type Program, type Proposer, type StatedTypes } from './program.ts'
@@ -23,21 +24,19 @@ export function search(
 ): Fit | undefined {
   let best: Fit | undefined
   let fewestBits = Infinity
-  for (const propose of PROPOSERS) {
-    for (const program of propose(examples, types)) {
-      let misses = 0
-      const isBeaten = (): boolean =>
-        (strict && misses > 0) || program.bits + misses * BITS_PER_MISS >= fewestBits
-      const fitted: ShownExample[] = []
-      for (const example of examples) {
-        if (isBeaten()) break
-        if (program.run(example.input) === example.output) fitted.push(example)
-        else misses++
-      }
-      if (!isBeaten() && (misses === 0 || isShorterThan(program, fitted))) {
-        best = { program, fitted: fitted.length }
-        fewestBits = program.bits + misses * BITS_PER_MISS
-      }
+  for (const program of PROPOSERS.flatMap((propose) => [...propose(examples, types)])) {
+    let misses = 0
+    const isBeaten = (): boolean =>
+      (strict && misses > 0) || program.bits + misses * BITS_PER_MISS >= fewestBits
+    const fitted: ShownExample[] = []
+    for (const example of examples) {
+      if (isBeaten()) break
+      if (program.run(example.input) === example.output) fitted.push(example)
+      else misses++
+    }
+    if (!isBeaten() && (misses === 0 || isShorterThan(program, fitted))) {
+      best = { program, fitted: fitted.length }
+      fewestBits = program.bits + misses * BITS_PER_MISS
     }
   }
   return best
@@ -45,7 +44,7 @@ export function search(
 
 /** A program that is longer than the outputs it reproduces has found no rule in them. */
 function isShorterThan(program: Program, fitted: ShownExample[]): boolean {
-  return program.bits < fitted.reduce((bits, { output }) => bits + output.length * BITS_PER_CHARACTER, 0)
+  return program.bits < sumOf(fitted, ({ output }) => output.length * BITS_PER_CHARACTER)
 }
 
 /** How many examples the online learner can look back on, the present one included. */

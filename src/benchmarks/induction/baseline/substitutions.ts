@@ -1,6 +1,6 @@
+import { ALPHABET, type LetterPairs } from '../task.ts'
 import type { Program, ShownExample } from './program.ts'
 
-const ALPHABET = 'abcdefghijklmnopqrstuvwxyz'
 const LETTERS = ALPHABET.split('')
 const SIZE = LETTERS.length
 /** The multipliers that send no two letters to one. 1 makes a shift, and -1 a reflection. */
@@ -10,7 +10,7 @@ const VOTING_ROUNDS = 3
 /** From lower-case letters to lower-case letters. */
 type Table = Map<string, string>
 /** What one example says that its letters become. */
-type Ballot = [from: string, to: string][]
+type Ballot = LetterPairs
 
 let affineMaps: Program[] | undefined
 
@@ -28,22 +28,17 @@ export function* substitutions(examples: readonly ShownExample[]): Iterable<Prog
 
 function affine(multiplier: number, offset: number): Program {
   const table = new Map(LETTERS.map((letter, i) => [letter, LETTERS[(multiplier * i + offset) % SIZE]!]))
-  const [summary, formula, multiplierBits] =
-    multiplier === 1
-      ? [`a shift of the alphabet by ${offset}`, `i + ${offset}`, 1]
-      : multiplier === SIZE - 1
-        ? [`a reflection of the alphabet that turns a into ${LETTERS[offset]}`, `${offset} - i`, 2]
-        : [
-            'an affine map of the alphabet',
-            `${multiplier} * i + ${offset}`,
-            2 + Math.log2(MULTIPLIERS.length),
-          ]
-  return {
+  const program = (summary: string, formula: string, multiplierBits: number): Program => ({
     summary,
     bits: multiplierBits + Math.log2(SIZE),
     run: (input) => translate(table, input),
     code: () => python(ALPHABET, `''.join(plain[(${formula}) % ${SIZE}] for i in range(${SIZE}))`),
-  }
+  })
+  if (multiplier === 1) return program(`a shift of the alphabet by ${offset}`, `i + ${offset}`, 1)
+  if (multiplier === SIZE - 1)
+    return program(`a reflection of the alphabet that turns a into ${LETTERS[offset]}`, `${offset} - i`, 2)
+  const bits = 2 + Math.log2(MULTIPLIERS.length)
+  return program('an affine map of the alphabet', `${multiplier} * i + ${offset}`, bits)
 }
 
 /** A table pays for each entry, by the number of letters that the entry was chosen from. */
@@ -90,7 +85,7 @@ function pairsBySupport(ballots: Ballot[]): Ballot {
     const earlier = votes
     votes = tally(ballots, (ballot) => {
       const doubt = ballot.reduce(
-        (total, [from, to]) => total + 1 - earlier.get(from + to)! / earlier.get(from)!,
+        (sum, [from, to]) => sum + 1 - earlier.get(from + to)! / earlier.get(from)!,
         0,
       )
       return 1 / (1 + doubt) ** 2
@@ -121,10 +116,7 @@ function oneToOne(pairs: Ballot): Table {
     if (!table.has(from) && unused.delete(to)) table.set(from, to)
   }
   // With one letter left on each side, the last entry follows from the others.
-  if (unused.size === 1)
-    table.set(
-      LETTERS.find((letter) => !table.has(letter))!,
-      [...unused][0]!,
-    )
+  const left = LETTERS.find((letter) => !table.has(letter))
+  if (unused.size === 1) table.set(left!, [...unused][0]!)
   return table
 }

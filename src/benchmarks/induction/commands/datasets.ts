@@ -13,7 +13,7 @@ import { onRun } from '../../../terminal/terminal.ts'
 import { auditDataset, type Audit } from '../datasets/audit/index.ts'
 import { datasetNamed, datasetStore } from '../datasets/catalogue.ts'
 import type { DatasetFile } from '../datasets/dataset.ts'
-import { filesByFolder } from '../datasets/folder.ts'
+import { filesByFolder } from '../datasets/read.ts'
 import { auditTable, FINDING_LABELS } from '../figures/audit.ts'
 
 /** Findings of one kind that are shown for each file, without `--all`. */
@@ -45,10 +45,8 @@ export function addDatasetCommands(group: Command): void {
       .option('--replace', 'overwrite a different dataset of that name'),
     async (terminal, options: object, ...names) => {
       const { generateDatasets } = await import('../generators/index.ts')
-      printAdded(
-        terminal,
-        await generateDatasets(names, check(generateSchema, options), terminal.lab.sandbox),
-      )
+      const given = check(generateSchema, options)
+      printAdded(terminal, await generateDatasets(names, given, terminal.lab.sandbox))
     },
   )
 
@@ -69,21 +67,15 @@ export function addDatasetCommands(group: Command): void {
 }
 
 function wordFindings({ name, findings, notices }: Audit, all = false): string[] {
-  const lines = [...Map.groupBy(findings, ({ kind }) => kind)].flatMap(([kind, found]) => {
+  const lines = notices.map((notice) => `  ${notice}`)
+  for (const [kind, found] of Map.groupBy(findings, (flaw) => flaw.kind)) {
     const shown = all ? found : found.slice(0, EXAMPLES)
-    const more =
-      shown.length < found.length
-        ? [`    and ${count(found.length - shown.length)} more (--all lists them)`]
-        : []
-    return [
-      `  ${FINDING_LABELS[kind]}`,
-      ...shown.map(({ place, message }) => `    ${place}: ${message}`),
-      ...more,
-    ]
-  })
-  return lines.length + notices.length > 0
-    ? [[name, ...notices.map((notice) => `  ${notice}`), ...lines].join('\n')]
-    : []
+    lines.push(`  ${FINDING_LABELS[kind]}`)
+    for (const { place, message } of shown) lines.push(`    ${place}: ${message}`)
+    if (shown.length < found.length)
+      lines.push(`    and ${count(found.length - shown.length)} more (--all lists them)`)
+  }
+  return lines.length > 0 ? [[name, ...lines].join('\n')] : []
 }
 
 /** The files that names, paths and folders mean. With none, the bundled ones. */
@@ -95,22 +87,20 @@ function auditTargets(targets: string[]): DatasetFile[] {
       ({ name, origin }) => name === target || (target === 'published' && origin === target),
     )
     if (named.length > 0) return named
-    if (existsSync(target)) return statSync(target).isDirectory() ? filesIn(target) : [fileAt(target, target)]
+    if (existsSync(target)) return statSync(target).isDirectory() ? filesIn(target) : [fileAt(target)]
     if (target === 'published')
       throw inputError(`The published files have not been added yet. Fetch them ${term('published')}`)
-    return /^published\/|^[^./\\]*$/.test(target) ? [datasetNamed(target)] : [fileAt(target, target)]
+    return /^published\/|^[^./\\]*$/.test(target) ? [datasetNamed(target)] : [fileAt(target)]
   })
   return [...new Map(files.map((file) => [file.path, file])).values()]
 }
 
-function fileAt(path: string, name: string): DatasetFile {
-  return { name, origin: 'file', path }
-}
+const fileAt = (path: string, name = path): DatasetFile => ({ name, origin: 'file', path })
 
 /** Each file of JSON Lines is a dataset. Where most files are of another kind, they are the tasks of one. */
 function filesIn(folder: string): DatasetFile[] {
   const all = filesByFolder(folder).flat()
   const datasets = all.filter((path) => /\.jsonl$/i.test(path))
-  if (datasets.length === 0 || datasets.length * 2 < all.length) return [fileAt(folder, folder)]
+  if (datasets.length === 0 || datasets.length * 2 < all.length) return [fileAt(folder)]
   return datasets.map((path) => fileAt(path, relative(folder, path)))
 }

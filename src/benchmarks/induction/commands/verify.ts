@@ -5,7 +5,7 @@ import { count, counted } from '../../../figures/format.ts'
 import { numeric } from '../../../files/options.ts'
 import { readRows } from '../../../files/rows.ts'
 import { exampleSchema, check } from '../../../files/schema.ts'
-import { SCORINGS, type Sandbox, type Scoring } from '../../../sandbox/types.ts'
+import { SCORINGS, type Sandbox, type Scoring, type Outcome } from '../../../sandbox/types.ts'
 import { scoringOption } from '../../../terminal/flags.ts'
 import { onRun } from '../../../terminal/terminal.ts'
 import { checkOutcomes, inputsOf } from '../check.ts'
@@ -57,17 +57,15 @@ export async function verify(
   const code = typeof row.response === 'string' ? extractCode(row.response, options.scoring) : plain
   if (code === null) return { id, status: 'no-code', passed: 0, total, cases: [] }
 
-  const outcomes = await sandbox
-    .run({ code, inputs: inputsOf(row.test), ...options })
-    .catch((error: unknown) => {
-      if (error instanceof TrialFault) return error
-      throw error
-    })
-  if (outcomes instanceof TrialFault)
-    return { id, status: 'unscored', passed: 0, total, cases: [], fault: outcomes.message }
-  const cases = checkOutcomes(outcomes, row.test, row.task ?? taskOfCases(row.test), options.scoring).map(
-    reportCase,
-  )
+  let outcomes: Outcome[]
+  try {
+    outcomes = await sandbox.run({ code, inputs: inputsOf(row.test), ...options })
+  } catch (error) {
+    if (!(error instanceof TrialFault)) throw error
+    return { id, status: 'unscored', passed: 0, total, cases: [], fault: error.message }
+  }
+  const task = row.task ?? taskOfCases(row.test)
+  const cases = checkOutcomes(outcomes, row.test, task, options.scoring).map(reportCase)
   const failing = cases.filter(({ status }) => status !== 'pass')
   return { id, status: failing[0]?.status ?? 'pass', passed: total - failing.length, total, cases }
 }

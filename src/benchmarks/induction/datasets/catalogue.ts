@@ -1,17 +1,16 @@
 import { existsSync } from 'node:fs'
 import { basename, extname, join } from 'node:path'
-import { z } from 'zod'
 import { inputError } from '../../../base/errors.ts'
 import { hashOf } from '../../../base/hash.ts'
 import { packagePath } from '../../../base/paths.ts'
 import { field, flag, term } from '../../../base/terms.ts'
 import { DatasetStore, type NewDataset } from '../../../engine/contract/dataset-store.ts'
 import { readPinned } from '../../../files/download.ts'
+import type { Options } from '../options.ts'
 import type { Task } from '../types.ts'
 import { readDataset, toJsonLines, placesOf, type DatasetFile } from './dataset.ts'
 import type { TaskRow } from './flat-rows.ts'
-import { rowsAt } from './folder.ts'
-import { isTableOfExamples, rowsInBytes, rowsInText } from './read.ts'
+import { rowsAt, isTableOfExamples, rowsInBytes, rowsInText } from './read.ts'
 
 interface Subset {
   name: string
@@ -20,7 +19,7 @@ interface Subset {
   file: string
 }
 
-const SUBSETS: Subset[] = [
+export const SUBSETS: Subset[] = [
   ...[7, 8, 9, 11, 16].map((base): Subset => ({
     name: `base${base}`,
     task: 'arithmetic',
@@ -34,6 +33,7 @@ const SUBSETS: Subset[] = [
   { name: 'list_functions', task: 'list_function', file: 'list_functions/list_functions.jsonl' },
 ]
 
+const pathOf = (file: string): string => packagePath('datasets', file)
 const textOf = (rows: TaskRow<object>[], source: string): string =>
   toJsonLines(rows.map((row) => ({ ...row.data, places: placesOf(row, source) })))
 const hashOfText = (text: string): string => hashOf(rowsInText(text, '').map(({ data }) => data))
@@ -41,19 +41,14 @@ const hashOfText = (text: string): string => hashOf(rowsInText(text, '').map(({ 
 export const datasetStore = new DatasetStore<Task>({
   noun: 'dataset',
   bundled: () =>
-    SUBSETS.map(({ name, task, file }) => ({
-      name,
-      origin: 'bundled',
-      task,
-      path: packagePath('datasets', file),
-    })),
+    SUBSETS.map(({ name, task, file }) => ({ name, origin: 'bundled', task, path: pathOf(file) })),
   folders: (['published', 'added', 'import'] as const).map((origin) => ({ origin, folder: origin })),
   read: readDataset,
   recognises: isTableOfExamples,
   convert: async (bytes, source, nTest) => textOf(await rowsInBytes(bytes, source, nTest), source),
   convertFolder: async (folder, nTest) => textOf(await rowsAt(folder, nTest), folder),
   isSame: (stored, text) => hashOfText(stored) === hashOfText(text),
-  collections: { published: (from) => fetchPublished(SUBSETS, from) },
+  collections: { published: fetchPublished },
 })
 
 export function datasetNamed(name: string): DatasetFile {
@@ -62,12 +57,7 @@ export function datasetNamed(name: string): DatasetFile {
   return datasetStore.named(name)
 }
 
-interface DatasetChoice {
-  dataset?: string[]
-  data_path?: string[]
-  task?: Task
-  task_type?: string[]
-}
+type DatasetChoice = Pick<Options, 'dataset' | 'data_path' | 'task' | 'task_type'>
 
 /** The files that a spec means, whether it names them, gives their paths, or gives a task as the script does. */
 export function chooseDatasets(choice: DatasetChoice): DatasetFile[] {
@@ -121,27 +111,23 @@ const SHA256: Record<string, string> = {
   list_functions: '442e5495394191b4f06e5078d9dc7a89d356c5f712b442a531f15fcb244bc3cc',
 }
 
+/** The paper keeps them in a file of their own. They are no part of an item's identity. */
 const DIFFICULTIES = {
   file: 'list_functions/index2diff.json',
   sha256: '38e4f88f1113a67de5c16299e29c7320df5598292cbd0b55f107609fb47d8f9f',
 }
 
 async function fetchPublished(
-  subsets: { name: string; file: string }[],
   from = process.env.RULELAB_PUBLISHED_MIRROR || REPOSITORY,
 ): Promise<NewDataset[]> {
   const datasets: NewDataset[] = []
-  for (const { name, file } of subsets) {
-    const rows = await readPinned(from, file, SHA256[name]!)
-    const text = name === 'list_functions' ? await withDifficulties(rows, from) : rows
+  for (const { name, file } of SUBSETS) {
+    let text = await readPinned(from, file, SHA256[name]!)
+    if (name === 'list_functions') {
+      const levels: string[] = JSON.parse(await readPinned(from, DIFFICULTIES.file, DIFFICULTIES.sha256))
+      text = toJsonLines(rowsInText(text, file).map(({ data }, i) => ({ ...data, difficulty: levels[i] })))
+    }
     datasets.push({ name, origin: 'published', text })
   }
   return datasets
-}
-
-/** The paper keeps them in a file of their own. They are no part of an item's identity. */
-async function withDifficulties(text: string, from: string): Promise<string> {
-  const { file, sha256 } = DIFFICULTIES
-  const levels = z.array(z.string()).parse(JSON.parse(await readPinned(from, file, sha256)))
-  return toJsonLines(rowsInText(text, file).map(({ data }, i) => ({ ...data, difficulty: levels[i] })))
 }

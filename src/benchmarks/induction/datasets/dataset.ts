@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { basename, dirname, join, sep } from 'node:path'
 import { z } from 'zod'
 import { hashOf } from '../../../base/hash.ts'
+import { memo } from '../../../base/memo.ts'
 import { dataToJson, valueWritten } from '../../../files/exact-json.ts'
 import { readRows, type Row } from '../../../files/rows.ts'
 import { readText } from '../../../files/text-file.ts'
@@ -10,8 +11,7 @@ import type { Dataset, Entry } from '../../../store/records.ts'
 import { inferTypes, inferTask } from '../task.ts'
 import type { Item, Task } from '../types.ts'
 import type { TaskRow } from './flat-rows.ts'
-import { rowsAt } from './folder.ts'
-import { rowsInText, type DatasetRow } from './read.ts'
+import { rowsAt, rowsInText, type DatasetRow } from './read.ts'
 import type * as store from '../../../engine/contract/dataset-store.ts'
 
 export type DatasetFile = store.DatasetFile<Task>
@@ -68,31 +68,17 @@ function datasetOf(
   const places = [...rows.values()].map(({ where }) => where)
   const task = given ?? inferTask(items)
   const { input, output } = inferTypes(items)
-  const leaks = places.filter(
-    (_, i) =>
-      ['file', 'added'].includes(origin) && items[i]!.train.noise.length === 0 && showsATest(items[i]!),
-  )
-  const notice = (where: string[], what: string): string[] =>
-    where
-      .slice(0, 1)
-      .map((first) => `${first}: ${what}.${where.length > 1 ? ` So do ${where.length - 1} more.` : ''}`)
-  return {
-    name,
-    origin,
-    path,
-    entries,
-    task,
-    taskOfRuns: !given && task === 'other' && input === 'str' && output === 'str' ? 'crypto' : task,
-    places,
-    firstCopy: copies[0],
-    notices: [
-      ...notice(
-        [...copies, ...all.flatMap(({ flat }) => flat?.repeats ?? [])].map(({ where }) => where),
-        'this row repeats an earlier one, and counts once',
-      ),
-      ...notice(leaks, "this item has a test's input among its examples, so the model is shown that answer"),
-    ],
-  }
+  const isOwn = origin === 'file' || origin === 'added'
+  const leaks = places.filter((_, i) => isOwn && items[i]!.train.noise.length === 0 && showsATest(items[i]!))
+  const repeats = [...copies, ...all.flatMap(({ flat }) => flat?.repeats ?? [])].map(({ where }) => where)
+  const notice = ([first, ...more]: string[], what: string): string[] =>
+    first === undefined ? [] : [`${first}: ${what}.${more.length > 0 ? ` So do ${more.length} more.` : ''}`]
+  const notices = [
+    ...notice(repeats, 'this row repeats an earlier one, and counts once'),
+    ...notice(leaks, "this item has a test's input among its examples, so the model is shown that answer"),
+  ]
+  const taskOfRuns = !given && task === 'other' && input === 'str' && output === 'str' ? 'crypto' : task
+  return { name, origin, path, entries, task, taskOfRuns, places, firstCopy: copies[0], notices }
 }
 
 const showsATest = ({ train, test }: Item): boolean =>
@@ -120,12 +106,18 @@ export function placesOf({ where, flat }: TaskRow, source: string): Places {
   }
 }
 
-/** For each row of an added dataset, its places in the file that it is a copy of. */
-export function originalPlaces({ origin, path }: DatasetFile): (Places | undefined)[] {
-  if (origin !== 'added') return []
+/** Each row with its item's number, and its places: of an added dataset, those in the file that it is a copy of. */
+export function placed<T extends DatasetRow>(
+  { origin, path }: DatasetFile,
+  rows: TaskRow<T>[],
+): (T & { item: number; places: Places })[] {
   const schema = z.object({ places: placesSchema.optional().catch(undefined) })
-  return readRows(path, schema).map(({ data }) => data.places)
+  const originals = origin === 'added' ? readRows(path, schema) : []
+  let items = 0
+  const numberOf = memo(() => items++)
+  return rows.map((row, i) => ({
+    ...row.data,
+    item: numberOf(hashOf([row.data.train, row.data.test])),
+    places: originals[i]?.data.places ?? placesOf(row, path),
+  }))
 }
-
-export const lineIn = (place: string): number =>
-  Number(/(?:^|, )(?:line|row) (\d+)(?:, task .*)?$/s.exec(place)?.[1])

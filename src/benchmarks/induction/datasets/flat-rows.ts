@@ -4,7 +4,8 @@ import { counted } from '../../../figures/format.ts'
 import { parseValue, valueToJson, valueWritten } from '../../../files/exact-json.ts'
 import type { Row } from '../../../files/rows.ts'
 import { damageTo, type Columns, type TableRow } from '../../../files/table.ts'
-import { floatValue, typeName, equalityKey, repr, type Example, type Value } from '../../../python/value.ts'
+import { floatValue, typeName, type Example, type Value } from '../../../python/value.ts'
+import { keyOfValue } from '../check.ts'
 
 /** Examples that come one to a row, with a task's name if there are several. */
 interface FlatRow extends Example {
@@ -31,9 +32,9 @@ export function typedRows(rows: TableRow<Cell>[]): Row<FlatRow>[] {
         )
     }
   }
-  const taskOf = ({ data: { task } }: TableRow<Cell>): string | undefined =>
+  const nameOf = ({ data: { task } }: TableRow<Cell>): string | undefined =>
     task === undefined ? undefined : String(task).trim().normalize()
-  return [...Map.groupBy(rows, taskOf)].flatMap(([task, own]) => {
+  return [...Map.groupBy(rows, nameOf)].flatMap(([task, own]) => {
     const [inputs, outputs] = [columnOf(own, 'input'), columnOf(own, 'output')]
     return own.map(({ where, data: { split = '' } }, i) => ({
       where,
@@ -60,8 +61,7 @@ function columnOf(rows: TableRow<Cell>[], column: string): Value[] {
     const hasFloats = plain.some((value) => typeof value === 'object' && value !== null && 'float' in value)
     return plain.map((value) => (hasFloats && typeof value === 'number' ? floatValue(value) : value))
   }
-  const isList = (value: Value | undefined): boolean => Array.isArray(value)
-  if (values.filter(isList).length * 2 >= values.length) {
+  if (values.filter(Array.isArray).length * 2 >= values.length) {
     const at = values.indexOf(undefined)
     throw inputError(
       `${rows[at]!.where}: the ${column} cell is no list, as most of its column are. Check its brackets and commas, and put text in quotes.`,
@@ -83,8 +83,6 @@ function columnOf(rows: TableRow<Cell>[], column: string): Value[] {
   return texts
 }
 
-/** Groups flat rows into tasks, and chooses each task's tests. */
-
 type Rows = Row<FlatRow>[]
 
 export interface TaskRow<T = unknown> extends Row<T> {
@@ -102,8 +100,7 @@ const HELD_OUT = /^(?:test(?:s|ing)?|val(?:id(?:ation)?)?|dev|eval(?:uation)?)$/
 
 const taskOf = ({ data }: Rows[number]): string => String(data.task ?? '')
 const splitOf = ({ data }: Rows[number]): string => (data.split ?? '').trim().toLowerCase()
-const keyOf = (value: Value): string => equalityKey(value) ?? repr(value)
-const inputOf = ({ data }: Rows[number]): string => keyOf(data.input)
+const inputOf = ({ data }: Rows[number]): string => keyOfValue(data.input)
 const exampleOf = ({ data: { input, output } }: Rows[number]): Example => ({ input, output })
 const wheresOf = (rows: Rows): string[] => rows.map(({ where }) => where)
 
@@ -161,7 +158,7 @@ function byOrder(rows: Rows, nTest: number | undefined, subject: string): Parts 
   const shown = new Set(rows.slice(0, -testsAmong(rows)).map(inputOf))
   const leaks = rows.slice(-testsAmong(rows)).some((row) => shown.has(inputOf(row)))
   const alike = [
-    ...Map.groupBy(rows, (row) => (leaks ? keyOf([row.data.input, row.data.output]) : row)).values(),
+    ...Map.groupBy(rows, (row) => (leaks ? keyOfValue([row.data.input, row.data.output]) : row)).values(),
   ]
   const kept = alike.map(([first]) => first!)
   const heldOut = testsAmong(kept)

@@ -5,12 +5,10 @@ import {
   type ExampleKind,
   type Item,
   type Layout,
-  type Settings,
   type Shown,
+  type Drawing,
 } from '../types.ts'
-import { WrongExamples } from './wrong.ts'
-
-type Terms = Layout & Pick<Settings, 'labels' | 'byRule'>
+import { spoilerFor } from './wrong.ts'
 
 export const keyOfItem = (item: Item): string => hashOf(item).slice(0, 12)
 
@@ -24,7 +22,7 @@ export function usedOf({ train }: Item, layout: Layout): number[] {
 }
 
 /** The examples that a trial shows, in order. Normal ones come before those out of distribution. */
-export function drawExamples(item: Item, terms: Terms, random: Random): Shown[] {
+export function drawExamples(item: Item, terms: Drawing, random: Random): Shown[] {
   const orderOf = (kind: ExampleKind): number[] => {
     const places = [...item.train[kind].keys()]
     return terms.resample ? random.stream('examples', kind).shuffle(places) : places
@@ -53,7 +51,7 @@ export function drawExamples(item: Item, terms: Terms, random: Random): Shown[] 
 }
 
 /** `unshown` are the places of the normal examples that the noise displaces, and then of the spare ones. */
-function madeNoise(item: Item, terms: Terms, unshown: number[], own: number[], random: Random): Shown[] {
+function madeNoise(item: Item, terms: Drawing, unshown: number[], own: number[], random: Random): Shown[] {
   const { noiseKind: kind, noisy, resample, labels } = terms
   const byRule = terms.byRule?.[keyOfItem(item)]
   const [displaced, spare] = [unshown.slice(0, noisy), unshown.slice(noisy)]
@@ -61,12 +59,12 @@ function madeNoise(item: Item, terms: Terms, unshown: number[], own: number[], r
     const standIns = [...spare, ...displaced].map((place) => item.train.normal[place]!)
     return Array.from({ length: noisy }, (_, i) => ({ ...(byRule?.[own[i]!] ?? standIns.shift()!), kind }))
   }
-  const wrong = new WrongExamples(item, labels)
+  const spoil = spoilerFor(item.train, labels)
   return displaced.map((place) => {
     const example = item.train.normal[place]!
     const stream = resample ? random.stream('noise', place) : new Random('noise', hashOf(example))
     const made =
-      byRule?.[place] ?? wrong.make(kind === 'random' || kind === 'swap' ? kind : 'near', example, stream)
+      byRule?.[place] ?? spoil(kind === 'random' || kind === 'swap' ? kind : 'near', example, stream)
     return { ...made, kind: 'noise' }
   })
 }

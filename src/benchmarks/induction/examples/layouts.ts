@@ -3,13 +3,11 @@ import { field } from '../../../base/terms.ts'
 import type { LoadContext } from '../../../engine/contract/benchmark.ts'
 import { counted } from '../../../figures/format.ts'
 import type { InductionDataset } from '../datasets/dataset.ts'
-import { RANDOM_POSITION, type Item, type Layout, type Settings, type NoiseKind } from '../types.ts'
-import { ExamplesByRule } from './by-rule.ts'
+import type { Options } from '../options.ts'
+import { RANDOM_POSITION, type Item, type Layout, type Drawing } from '../types.ts'
+import { examplesByRule } from './by-rule.ts'
 import { keyOfItem, cleanCountOf } from './draw.ts'
 import { labelsAmong } from './wrong.ts'
-
-type Options = Omit<LayoutOptions, 'n_train'> & { n_train?: number[]; n_test?: number }
-type Condition = Layout & Pick<Settings, 'labels' | 'byRule'>
 
 export const USUAL_EXAMPLES = 10
 
@@ -22,18 +20,19 @@ export async function conditionsOf(
   dataset: InductionDataset,
   given: Options,
   { limit, sandbox }: Pick<LoadContext, 'limit' | 'sandbox'>,
-): Promise<{ conditions: Condition[]; notices: string[] }> {
+): Promise<{ conditions: Drawing[]; notices: string[] }> {
   const items = dataset.entries.map(({ item }) => item)
   const hasNoise = items.some(({ train }) => train.noise.length > 0)
   const options: Options = { ...given, noise_kind: given.noise_kind ?? [hasNoise ? 'dataset' : 'near'] }
   const usual = options.n_train ? undefined : usualSize(dataset, options, limit)
-  const expanded = (options.n_train ?? [usual!.size]).map((n_train) => expandLayouts({ ...options, n_train }))
+  const expanded = (options.n_train ?? [usual!.size]).map((size) => expandLayouts(options, size))
 
-  const made = new ExamplesByRule(dataset, sandbox)
+  const gaps = new Set<string>()
+  const madeFor = examplesByRule(dataset, sandbox, gaps)
   const labels = labelsAmong(items.flatMap(({ train }) => train.normal.map(({ output }) => output)))
-  const conditions: Condition[] = []
+  const conditions: Drawing[] = []
   for (const layout of expanded.flatMap(({ layouts }) => layouts)) {
-    const byRule = await made.of(layout)
+    const byRule = await madeFor(layout)
     const isMade = layout.noiseKind && !['placebo', 'drop'].includes(layout.noiseKind)
     conditions.push({ ...layout, byRule, labels: isMade ? labels : undefined })
     if (usual?.mayFallShort) continue
@@ -42,8 +41,13 @@ export async function conditionsOf(
       if (shortage) throw inputError(`${dataset.places[ordinal]}: ${shortage}`)
     })
   }
-  checkTests(dataset, options.n_test, limit)
-  const notices = [usual?.notice ?? [], expanded.flatMap((one) => one.notices), [...made.notices]].flat()
+  for (const [ordinal, { test }] of items.slice(0, limit).entries()) {
+    if (test.length < (options.n_test ?? 1))
+      throw inputError(
+        `${dataset.places[ordinal]}: ${field('n_test')} is ${options.n_test}, but this row has ${test.length} tests. Use ${test.length} or less.`,
+      )
+  }
+  const notices = [usual?.notice ?? [], expanded.flatMap((one) => one.notices), [...gaps]].flat()
   return { conditions, notices }
 }
 
@@ -77,30 +81,12 @@ function usualSize({ name, entries }: InductionDataset, options: Options, limit?
 /** A row with fewer than ten normal examples may still fill ten slots, with noisy ones. */
 function suffices(items: Item[], options: Options): boolean {
   try {
-    const { layouts } = expandLayouts({ ...options, n_train: USUAL_EXAMPLES })
+    const { layouts } = expandLayouts(options, USUAL_EXAMPLES)
     return items.every((item) => layouts.every((layout) => !shortageOf(item, layout, true)))
   } catch (error) {
     if (error instanceof RulelabError) return false
     throw error
   }
-}
-
-function checkTests({ entries, places }: InductionDataset, nTest = 1, limit?: number): void {
-  const short = entries.slice(0, limit).findIndex(({ item }) => item.test.length < nTest)
-  if (short === -1) return
-  const has = entries[short]!.item.test.length
-  throw inputError(
-    `${places[short]}: ${field('n_test')} is ${nTest}, but this row has ${has} tests. Use ${has} or less.`,
-  )
-}
-
-interface LayoutOptions {
-  n_train: number
-  noise_ratio: number[]
-  ood_ratio: number[]
-  noise_kind?: NoiseKind[]
-  position?: number[]
-  resample?: boolean
 }
 
 /** A count's ratio, as short as `countFor` will take it back. */
@@ -124,8 +110,7 @@ export function countFor(name: string, ratio: number, nTrain: number): number {
 }
 
 /** Every layout of a grid. A block that does not fit is skipped with a notice, unless that leaves nothing. */
-export function expandLayouts(options: LayoutOptions): { layouts: Layout[]; notices: string[] } {
-  const { n_train: nTrain } = options
+export function expandLayouts(options: Options, nTrain: number): { layouts: Layout[]; notices: string[] } {
   const layouts: Layout[] = []
   const misfits = new Map<number, string>()
 

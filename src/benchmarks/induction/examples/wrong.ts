@@ -13,42 +13,31 @@ import type { Item } from '../types.ts'
 
 const MOST_DRAWS = 50
 
-/** Makes an item's clean examples wrong, from its training examples alone. */
-export class WrongExamples {
-  readonly #clean: Example[]
-  readonly #outputs: Value[]
-  readonly #labels: Value[]
-  readonly #edits: Edits
-
-  /** `labels` stand in where the item has too few outputs to tell its labels. */
-  constructor({ train }: Item, labels: Value[] = []) {
-    this.#clean = [...train.normal, ...train.ood]
-    this.#outputs = train.normal.map(({ output }) => output)
-    this.#labels = labelsAmong(this.#outputs) ?? labels
-    this.#edits = new Edits(this.#outputs)
-  }
-
-  /** Where a kind has nothing wrong to offer, as `swap` for a constant rule, it is `near`. */
-  make(kind: 'near' | 'random' | 'swap', { input, output }: Example, random: Random): Example {
-    const rights = this.#clean
-      .filter((example) => equal(example.input, input))
-      .map((example) => example.output)
+/**
+ * Makes an item's clean examples wrong, from its training examples alone. `labels` stand in where it has too few
+ * outputs to tell its own. Where a kind has nothing wrong to offer, as `swap` for a constant rule, it is `near`.
+ */
+export function spoilerFor(
+  { normal, ood }: Pick<Item['train'], 'normal' | 'ood'>,
+  labels: Value[] = [],
+): (kind: 'near' | 'random' | 'swap', example: Example, random: Random) => Example {
+  const outputs = normal.map(({ output }) => output)
+  const known = labelsAmong(outputs) ?? labels
+  const edits = new Edits(outputs)
+  return (kind, { input, output }, random) => {
+    const rights = [...normal, ...ood].filter((example) => equal(example.input, input))
     const isWrong = (value: Value): boolean =>
-      !equal(value, output) && !rights.some((right) => equal(value, right))
-    const choices = (values: Value[]): Value[] =>
-      values.filter((value) => typeName(value) === typeName(output) && isWrong(value))
-    const ready = [choices(kind === 'swap' ? this.#outputs : []), choices(this.#labels)].find(
-      (some) => some.length > 0,
-    )
-    if (ready) return { input, output: random.pick(ready) }
-
+      !equal(value, output) && !rights.some((right) => equal(value, right.output))
+    for (const values of [kind === 'swap' ? outputs : [], known]) {
+      const choices = values.filter((value) => typeName(value) === typeName(output) && isWrong(value))
+      if (choices.length > 0) return { input, output: random.pick(choices) }
+    }
     for (let draw = 0; draw < MOST_DRAWS; draw++) {
-      const isRandom = kind === 'random' && draw < MOST_DRAWS / 2
-      const drawn = isRandom ? this.#edits.random(output, random) : this.#edits.near(output, random)
+      const drawn = edits[kind === 'random' && draw < MOST_DRAWS / 2 ? 'random' : 'near'](output, random)
       if (isWrong(drawn)) return { input, output: drawn }
     }
     // The row itself gives every value for this input, so the most that can be had is another than this example's.
-    return { input, output: this.#edits.near(output, random) }
+    return { input, output: edits.near(output, random) }
   }
 }
 
@@ -80,10 +69,8 @@ export class Edits {
     const at = random.below(members.length)
     const member = members[at]!
     const others = this.#like(member).filter((other) => !equal(other, member))
-    return withMembers(
-      value,
-      members.with(at, others.length > 0 ? random.pick(others) : this.near(member, random)),
-    )
+    const changed = others.length > 0 ? random.pick(others) : this.near(member, random)
+    return withMembers(value, members.with(at, changed))
   }
 
   /** Of the same type and size, with every part drawn at random. It may happen to be the same. */
@@ -151,17 +138,16 @@ function replaceParts(
   })
 }
 
+const entriesOf = (value: Value): [Value, Value][] | undefined =>
+  value !== null && typeof value === 'object' && 'dict' in value ? value.dict : undefined
+
 /** A dataset is JSON, so its only collections are lists and dicts. */
-function membersOf(value: Value): Value[] | undefined {
-  if (Array.isArray(value)) return value
-  return value !== null && typeof value === 'object' && 'dict' in value
-    ? value.dict.map(([, member]) => member)
-    : undefined
-}
+const membersOf = (value: Value): Value[] | undefined =>
+  Array.isArray(value) ? value : entriesOf(value)?.map(([, member]) => member)
 
 function withMembers(value: Value, members: Value[]): Value {
-  const isDict = value !== null && typeof value === 'object' && 'dict' in value
-  return isDict ? { dict: value.dict.map(([key], i) => [key, members[i]!]) } : members
+  const entries = entriesOf(value)
+  return entries ? { dict: entries.map(([key], i) => [key, members[i]!]) } : members
 }
 
 const leavesOf = (value: Value): Value[] => membersOf(value)?.flatMap(leavesOf) ?? [value]

@@ -5,10 +5,8 @@ import { collect, drawRows, type Counts, type GeneratedRow, type Generator } fro
 /** Two-digit addition in one base. Its noise is a decimal sum. */
 export function arithmetic(base: number): Generator {
   return {
-    file: `arithmetic/arithmetic_base${base}_digits2.jsonl`,
-    size: 100,
-    generate: (options) =>
-      Promise.resolve(drawRows(`base${base}`, options, (random) => drawRow(base, options.counts, random))),
+    generate: async (options) =>
+      drawRows(`base${base}`, options, (random) => drawRow(base, options.counts, random)),
   }
 }
 

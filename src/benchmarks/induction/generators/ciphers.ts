@@ -1,5 +1,6 @@
 import type { Random } from '../../../base/random.ts'
 import { str, type Example } from '../../../python/value.ts'
+import { ALPHABET } from '../task.ts'
 import {
   ALWAYS_SHOWN,
   collect,
@@ -9,7 +10,6 @@ import {
   type Generator,
 } from './generator.ts'
 
-const ALPHABET = 'abcdefghijklmnopqrstuvwxyz'
 const CAPITALISED_SHARE = 0.12
 /** Fewer words than this to choose tests from would make the tests of a row much alike. */
 const SMALLEST_TEST_POOL = 200
@@ -22,33 +22,21 @@ interface Cipher {
   isArbitrary?: boolean
 }
 
-export const caesar = generatorOf({
-  name: 'caesar',
-  drawKey(random) {
-    const shift = random.between(1, 5)
-    return ALPHABET.slice(shift) + ALPHABET.slice(0, shift)
-  },
-})
+export const CIPHERS = {
+  caesar: generatorOf({ name: 'caesar', drawKey: (random) => shifted(random.between(1, 5)) }),
+  atbash: generatorOf({ name: 'atbash', drawKey: () => ALPHABET.split('').toReversed().join('') }),
+  keyboard: generatorOf({ name: 'keyboard', drawKey: () => 'qwertyuiopasdfghjklzxcvbnm', isArbitrary: true }),
+}
 
-export const atbash = generatorOf({ name: 'atbash', drawKey: () => ALPHABET.split('').toReversed().join('') })
-
-export const keyboard = generatorOf({
-  name: 'keyboard',
-  drawKey: () => 'qwertyuiopasdfghjklzxcvbnm',
-  isArbitrary: true,
-})
+const shifted = (shift: number): string => ALPHABET.slice(shift) + ALPHABET.slice(0, shift)
 
 function generatorOf(cipher: Cipher): Generator {
   return {
-    file: `crypto/${cipher.name}.jsonl`,
-    size: 100,
     async generate(options) {
       const vocabulary = await loadVocabulary()
-      return drawRows(
-        cipher.name,
-        options,
-        (random) => collect(1, () => drawRow(cipher, vocabulary, options.counts, random))[0]!,
-      )
+      const attempt = (random: Random): GeneratedRow | undefined =>
+        drawRow(cipher, vocabulary, options.counts, random)
+      return drawRows(cipher.name, options, (random) => collect(1, () => attempt(random))[0]!)
     },
   }
 }

@@ -1,21 +1,11 @@
 import { Random } from '../../../base/random.ts'
 import type { Sandbox } from '../../../sandbox/types.ts'
-import type { Item } from '../types.ts'
+import type { DatasetRow } from '../datasets/read.ts'
 
-export interface GeneratedRow extends Item {
-  id?: string
-  index?: number
-  function?: string
-  difficulty?: string
-  description?: string
-}
+export type GeneratedRow = DatasetRow & { description?: string }
 
 export interface Generator {
-  /** Its path within a folder of datasets, such as `crypto/caesar.jsonl`. */
-  file: string
-  /** The number of rows in the bundled file. */
-  size: number
-  /** Where each row is a rule of its own, how many rules there are. */
+  /** Where each row is a rule of its own, how many rules there are. It then draws them all, unless told. */
   mostRows?: number
   /** Ten, unless it says. */
   fewestExamples?: number

@@ -5,27 +5,22 @@ import { field } from '../../../base/terms.ts'
 import { usableName, checkName, writeFiles } from '../../../files/dataset-files.ts'
 import { readText } from '../../../files/text-file.ts'
 import type { Sandbox } from '../../../sandbox/types.ts'
-import { datasetStore } from '../datasets/catalogue.ts'
+import { datasetStore, SUBSETS } from '../datasets/catalogue.ts'
 import { toJsonLines, type DatasetSummary } from '../datasets/dataset.ts'
 import { findScript, listScripts, stemOf } from '../scripts.ts'
 import { arithmetic } from './arithmetic.ts'
-import { atbash, caesar, keyboard } from './ciphers.ts'
+import { CIPHERS } from './ciphers.ts'
 import { countsFor, type Generator } from './generator.ts'
 import { listFunctions } from './lists.ts'
 import { ownGenerator } from './own.ts'
 
 export const GENERATORS: Record<string, Generator> = {
-  base7: arithmetic(7),
-  base8: arithmetic(8),
-  base9: arithmetic(9),
-  base11: arithmetic(11),
-  base16: arithmetic(16),
-  caesar,
-  atbash,
-  keyboard,
+  ...Object.fromEntries([7, 8, 9, 11, 16].map((base) => [`base${base}`, arithmetic(base)])),
+  ...CIPHERS,
   list_functions: listFunctions,
 }
 
+const USUAL_ROWS = 100
 const MOST_ROWS = 100_000
 /** Two-digit sums in base 7 have no more to offer. */
 const MOST_EXAMPLES = 100
@@ -68,7 +63,7 @@ function generatorNamed(name: string): Generator {
 /** The text of a dataset's file. The same seed gives the same bytes, and seed 0 gives the bundled file. */
 export async function generateDataset(name: string, options: Draw & { sandbox: Sandbox }): Promise<string> {
   const generator = generatorFor(name, options)
-  const { seed, size = generator.size, examples, sandbox } = options
+  const { seed, size = generator.mostRows ?? USUAL_ROWS, examples, sandbox } = options
   return toJsonLines(await generator.generate({ seed, size, counts: countsFor(examples), sandbox }))
 }
 
@@ -91,33 +86,27 @@ export async function generateDatasets(
     throw inputError('--name fits one dataset that is kept. Name one generator, and leave out --out.')
   }
   if (name !== undefined) checkName(name)
-  const files = names.map((generator) => ({ generator, file: generatorFor(generator, options).file }))
-  const drawn = await Promise.all(
-    files.map(async (one) => ({
-      ...one,
-      text: await generateDataset(one.generator, { seed, size, examples, sandbox }),
-    })),
+  // All are checked before any is drawn.
+  for (const generator of names) generatorFor(generator, options)
+  const texts = await Promise.all(
+    names.map((generator) => generateDataset(generator, { ...options, sandbox })),
   )
   if (out === undefined) {
     const suffix = `-seed${seed}${size === undefined ? '' : `-${size}rows`}${examples === undefined ? '' : `-${examples}examples`}`
-    const datasets = drawn.map(({ generator, text }) => ({
-      name: name ?? usableName(stemOf(generator) + suffix),
-      text,
-    }))
+    const datasets = texts.map((text, i) => ({ name: name ?? usableName(stemOf(names[i]!) + suffix), text }))
     return datasetStore
       .save(datasets, { replace, hasNameFlag: true })
       .map((file) => datasetStore.summarise(file))
   }
 
-  const placed = drawn.map(({ generator, file, text }) => {
-    const path = join(out, file)
+  const placed = texts.map((text, i) => {
+    const stem = stemOf(names[i]!)
+    const path = join(out, SUBSETS.find((subset) => subset.name === names[i])?.file ?? `${stem}.jsonl`)
     const status = !existsSync(path) ? 'added' : readText(path) === text ? 'unchanged' : 'replaced'
     if (status === 'replaced' && !replace)
       throw inputError(`${path} holds other rows. Overwrite it with --replace, or name another folder.`)
-    return { generator, path, text, status } as const
+    return { name: stem, origin: 'file', path, status, text } as const
   })
   writeFiles(placed)
-  return placed.map(({ generator: stem, path, status }) =>
-    datasetStore.summarise({ name: stemOf(stem), origin: 'file', path, status }),
-  )
+  return placed.map(({ text: _text, ...file }) => datasetStore.summarise(file))
 }

@@ -1,4 +1,5 @@
 import { inputError } from '../../../base/errors.ts'
+import { distinctBy } from '../../../base/lists.ts'
 import { Random } from '../../../base/random.ts'
 import { equal } from '../../../python/value.ts'
 import type { Sandbox } from '../../../sandbox/types.ts'
@@ -19,8 +20,6 @@ interface Pair {
 }
 
 export const listFunctions: Generator = {
-  file: 'list_functions/list_functions.jsonl',
-  size: CONCEPTS,
   mostRows: CONCEPTS,
   async generate({ seed, size, counts, sandbox }) {
     const concepts = loadConcepts()
@@ -36,12 +35,8 @@ export const listFunctions: Generator = {
         )
       const attempts = await Promise.all(
         pending.map(async (concept) => {
-          const row = await drawRow(
-            concept,
-            counts,
-            new Random('dataset', concept.id, seed, attempt),
-            sandbox,
-          )
+          const random = new Random('dataset', concept.id, seed, attempt)
+          const row = await drawRow(concept, counts, random, sandbox)
           return row ? [{ concept, row }] : []
         }),
       )
@@ -65,9 +60,8 @@ async function drawRow(
   random: Random,
   sandbox: Sandbox,
 ): Promise<GeneratedRow | undefined> {
-  const branches = (await drawBranches(concept, POOL_PER_EXAMPLE * counts.normal, random, sandbox)).map(
-    mostTelling,
-  )
+  const pools = await drawBranches(concept, POOL_PER_EXAMPLE * counts.normal, random, sandbox)
+  const branches = pools.map(mostTelling)
   const take = (count: number, allows: (pair: Pair) => boolean = () => true): Pair[] =>
     Array.from({ length: count }, (_, i) => branches[i % branches.length]!).flatMap((branch) => {
       const at = branch.findIndex(allows)
@@ -99,7 +93,7 @@ async function drawBranches(
   sandbox: Sandbox,
 ): Promise<Pair[][]> {
   const lists = collect(poolSize, () => SHAPES[shape]!(random))
-  const inputs = [...new Map(lists.map((list) => [list.join(), list])).values()]
+  const inputs = distinctBy(lists, String)
   const valuesOf = async (source: string): Promise<unknown[]> =>
     (await sandbox.run({ code: source, inputs, scoring: 'standard' })).map((outcome) => {
       // Passing over a failure, such as a timeout, would make the bytes depend on the machine.

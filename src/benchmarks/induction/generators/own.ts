@@ -3,8 +3,7 @@ import { Random } from '../../../base/random.ts'
 import { valueSchema } from '../../../files/schema.ts'
 import { runScript, type Script } from '../../../sandbox/scripts.ts'
 import type { Sandbox } from '../../../sandbox/types.ts'
-import { WrongExamples } from '../examples/wrong.ts'
-import { stemOf } from '../scripts.ts'
+import { spoilerFor } from '../examples/wrong.ts'
 import type { Counts, GeneratedRow, Generator } from './generator.ts'
 
 /** Items drawn at once. A file that hangs is then waited for only this often. */
@@ -18,19 +17,13 @@ const drawnSchema = z.tuple([
 /** A generator of the user's, in Python. Its half of the work is `resources/sandbox/generator.py`. */
 export function ownGenerator(script: Script): Generator {
   return {
-    file: `${stemOf(script.file)}.jsonl`,
-    size: 100,
     fewestExamples: 1,
     async generate({ seed, size, counts, sandbox }) {
-      const rows = [await drawRow(script, seed, 0, counts, sandbox)]
+      const draw = (index: number): Promise<GeneratedRow> => drawRow(script, seed, index, counts, sandbox)
+      const rows = [await draw(0)]
       while (rows.length < size) {
-        const indices = Array.from(
-          { length: Math.min(AT_ONCE, size - rows.length) },
-          (_, i) => rows.length + i,
-        )
-        rows.push(
-          ...(await Promise.all(indices.map((index) => drawRow(script, seed, index, counts, sandbox)))),
-        )
+        const next = Array.from({ length: Math.min(AT_ONCE, size - rows.length) }, (_, i) => rows.length + i)
+        rows.push(...(await Promise.all(next.map(draw))))
       }
       return rows
     },
@@ -49,9 +42,9 @@ async function drawRow(
   const [, drawn] = await runScript(script, ['draw', stream, size], drawnSchema, sandbox)
   // Tests come first, so that they are the same for any number of examples.
   const [test, normal] = [drawn.splice(0, counts.test), drawn.splice(0, counts.normal)]
-  const wrong = new WrongExamples({ train: { normal: [...normal, ...drawn], ood: [], noise: [] }, test: [] })
+  const spoil = spoilerFor({ normal: [...normal, ...drawn], ood: [] })
   const random = new Random('dataset', 'noise', stream)
-  const noise = drawn.map((example) => wrong.make('near', example, random))
+  const noise = drawn.map((example) => spoil('near', example, random))
   return { index, function: ruleOf(script, stream), train: { normal, ood: [], noise }, test }
 }
 

@@ -6,6 +6,7 @@ export const hr: Method = {
   temperature: 0.7,
   templates: ['reason', 'refine'],
   effort: { rounds: 3, samples: 3, goodEnough: 0.9 },
+  calls: ({ rounds, samples }) => [samples, rounds * samples],
   async solve(examples, { rounds, samples, goodEnough, hypothesise }) {
     let prompt: Prompt = { template: 'reason', examples }
     const counted = []

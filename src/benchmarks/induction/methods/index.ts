@@ -1,39 +1,34 @@
+import type { TemplateName } from '../prompts.ts'
 import { MODES, type Settings, type Effort, type Mode } from '../types.ts'
 import { hr } from './hr.ts'
 import { together, type Method } from './method.ts'
 import { sr } from './sr.ts'
 import { srr } from './srr.ts'
 
-/** The function, and nothing else. */
-const base: Method = {
+const oneCall = (template: TemplateName): Method => ({
   temperature: 0,
-  templates: ['direct'],
-  solve: async (examples, { propose }) => [[await propose(0, 'answer', { template: 'direct', examples })]],
-}
+  templates: [template],
+  calls: () => [1, 1],
+  solve: async (examples, { propose, testInputs }) => [
+    [await propose(0, 'answer', { template, examples, testInputs })],
+  ],
+})
 
+/** The function, and nothing else. */
+const base = oneCall('direct')
 /** Chain of thought: reasoning first, then the function. */
-const cot: Method = {
-  temperature: 0,
-  templates: ['reason'],
-  solve: async (examples, { propose }) => [[await propose(0, 'answer', { template: 'reason', examples })]],
-}
+const cot = oneCall('reason')
+/** No rule and no code: the outputs of the tests. */
+const io = oneCall('outputs')
 
 /** Self-consistency: independent chains of thought, which all count. They vote when the trial is scored. */
 const sc: Method = {
   temperature: 0.7,
   templates: ['reason'],
   effort: { samples: 5 },
+  calls: ({ samples }) => [samples, samples],
   solve: async (examples, { samples, propose }) => [
     await together(samples, (i) => propose(0, `sample-${i}`, { template: 'reason', examples })),
-  ],
-}
-
-/** No rule and no code: the outputs of the tests, in one call. */
-const io: Method = {
-  temperature: 0,
-  templates: ['outputs'],
-  solve: async (examples, { propose, testInputs }) => [
-    [await propose(0, 'answer', { template: 'outputs', examples, testInputs })],
   ],
 }
 

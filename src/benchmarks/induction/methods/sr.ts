@@ -8,6 +8,7 @@ export const sr: Method = {
   temperature: 0,
   templates: ['reason', 'critique', 'revise'],
   effort: { rounds: 3 },
+  calls: ({ rounds }) => [Math.min(2, rounds), 2 * rounds - 1],
   async solve(examples, { rounds, propose, review }) {
     let rule = await propose(0, 'answer', { template: 'reason', examples })
     const counted = [[rule]]

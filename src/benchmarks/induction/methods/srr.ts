@@ -12,6 +12,7 @@ export const srr: Method = {
   temperature: 0.7,
   templates: ['reason', 'repair'],
   effort: { rounds: 3, goodEnough: 0.9 },
+  calls: ({ rounds }) => [3, 2 + rounds],
   async solve(examples, { rounds, goodEnough, hypothesise, random }) {
     const firstGuesses = views(examples).map((seen, i) =>
       hypothesise(0, `first-${i}`, { template: 'reason', examples: seen }),

@@ -1,12 +1,11 @@
 import { statSync } from 'node:fs'
 import { z } from 'zod'
 import { inputError } from '../../../base/errors.ts'
-import { hashOf } from '../../../base/hash.ts'
 import { distinctBy } from '../../../base/lists.ts'
 import { readRows } from '../../../files/rows.ts'
 import { repr, type Example } from '../../../python/value.ts'
 import { datasetNamed } from '../datasets/catalogue.ts'
-import { entryOf, originalPlaces, placesOf } from '../datasets/dataset.ts'
+import { placed, type Places } from '../datasets/dataset.ts'
 import { datasetRowSchema } from '../datasets/read.ts'
 import { loadConcepts } from '../generators/list-concepts.ts'
 import type { ExampleKind } from '../types.ts'
@@ -29,7 +28,7 @@ export interface RowDetail extends RowOutline {
 }
 
 const rowSchema = datasetRowSchema.extend({ description: z.string().nullish().catch(null) })
-type Row = z.infer<typeof rowSchema> & { place: string }
+type Row = z.infer<typeof rowSchema> & { places: Places }
 
 const LONGEST_TITLE = 80
 
@@ -42,25 +41,15 @@ function rowsOf(name: string): Row[] {
   const { path } = dataset
   const file = statSync(path, { throwIfNoEntry: false })
   const stamp = [path, file?.ino, file?.mtimeMs, file?.size].join()
-  if (open?.stamp !== stamp) {
-    const original = originalPlaces(dataset)
-    const all = readRows(path, rowSchema).map((row, i) => ({
-      ...row.data,
-      place: (original[i] ?? placesOf(row, path)).task,
-    }))
-    const rows = distinctBy(all, (row) => hashOf(entryOf(row, 0).item))
-    open = { stamp, rows }
-  }
+  if (open?.stamp !== stamp)
+    open = { stamp, rows: distinctBy(placed(dataset, readRows(path, rowSchema)), ({ item }) => item) }
   return open.rows
 }
 
-function outlineOf({ id, place, train, difficulty = null }: Row): RowOutline {
+function outlineOf({ id, places, train, difficulty = null }: Row): RowOutline {
   const { input, output } = train.normal[0]!
-  return {
-    place,
-    title: String(id ?? `${repr(input)} → ${repr(output)}`).slice(0, LONGEST_TITLE),
-    difficulty,
-  }
+  const title = String(id ?? `${repr(input)} → ${repr(output)}`).slice(0, LONGEST_TITLE)
+  return { place: places.task, title, difficulty }
 }
 
 export const datasetOutline = (name: string): RowOutline[] => rowsOf(name).map(outlineOf)

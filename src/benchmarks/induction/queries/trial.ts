@@ -16,6 +16,7 @@ import type { TrialAddress } from '../../../store/trials.ts'
 import { runAt, type StudyRun } from '../../../store/runs.ts'
 import type { Workspace } from '../../../store/workspace.ts'
 import { induction } from '../benchmark.ts'
+import { passesAmong } from '../check.ts'
 import type { Diagnosis } from '../scoring/diagnose.ts'
 import { asScored } from '../scoring/score.ts'
 import { taskOfItem } from '../task.ts'
@@ -47,15 +48,14 @@ function readStep(step: string, place: number): { round: number; title: string }
 }
 
 /** A trial's steps in order. One that failed has no answer, and shows the steps that it asked for. */
-function notesOn(steps: string[], answer: Answer | null, evalRound = Infinity): StepNote[] {
+function notesOn(steps: string[], answer: Answer | null): StepNote[] {
   const named = (step: string): StepNote => ({ step, ...readStep(step, steps.indexOf(step)) })
   if (!answer) return steps.map(named)
 
-  const scored = answer.selected.slice(0, evalRound + 1).at(-1)!
+  const scored = answer.selected.at(-1)!
   return answer.candidates.flatMap(({ step, round, reply: text, finish, seen = [] }, i): StepNote[] => {
     const critique = answer.critiques?.[i]
-    const right = seen.filter(({ passed }) => passed).length
-    const note = seen.length > 0 ? `fits ${right} of ${seen.length} examples` : undefined
+    const note = seen.length > 0 ? `fits ${passesAmong(seen)} of ${seen.length} examples` : undefined
     const candidate = { ...named(step), round, reply: { text, finish }, note, isScored: scored.includes(i) }
     if (critique === undefined) return [candidate]
     return [candidate, { ...named(`critique-${i + 1}`), reply: { text: critique, finish: 'stop' } }]
@@ -84,21 +84,18 @@ const REASONS: Record<string, string> = {
 
 export function annotate(stored: StoredTrial, run: StudyRun): Annotations<Cases> {
   const { entry, drawn, answer, detail, steps, correct, diagnosis } = readTrial(schemas, stored)
-  const { nTest, evalRound } = readStored(schemas.rules, run.marking.rules)
+  const rules = readStored(schemas.rules, run.marking.rules)
   const rightFor = (input: Value): Value | undefined =>
     entry.item.train.normal.find((example) => equal(example.input, input))?.output
+  const asked = distinct(steps.map(({ step }) => step))
   return {
-    steps: notesOn(
-      distinct(steps.map(({ step }) => step)),
-      answer && asScored({ answer, detail }),
-      evalRound,
-    ),
+    steps: notesOn(asked, answer && asScored({ answer, detail }, rules)),
     reason: correct ? 'It passed every test.' : REASONS[diagnosis ?? ''],
     own: {
       examples: viewCases(
         drawn.map((one) => (one.kind === 'noise' ? { ...one, right: rightFor(one.input) } : one)),
       ),
-      tests: viewCases(entry.item.test.slice(0, nTest), detail?.tests),
+      tests: viewCases(entry.item.test.slice(0, rules.nTest), detail?.tests),
       code: detail?.code ?? null,
     },
   }
@@ -120,8 +117,7 @@ export function trialSheet(workspace: Workspace, address: TrialAddress): TrialSh
   const stored = workspace.read(() => storedTrial(workspace, run, address))
   if (!stored) throw inputError('This run has no such trial yet. Pick another in Side by side.')
 
-  const { entry, drawn, detail, answer: given } = readTrial(schemas, stored)
-  const answer = given && asScored({ answer: given, detail })
+  const { entry, drawn, detail, answer } = readTrial(schemas, stored)
   const { modelName: model, datasetName: dataset, settings, marking } = run
   const named = { benchmark: run.benchmark, dataset, factors: factorsOf(run) }
   return {

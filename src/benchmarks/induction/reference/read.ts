@@ -13,7 +13,7 @@ import { eachRow } from '../../../files/large-json.ts'
 import { check, exampleSchema, valueSchema } from '../../../files/schema.ts'
 import type { Example } from '../../../python/value.ts'
 import type { Entry } from '../../../store/records.ts'
-import { checkOutcomes } from '../check.ts'
+import { checkOutcomes, passesAmong } from '../check.ts'
 import { entryOf } from '../datasets/dataset.ts'
 import { datasetRowSchema } from '../datasets/read.ts'
 import { effortOf } from '../methods/index.ts'
@@ -41,7 +41,6 @@ export function readReplies(path: string, { notify, spool }: Reading): ImportedR
   const rows = eachRow(path, replyRowSchema, { warnOfCutOff: notify })
   const met = new Map<string, { entry: Entry<Item>; repeats: number }>()
   let layout: Layout | undefined
-
   let noiseWarning: ReplyRow['noise_warning']
   let unfinished = 0
   const trials = Array.from(rows, ({ where, data: row }, i): ImportedTrial<InductionShapes> => {
@@ -115,6 +114,7 @@ export const LABELLED_KINDS: ExampleKind[] = ['normal', 'ood', 'noise']
 export const referenceWarningOf = (mode: string): Settings['noiseWarning'] =>
   mode === 'base' ? 'when-noisy' : 'always'
 
+const repliesSchema = z.array(replySchema).min(1)
 const attemptSchema = z.object({
   round: z.int().min(0).max(1000),
   response: replySchema,
@@ -154,7 +154,6 @@ function shownIn({ examples, labels }: ReplyRow, item: Item, where: string): Sho
 
 function answerIn(row: ReplyRow, label: FileLabel, where: string): Answer {
   const answer = readAnswer(row, label, where)
-  answer.candidates.forEach((candidate, i) => (candidate.finish = row.finish?.[i] ?? 'stop'))
   // The script's own choice stands, even where its inflated accuracies made it keep the worse rule.
   const chosen = answer.candidates.findLastIndex((candidate) => candidate.reply === row.selected_response)
   const ours = answer.candidates[answer.selected.at(-1)![0]!]!
@@ -167,50 +166,41 @@ function answerIn(row: ReplyRow, label: FileLabel, where: string): Answer {
 function readAnswer(row: ReplyRow, { mode, task }: FileLabel, where: string): Answer {
   const response = <T>(schema: z.ZodType<T>): T =>
     check(z.object({ response: schema }), row, `${where} (mode ${mode})`).response
-  const candidate = (step: string, round: number, text: string): Candidate => ({
-    step,
-    round,
-    reply: text,
-    finish: 'stop',
-  })
+  const candidate = (index: number, step: string, round: number, reply: string): Candidate => {
+    return { step, round, reply, finish: row.finish?.[index] ?? 'stop' }
+  }
 
   if (mode === 'base' || mode === 'cot')
-    return { candidates: [candidate('answer', 0, response(replySchema))], selected: [[0]] }
-  if (mode === 'sc' || mode === 'sr') {
-    const texts = response(z.array(replySchema).min(1))
-    if (mode === 'sc')
-      return {
-        candidates: texts.map((text, i) => candidate(`sample-${i}`, 0, text)),
-        selected: [[...texts.keys()]],
-      }
-    const candidates = texts.map((text, i) => candidate(i === 0 ? 'answer' : `revision-${i}`, i, text))
-    return { candidates, selected: texts.map((_, i) => [i]), critiques: row.feedback }
+    return { candidates: [candidate(0, 'answer', 0, response(replySchema))], selected: [[0]] }
+  if (mode === 'sc') {
+    const candidates = response(repliesSchema).map((text, i) => candidate(i, `sample-${i}`, 0, text))
+    return { candidates, selected: [[...candidates.keys()]] }
+  }
+  if (mode === 'sr') {
+    const candidates = response(repliesSchema).map((text, i) =>
+      candidate(i, i ? `revision-${i}` : 'answer', i, text),
+    )
+    return { candidates, selected: candidates.map((_, i) => [i]), critiques: row.feedback }
   }
 
-  const attempts = response(z.array(attemptSchema).min(1)).map(
-    ({ round, response: text, execution }, index) => {
+  const candidates = response(z.array(attemptSchema).min(1)).map(
+    ({ round, response: text, execution }, i) => {
       const outcomes = execution?.map(({ res = null }) => ({ status: 'ok' as const, value: res }))
-      const seen =
-        outcomes &&
-        checkOutcomes(
-          outcomes,
-          execution!.map(({ output }) => ({ input: null, output })),
-          task,
-          'reference',
-        )
-      // The row's own `accuracy` counts earlier rounds again, so the fit is worked out anew.
-      const fit = seen ? seen.filter(({ passed }) => passed).length : -1
-      return { index, round, fit, candidate: { ...candidate(`reply-${index}`, round, text), seen } }
+      const cases = execution?.map(({ output }) => ({ input: null, output }))
+      const seen = outcomes && checkOutcomes(outcomes, cases!, task, 'reference')
+      return { ...candidate(i, `reply-${i}`, round, text), seen }
     },
   )
-  const rounds = [...new Set(attempts.map(({ round }) => round))]
-  const bestAfter = (round: number): number => {
+  // The row's own `accuracy` counts earlier rounds again, so the fit is worked out anew.
+  const attempts = candidates.map(({ round, seen }, index) => ({
+    index,
+    round,
+    fit: seen ? passesAmong(seen) : -1,
+  }))
+  const selected = Array.from(new Set(attempts.map(({ round }) => round)), (round) => {
     const soFar = attempts.filter((attempt) => attempt.round <= round)
     const latest = soFar.filter((attempt) => attempt.round === round && attempt.fit >= 0)
-    return fittest(mode === 'hr' && latest.length > 0 ? latest : soFar).index
-  }
-  return {
-    candidates: attempts.map((attempt) => attempt.candidate),
-    selected: rounds.map((round) => [bestAfter(round)]),
-  }
+    return [fittest(mode === 'hr' && latest.length > 0 ? latest : soFar).index]
+  })
+  return { candidates, selected }
 }

@@ -131,11 +131,8 @@ export function readRepliesFile(
       .map((reply, i) => ({ step: `reply-${i}`, round: 0, reply, finish: row.finish?.[i] ?? 'stop' }))
     const answer = spool.hold({ candidates, selected: [[...candidates.keys()]] })
     const cutOff = candidates.some(({ finish }) => finish === 'cut-off')
-    return {
-      where,
-      data,
-      row: { ...row, isEmpty: replies === '', reply: { answer, calls: candidates.length, cutOff } },
-    }
+    const reply = { answer, calls: candidates.length, cutOff }
+    return { where, data, row: { ...row, isEmpty: replies === '', reply } }
   })
   const find = dataset && finderIn(dataset)
   if (dataset) checkOneDataset(rows)
@@ -187,19 +184,13 @@ export function readRepliesFile(
       taken.set(slot, place.slice(path.length + 2))
       return { entry, repeat: row.repeat ?? 0, drawn: row.shown, ...row.reply }
     })
-    const {
-      temperature,
-      max_tokens: maxTokens,
-      reasoning_effort: reasoningEffort,
-      seed,
-      prompts: promptsName,
-    } = terms
+    const { temperature, max_tokens: maxTokens, reasoning_effort: reasoningEffort, seed } = terms
     return {
       model: terms.model,
       source: basename(path),
       dataset: terms.name,
       hasDataset: Boolean(dataset),
-      asked: { sampling: { temperature, maxTokens, reasoningEffort }, seed, promptsName },
+      asked: { sampling: { temperature, maxTokens, reasoningEffort }, seed, promptsName: terms.prompts },
       settings: settingsOf(terms, items, dataset?.task ?? first.task ?? inferTask(items), where),
       trials,
     }
@@ -250,29 +241,27 @@ function settingsOf(
   task: Settings['task'],
   where: string,
 ): Settings {
-  const { mode, rounds, samples, good_enough: goodEnough, noise_kind: kind, own: factors } = terms
+  const { noise_kind: kind } = terms
   const nTrain = terms.n_train ?? fewestExamples(items)
   const [noisy = 0, ood = 0] = (['noise_ratio', 'ood_ratio'] as const).map((flag) =>
     countFor(`${where}: ${flag}`, terms[flag], nTrain),
   )
-  const layout = {
+  return {
     nTrain,
     noisy,
     ood,
     position: noisy === 0 || kind === 'drop' ? null : (terms.position ?? nTrain - noisy),
     noiseKind: noisy === 0 || kind === 'dataset' ? undefined : kind,
     resample: terms.resample || undefined,
-  }
-  const effort = { rounds, samples, goodEnough }
-  return {
-    ...layout,
-    ...effort,
+    rounds: terms.rounds,
+    samples: terms.samples,
+    goodEnough: terms.good_enough,
     task,
-    mode,
+    mode: terms.mode,
     noiseWarning: terms.noise_warning,
     types: inferTypes(items.slice(0, 1)),
     templates: {},
-    factors,
+    factors: terms.own,
   }
 }
 
@@ -281,10 +270,8 @@ export function repliesFileOf(run: ExportedRun<InductionShapes>): OutputFile {
   const { result, settings, rules } = run
   const lines = (): Iterable<string> =>
     run.trials().map(({ entry, repeat, drawn, answer, detail }) => {
-      const chosen = asScored({ answer, detail })
-        .selected.slice(0, (rules.evalRound ?? Infinity) + 1)
-        .at(-1)!
-        .map((i) => answer.candidates[i]!)
+      const { selected } = asScored({ answer, detail }, rules)
+      const chosen = selected.at(-1)!.map((i) => answer.candidates[i]!)
       return dataToJson({
         model: result.model,
         item: entry.label,

@@ -13,7 +13,7 @@ import { views } from '../methods/srr.ts'
 import { showExample } from '../prompts.ts'
 import { asScored } from '../scoring/score.ts'
 import { inferTask } from '../task.ts'
-import { REFERENCE_MODES, type Settings, type InductionShapes, type Candidate, type Rules } from '../types.ts'
+import { REFERENCE_MODES, type Settings, type InductionShapes, type Candidate } from '../types.ts'
 import { fileName, parseFileName, taskTypeOf, type FileLabel } from './file-name.ts'
 import { LABELLED_KINDS, referenceWarningOf } from './read.ts'
 import { repliesFileOf } from './replies-file.ts'
@@ -55,63 +55,46 @@ const fitsReference = (settings: Settings): boolean =>
 /** A file of replies for each run, and the script's three summaries. */
 export function writeRuns(runs: Run[], spec: Record<string, unknown>): OutputFile[] {
   const naming = namingSchema.parse(spec)
-  const named = new Map<string, { run: Run; label: FileLabel; name: string }>()
+  const named = new Map<string, { run: Run; label: FileLabel; file: OutputFile }>()
   for (const run of runs) {
-    const plain = labelOf(run, naming)
-    if (!fitsReference(run.settings)) {
-      const { name } = repliesFileOf(run)
-      named.set(name, { run, label: plain, name })
-      continue
-    }
-    const label = named.has(fileName(plain))
-      ? { ...plain, taskType: `${plain.taskType}-${run.result.id}` }
-      : plain
-    named.set(fileName(label), { run, label, name: fileName(label) })
+    let label = labelOf(run, naming)
+    const fits = fitsReference(run.settings)
+    if (fits && named.has(fileName(label)))
+      label = { ...label, taskType: `${label.taskType}-${run.result.id}` }
+    const lines = (): Iterable<string> => run.trials().map((trial) => dataToJson(replyRow(trial, run)))
+    const file: OutputFile = fits ? { name: fileName(label), kind: 'replies', lines } : repliesFileOf(run)
+    named.set(file.name, { run, label, file })
   }
   const files = [...named.values()]
   // In a summary, part of a run would pass for the whole.
   const finished = files.filter(({ run: { result } }) => result.trials === result.planned)
-  const nameOf = new Map(finished.map(({ run, name }) => [run.result.id, name]))
-  const summary = (name: string, rows: object[]): OutputFile => ({
+  const nameOf = new Map(finished.map(({ run, file }) => [run.result.id, file.name]))
+  const summaries = {
+    'results.jsonl': finished.map(({ run, label }) => resultsRow(run, label)),
+    'consistency_score/completed.jsonl': finished.map(({ run, file }) => ({
+      file_name: file.name,
+      completed: run.scores.map(({ correct }) => correct),
+    })),
+    'consistency_score/consistency_score.jsonl': finished.flatMap(({ run, file }) => {
+      const pair = run.result.versusClean
+      if (!pair || !nameOf.has(pair.run)) return []
+      return {
+        clean_path: nameOf.get(pair.run),
+        noisy_path: file.name,
+        consistency_score: asFloat(pair.consistency),
+        both_right: pair.bothRight,
+        both_wrong: pair.bothWrong,
+        clean_right_noisy_wrong: pair.onlyFirst,
+        clean_wrong_noisy_right: pair.onlySecond,
+      }
+    }),
+  }
+  const logs = Object.entries<object[]>(summaries).map(([name, rows]): OutputFile => ({
     name,
     kind: 'log',
     lines: () => rows.map(dataToJson),
-  })
-
-  return [
-    ...files.map(({ run, name }): OutputFile => {
-      const lines = (): Iterable<string> =>
-        run.trials().map((trial) => dataToJson(replyRow(trial, run.settings, run.rules)))
-      return fitsReference(run.settings) ? { name, kind: 'replies', lines } : repliesFileOf(run)
-    }),
-    summary(
-      'results.jsonl',
-      finished.map(({ run, label }) => resultsRow(run, label)),
-    ),
-    summary(
-      'consistency_score/completed.jsonl',
-      finished.map(({ run, name }) => ({
-        file_name: name,
-        completed: run.scores.map(({ correct }) => correct),
-      })),
-    ),
-    summary(
-      'consistency_score/consistency_score.jsonl',
-      finished.flatMap(({ run: { result }, name }) => {
-        const pair = result.versusClean
-        if (!pair || !nameOf.has(pair.run)) return []
-        return {
-          clean_path: nameOf.get(pair.run),
-          noisy_path: name,
-          consistency_score: asFloat(pair.consistency),
-          both_right: pair.bothRight,
-          both_wrong: pair.bothWrong,
-          clean_right_noisy_wrong: pair.onlyFirst,
-          clean_wrong_noisy_right: pair.onlySecond,
-        }
-      }),
-    ),
-  ]
+  }))
+  return [...files.map(({ file }) => file), ...logs]
 }
 
 function resultsRow({ scores, settings, result }: Run, label: FileLabel): object {
@@ -143,22 +126,15 @@ const ruleOf = ({ reply }: Candidate): string => extractCode(reply) ?? '# no fun
 
 function resultOf(outcome: Outcome | undefined): Value {
   if (!outcome) return 'no output'
-  return outcome.status === 'ok'
-    ? outcome.value
-    : outcome.status === 'error'
-      ? outcome.message
-      : outcome.status
+  if (outcome.status === 'ok') return outcome.value
+  return outcome.status === 'error' ? outcome.message : outcome.status
 }
 
 /** A trial as a row of the research script's files. It holds just the tests and rounds that the study counts. */
-function replyRow(
-  trial: ExportedTrial<InductionShapes>,
-  { mode, noiseWarning, goodEnough = 1 }: Settings,
-  rules: Rules,
-): object {
+function replyRow(trial: ExportedTrial<InductionShapes>, { settings, rules }: Run): object {
+  const { mode, noiseWarning, goodEnough = 1 } = settings
   const { entry, drawn } = trial
-  const answer = asScored(trial)
-  const selected = answer.selected.slice(0, (rules.evalRound ?? Infinity) + 1)
+  const { selected, ...answer } = asScored(trial, rules)
   const candidates = answer.candidates.filter(({ round }) => round < selected.length)
   const replies = candidates.map(({ reply }) => reply)
   const examples = drawn.map(({ input, output }) => ({ input, output }))
@@ -174,11 +150,8 @@ function replyRow(
     noise_warning: noiseWarning === referenceWarningOf(mode) ? undefined : noiseWarning,
   }
   if (mode === 'base' || mode === 'cot' || mode === 'sc') {
-    return {
-      ...common,
-      examples: examples.map(showExample).join('\n'),
-      response: mode === 'sc' ? replies : replies[0],
-    }
+    const response = mode === 'sc' ? replies : replies[0]
+    return { ...common, examples: examples.map(showExample).join('\n'), response }
   }
 
   const selected_response = replies[selected.at(-1)![0]!]
@@ -211,10 +184,6 @@ function replyRow(
   // The script lists the best of each round that did not end the search early.
   const bests = selected.map(([index]) => response[index!]!)
   const stoppedEarly = bests.at(-1)!.correct.length / examples.length >= goodEnough
-  return {
-    ...common,
-    response_candidates: stoppedEarly ? bests.slice(0, -1) : bests,
-    response,
-    selected_response,
-  }
+  const response_candidates = stoppedEarly ? bests.slice(0, -1) : bests
+  return { ...common, response_candidates, response, selected_response }
 }

@@ -29,14 +29,11 @@ function ownSheet(text: string): Sheet {
     )
   }
 
-  const tests: Case[] = []
-  for (const { line, where } of lines) {
+  const tests = lines.map(({ line, where }): Case => {
     const arrow = indexOutsideStrings(line, ARROW)
     const read = (start: number, end?: number): Value => readValue(line.slice(start, end).trim(), where)
-    tests.push(
-      arrow === -1 ? { input: read(0) } : { input: read(0, arrow), output: read(arrow + ARROW.length) },
-    )
-  }
+    return arrow === -1 ? { input: read(0) } : { input: read(0, arrow), output: read(arrow + ARROW.length) }
+  })
   const whole = tests.flatMap(({ input, output }) => (output === undefined ? [] : [{ input, output }]))
   return { label: 'Your cases', notes: {}, task: taskOfCases(whole), tests, seen: [] }
 }

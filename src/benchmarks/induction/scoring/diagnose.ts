@@ -1,8 +1,8 @@
 import { statementsOf } from '../../../python/source.ts'
-import { repr, type Example, type Value } from '../../../python/value.ts'
+import { repr, type Value } from '../../../python/value.ts'
 import { inputsOf } from '../check.ts'
 import { workingStatements } from '../extract/statements.ts'
-import type { Candidate, Checked, Shown } from '../types.ts'
+import type { Checked, Shown, Detail } from '../types.ts'
 
 /**
  * In order: a wrong trial gets the first that applies. The colours are Paul Tol's muted scheme for the findings about
@@ -26,20 +26,13 @@ export const DIAGNOSES = {
 
 export type Diagnosis = keyof typeof DIAGNOSES
 
-interface WrongAnswer {
-  finish: Candidate['finish']
-  code: string | null
-  tests: Checked[]
-  shown: Shown[]
-  /** Runs the answer on other cases. */
-  tryOn(cases: Example[]): Promise<Checked[]>
-}
-
-export async function diagnose(wrong: WrongAnswer): Promise<Diagnosis> {
-  const { finish, code, tests, shown } = wrong
-  if (finish !== 'stop') return finish
+/** Why a reply that ended by itself is wrong. `runOnShown` tries it on the examples that it was shown. */
+export async function diagnose(
+  { code, tests }: Detail,
+  shown: Shown[],
+  runOnShown: () => Promise<Checked[]>,
+): Promise<Diagnosis> {
   if (code === null) return 'no-code'
-
   if (missingModuleOf(tests)) return 'missing-module'
   for (const status of ['error', 'timeout', 'memory'] as const) {
     if (tests.some(({ outcome }) => outcome.status === status)) return status
@@ -48,7 +41,7 @@ export async function diagnose(wrong: WrongAnswer): Promise<Diagnosis> {
   if (shown.length === 0) return 'wrong-output'
   if (holdsInputs(code, inputsOf(shown))) return 'memorised'
 
-  const seen = await wrong.tryOn(shown)
+  const seen = await runOnShown()
   const noisy = seen.filter((_, i) => shown[i]!.kind === 'noise')
   const clean = seen.filter((_, i) => shown[i]!.kind !== 'noise')
   if (noisy.some(({ passed }) => passed)) return 'fitted-noise'

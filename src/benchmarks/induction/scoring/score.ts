@@ -1,100 +1,77 @@
+import { memo } from '../../../base/memo.ts'
 import { Random } from '../../../base/random.ts'
 import type { Solved } from '../../../engine/contract/benchmark.ts'
 import type { Example } from '../../../python/value.ts'
 import type { Sandbox } from '../../../sandbox/types.ts'
 import type { Marking, Verdict } from '../../../store/records.ts'
-import { checkOutcomes, inputsOf, vote, type Ballot } from '../check.ts'
+import { checkOutcomes, inputsOf, vote, passesAmong } from '../check.ts'
 import { extractCode } from '../extract/index.ts'
 import { builtInMode, METHODS } from '../methods/index.ts'
+import { taskOfItem } from '../task.ts'
 import type { Checked, Detail, InductionShapes, Rules, Answer, Candidate } from '../types.ts'
 import { diagnose, missingModuleOf, type Diagnosis } from './diagnose.ts'
 import { outputsIn } from './outputs.ts'
 
+type Judged = Pick<Detail, 'tests' | 'candidate'>
+
 export async function score(
-  trial: Solved<InductionShapes>,
+  given: Solved<InductionShapes>,
   { scoring, rules }: Marking<Rules>,
   sandbox: Sandbox,
 ): Promise<Verdict<Detail>> {
-  if (builtInMode(trial.settings) === 'io') return scoreOutputs(trial, rules)
-  const { item, settings, drawn, answer } = trial
-  const codes = answer.candidates.map(({ reply }) => extractCode(reply, scoring))
-
-  /** Judges any set of candidates on these cases. A program runs once, however many replies or rounds hold it. */
-  const judgeOn = (
-    cases: Example[],
-  ): ((chosen: number[]) => Promise<{ tests: Checked[]; candidate: number }>) => {
-    const runs = new Map<string | null, Promise<Ballot>>([[null, Promise.resolve(null)]])
-    const run = (code: string | null): Promise<Ballot> => {
-      if (!runs.has(code)) runs.set(code, sandbox.run({ code: code!, inputs: inputsOf(cases), scoring }))
-      return runs.get(code)!
-    }
-    return async (chosen) => {
-      const { outcomes, voice } = vote(
-        await Promise.all(chosen.map((i) => run(codes[i]!))),
-        scoring,
-        settings.task,
-      )
-      return { tests: checkOutcomes(outcomes, cases, settings.task, scoring), candidate: chosen[voice]! }
-    }
+  const { item, drawn, answer } = given
+  const settings = { ...given.settings, task: taskOfItem(given.settings, item) }
+  const cases = item.test.slice(0, rules.nTest)
+  const verdictOn = async (detail: Detail, cause: () => Promise<Diagnosis>): Promise<Verdict<Detail>> => {
+    const credit = passesAmong(detail.tests) / cases.length
+    const { finish } = answer.candidates[detail.candidate]!
+    const diagnosis = credit === 1 ? null : finish === 'stop' ? await cause() : finish
+    return { correct: credit === 1, credit, diagnosis, detail }
   }
 
-  const cases = item.test.slice(0, rules.nTest)
-  const creditOf = (tests: Checked[]): number => tests.filter(({ passed }) => passed).length / cases.length
-  const chosenAgain = await chooseAgain(trial, sandbox)
-  const selected = (chosenAgain ?? answer).selected.slice(0, (rules.evalRound ?? Infinity) + 1)
+  // There is no research script for this, so both scorings are the same.
+  if (builtInMode(settings) === 'io') {
+    const chosen = answer.selected.at(-1)!
+    const ballots = chosen.map((i) => outputsIn(answer.candidates[i]!.reply, item))
+    const { outcomes, voice } = vote(ballots, 'standard', settings.task)
+    const tests = checkOutcomes(outcomes.slice(0, rules.nTest), cases, settings.task)
+    const isUnanswered = !outcomes.some(({ status }) => status === 'ok')
+    const cause = async (): Promise<Diagnosis> => (isUnanswered ? 'no-outputs' : 'wrong-output')
+    return { ...(await verdictOn({ candidate: chosen[voice]!, code: null, tests }, cause)), isUnanswered }
+  }
+
+  const codes = answer.candidates.map(({ reply }) => extractCode(reply, scoring))
+  /** Judges any set of candidates on these cases. A program runs once, however many replies or rounds hold it. */
+  const judgeOn = (examples: Example[]): ((chosen: number[]) => Promise<Judged>) => {
+    const run = memo(async (code: string | null) =>
+      code === null ? null : sandbox.run({ code, inputs: inputsOf(examples), scoring }),
+    )
+    return async (chosen) => {
+      const ballots = await Promise.all(chosen.map((i) => run(codes[i]!)))
+      const { outcomes, voice } = vote(ballots, scoring, settings.task)
+      return { tests: checkOutcomes(outcomes, examples, settings.task, scoring), candidate: chosen[voice]! }
+    }
+  }
+  const chosenAgain = await chooseAgain({ ...given, settings }, sandbox)
+  const { selected } = asScored({ answer, detail: { chosenAgain } }, rules)
   const rounds = await Promise.all(selected.map(judgeOn(cases)))
   const { tests, candidate } = rounds.at(-1)!
-  const credit = creditOf(tests)
   const code = codes[candidate]!
-  const wrongAnswer = {
-    finish: answer.candidates[candidate]!.finish,
-    code,
-    tests,
-    shown: drawn,
-    tryOn: async (seen: Example[]) => (await judgeOn(seen)(selected.at(-1)!)).tests,
-  }
+  const onShown = async (): Promise<Checked[]> => (await judgeOn(drawn)(selected.at(-1)!)).tests
+  const detail = { candidate, code, tests, ...(chosenAgain && { chosenAgain }) }
+  const hasRounds = settings.rounds !== undefined && !settings.factors
   return {
-    correct: credit === 1,
-    credit,
-    diagnosis: credit === 1 ? null : await diagnose(wrongAnswer),
+    ...(await verdictOn(detail, () => diagnose(detail, drawn, onShown))),
     isUnanswered: code === null,
     missingModule: missingModuleOf(tests),
-    byRound:
-      settings.rounds === undefined || settings.factors
-        ? undefined
-        : rounds.map((round) => creditOf(round.tests) === 1),
-    detail: { candidate, code, tests, ...(chosenAgain && { chosenAgain }) },
+    byRound: hasRounds ? rounds.map((round) => passesAmong(round.tests) === cases.length) : undefined,
   }
 }
 
-/** There is no research script for this, so both scorings are the same. */
-function scoreOutputs(
-  { item, settings, answer }: Solved<InductionShapes>,
-  { nTest }: Rules,
-): Verdict<Detail> {
-  const chosen = answer.selected.at(-1)!
-  const ballots = chosen.map((i) => outputsIn(answer.candidates[i]!.reply, item))
-  const { outcomes, voice } = vote(ballots, 'standard', settings.task)
-  const cases = item.test.slice(0, nTest)
-  const tests = checkOutcomes(outcomes.slice(0, nTest), cases, settings.task)
-  const credit = tests.filter(({ passed }) => passed).length / cases.length
-  const { finish } = answer.candidates[chosen[voice]!]!
-  const isUnanswered = !outcomes.some(({ status }) => status === 'ok')
-  const cause: Diagnosis = finish === 'stop' ? (isUnanswered ? 'no-outputs' : 'wrong-output') : finish
-  return {
-    correct: credit === 1,
-    credit,
-    diagnosis: credit === 1 ? null : cause,
-    isUnanswered,
-    detail: { candidate: chosen[voice]!, code: null, tests },
-  }
-}
-
-/** A method that chose by running its candidates passed over those that needed a package which was missing then. */
-
-const passes = (seen: Checked[]): number => seen.filter(({ passed }) => passed).length
-
-/** Runs those candidates again and, if any does better now, lets the method choose again among the stored replies. */
+/**
+ * A method that chose by running its candidates passed over those that needed a package which was missing then.
+ * This runs those again and, if any does better now, lets the method choose again among the stored replies.
+ */
 async function chooseAgain(
   { settings, drawn, answer }: Solved<InductionShapes>,
   sandbox: Sandbox,
@@ -106,7 +83,7 @@ async function chooseAgain(
     if (!code) return null
     const outcomes = await sandbox.run({ code, inputs: inputsOf(drawn), scoring: 'standard' })
     const now = checkOutcomes(outcomes, drawn, settings.task)
-    return passes(now) > passes(seen) ? now : null
+    return passesAmong(now) > passesAmong(seen) ? now : null
   }
   const seen = await Promise.all(answer.candidates.map(runAgain))
   if (!seen.some(Boolean)) return undefined
@@ -124,22 +101,18 @@ async function chooseAgain(
     review: async () => '',
     async hypothesise(_round, step) {
       const candidate = stored(step)
-      return { candidate, fit: passes(candidate.seen ?? []) / drawn.length, right: [], wrong: [] }
+      return { candidate, fit: passesAmong(candidate.seen ?? []) / drawn.length, right: [], wrong: [] }
     },
   })
   return { seen, selected: counted.map((chosen) => chosen.map((one) => candidates.indexOf(one))) }
 }
 
-/** An answer with the fits and the choice that its verdict went by. */
-export function asScored({
-  answer,
-  detail,
-}: {
-  answer: Answer
-  detail?: Pick<Detail, 'chosenAgain'> | null
-}): Answer {
-  if (!detail?.chosenAgain) return answer
-  const { seen, selected } = detail.chosenAgain
-  const candidates = answer.candidates.map((one, i) => ({ ...one, seen: seen[i] ?? one.seen }))
-  return { ...answer, candidates, selected }
+/** An answer with the fits and the choice that its verdict went by, up to the round that is scored. */
+export function asScored(
+  { answer, detail }: { answer: Answer; detail?: Pick<Detail, 'chosenAgain'> | null },
+  { evalRound = Infinity }: Rules = {},
+): Answer {
+  const again = detail?.chosenAgain
+  const candidates = answer.candidates.map((one, i) => ({ ...one, seen: again?.seen[i] ?? one.seen }))
+  return { ...answer, candidates, selected: (again ?? answer).selected.slice(0, evalRound + 1) }
 }

@@ -1,8 +1,8 @@
 import { BITS_PER_MISS } from '../program.ts'
 import { constant, MEASURES, recurring } from './choices.ts'
-import { countBits, type Found } from './found.ts'
-import { distinct, isExact, type List } from './primitive.ts'
-import type { Pair, Quantity, Term } from './term.ts'
+import { countBits, maskOf, type Found } from './found.ts'
+import { distinct, isExact, type List, type Quantity } from './primitive.ts'
+import type { Pair, Term } from './term.ts'
 
 const BITS_PER_BRANCH = 8
 /** A branch for one example would only memorise it. */
@@ -31,7 +31,7 @@ export function branch(found: Found): void {
   for (const test of conditions(pairs)) {
     const verdicts = pairs.map(({ input }) => test.holds(input))
     if (verdicts.includes(undefined)) continue
-    const side = verdicts.reduce((mask, holds, e) => (holds ? mask | (1 << e) : mask), 0)
+    const side = maskOf(verdicts)
     const [yes, no] = [bestFor(side), bestFor(everyExample & ~side)]
     if (yes && no) found.addFit(yes[0] | no[0], conditional(test, yes[1], no[1]))
   }

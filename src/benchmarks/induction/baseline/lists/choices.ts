@@ -8,11 +8,11 @@ import {
   at,
   distinct,
   modulo,
-  type Aggregate,
   type List,
   type Slot,
+  type Quantity,
 } from './primitive.ts'
-import type { Pair, Quantity } from './term.ts'
+import type { Pair } from './term.ts'
 
 const MOST_CONSTANTS = 12
 
@@ -28,7 +28,7 @@ function element(i: number): Quantity {
   return { python: `x[${i}]`, bits: 2.5 + sizeBits(i), run: (x) => at(x, i) }
 }
 
-function summary({ python, bits, run }: Aggregate): Quantity {
+function summary({ python, bits, run }: Quantity): Quantity {
   return { python: python.replaceAll('$a', 'x'), bits: 2.5 + bits, run }
 }
 

@@ -2,8 +2,8 @@ import { ARRANGEMENTS } from './arrangements.ts'
 import { choices } from './choices.ts'
 import { ELEMENTWISE } from './elementwise.ts'
 import { countBits, occursIn, type Candidate, type Found } from './found.ts'
-import { apply, type List, type Primitive } from './primitive.ts'
-import { followedBy, INPUT, type Pair, type Quantity, type Step } from './term.ts'
+import { apply, type List, type Primitive, type Quantity, type Slot } from './primitive.ts'
+import { followedBy, INPUT, type Pair, type Step } from './term.ts'
 
 export const PRIMITIVES: readonly Primitive[] = [...ARRANGEMENTS, ...ELEMENTWISE]
 
@@ -103,19 +103,16 @@ export function compose(found: Found): void {
 function stepsFor(pairs: readonly Pair[]): ReadyStep[] {
   const numbersFor = choices(pairs)
   const valuesOf = (number?: Quantity): number[] => pairs.map(({ input }) => number?.run(input) ?? 0)
+  const fillings = (slots: Slot[]): Quantity[][] =>
+    slots.reduce<Quantity[][]>(
+      (all, slot) => all.flatMap((some) => numbersFor[slot].map((next) => [...some, next])),
+      [[]],
+    )
   return PRIMITIVES.flatMap((primitive) =>
-    primitive.slots
-      .reduce<Quantity[][]>(
-        (filled, slot) => filled.flatMap((some) => numbersFor[slot].map((next) => [...some, next])),
-        [[]],
-      )
-      .map((numbers) => ({
-        primitive,
-        numbers,
-        bits: numbers.reduce((total, { bits }) => total + bits, primitive.bits),
-        n: valuesOf(numbers[0]),
-        m: valuesOf(numbers[1]),
-      })),
+    fillings(primitive.slots).map((numbers) => {
+      const bits = numbers.reduce((total, number) => total + number.bits, primitive.bits)
+      return { primitive, numbers, bits, n: valuesOf(numbers[0]), m: valuesOf(numbers[1]) }
+    }),
   ).toSorted((a, b) => a.bits - b.bits)
 }
 

@@ -1,6 +1,6 @@
 import { BITS_PER_MISS } from '../program.ts'
 import { recurring } from './choices.ts'
-import { startsAt, type Candidate, type Found } from './found.ts'
+import { startsAt, maskOf, type Candidate, type Found } from './found.ts'
 import { distinct, type List } from './primitive.ts'
 import { literal, type Pair, type Term } from './term.ts'
 
@@ -21,14 +21,11 @@ interface Opening {
 
 /** The constants that the outputs suggest: common elements, and what two outputs start or end with. */
 export function literals(pairs: readonly Pair[]): Term[] {
-  const shared = pairs.flatMap(({ output: a }, i) =>
-    pairs
-      .slice(0, i)
-      .flatMap(({ output: b }) => [
-        commonStart(a, b),
-        commonStart(a.toReversed(), b.toReversed()).toReversed(),
-      ]),
-  )
+  const sharedBy = (a: List, b: List): List[] => [
+    commonStart(a, b),
+    commonStart(a.toReversed(), b.toReversed()).toReversed(),
+  ]
+  const shared = pairs.flatMap((a, i) => pairs.slice(0, i).flatMap((b) => sharedBy(a.output, b.output)))
   const elements = distinct([0, 1, ...recurring(pairs, ({ output }) => output)])
   return [[], ...elements.map((v) => [v]), ...shared].map(literal)
 }
@@ -53,10 +50,7 @@ export function concatenate(found: Found): void {
         if (!next || (cheapest.get(next.reached.join()) ?? Infinity) <= next.bits) continue
         cheapest.set(next.reached.join(), next.bits)
         longer.push(next)
-        const fitted = pairs.reduce(
-          (mask, { output }, e) => (next.reached[e] === output.length ? mask | (1 << e) : mask),
-          0,
-        )
+        const fitted = maskOf(pairs.map(({ output }, e) => next.reached[e] === output.length))
         found.addFit(fitted, concatenation(next.parts, next.bits))
       }
     }

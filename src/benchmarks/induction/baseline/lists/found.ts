@@ -20,6 +20,9 @@ export function occursIn(whole: List, part: List): boolean {
   return false
 }
 
+export const maskOf = (members: (boolean | undefined)[]): number =>
+  members.reduce((mask, isMember, e) => (isMember ? mask | (1 << e) : mask), 0)
+
 export function countBits(mask: number): number {
   const twos = mask - ((mask >>> 1) & 0x55555555)
   const fours = (twos & 0x33333333) + ((twos >>> 2) & 0x33333333)

@@ -71,11 +71,11 @@ export function sortBy(a: List, key: (v: number) => number): List {
   return result
 }
 
-/** A number that sums up the list `$a`. NaN where Python raises. */
-export interface Aggregate {
+/** A number: a constant, or an expression in the list `$a` or the input `x`. NaN where Python raises. */
+export interface Quantity {
   python: string
   bits: number
-  run(a: List): number
+  run(list: List): number
 }
 
 const largest = (a: List): number => a.reduce((best, v) => Math.max(best, v), at(a, 0))
@@ -83,7 +83,7 @@ const smallest = (a: List): number => a.reduce((best, v) => Math.min(best, v), a
 const product = (a: List): number => a.reduce((total, v) => total * v, 1)
 const indexIn = (a: List, v: number): number => (a.length > 0 ? a.indexOf(v) : NaN)
 
-const aggregate = (python: string, bits: number, run: Aggregate['run']): Aggregate => ({ python, bits, run })
+const aggregate = (python: string, bits: number, run: Quantity['run']): Quantity => ({ python, bits, run })
 
 export const LENGTH = aggregate('len($a)', 1, (a) => a.length)
 export const MAXIMUM = aggregate('max($a)', 1, largest)
@@ -92,7 +92,7 @@ export const TOTAL = aggregate('sum($a)', 1, sum)
 export const HALF = aggregate('len($a) // 2', 4, (a) => a.length >> 1)
 export const MEAN = aggregate('sum($a) // len($a)', 4, (a) => Math.floor(sum(a) / a.length))
 
-export const AGGREGATES: readonly Aggregate[] = [
+export const AGGREGATES: readonly Quantity[] = [
   LENGTH,
   MAXIMUM,
   MINIMUM,
@@ -105,10 +105,5 @@ export const AGGREGATES: readonly Aggregate[] = [
   aggregate('$a[len($a) // 2]', 4, (a) => at(a, a.length >> 1)),
   aggregate('$a.index(max($a))', 4, (a) => indexIn(a, largest(a))),
   aggregate('$a.index(min($a))', 4, (a) => indexIn(a, smallest(a))),
-  aggregate('max($a, key=$a.count)', 4, (a) =>
-    at(
-      sortBy(a, (v) => -count(a, v)),
-      0,
-    ),
-  ),
+  aggregate('max($a, key=$a.count)', 4, (a) => sortBy(a, (v) => -count(a, v))[0] ?? NaN),
 ]

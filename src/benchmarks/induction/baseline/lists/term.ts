@@ -1,15 +1,8 @@
-import { apply, type List, type Primitive } from './primitive.ts'
+import { apply, type List, type Primitive, type Quantity } from './primitive.ts'
 
 export interface Pair {
   input: List
   output: List
-}
-
-/** A number: a constant, or an expression in the input `x`. NaN where Python raises. */
-export interface Quantity {
-  python: string
-  bits: number
-  run(x: List): number
 }
 
 /** A primitive with its slots filled. */

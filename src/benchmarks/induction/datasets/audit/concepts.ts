@@ -1,8 +1,9 @@
 import { hashOf } from '../../../../base/hash.ts'
+import { memo } from '../../../../base/memo.ts'
 import { Random } from '../../../../base/random.ts'
-import { equalityKey, repr, type Value, type Example } from '../../../../python/value.ts'
+import type { Example } from '../../../../python/value.ts'
 import type { Sandbox } from '../../../../sandbox/types.ts'
-import { inputsOf, checkOutcomes } from '../../check.ts'
+import { inputsOf, checkOutcomes, keyOfValue, passesAmong } from '../../check.ts'
 import { flawIn, type AuditedRow, type Flaw } from './flaw.ts'
 
 const PROBES = 500
@@ -15,52 +16,27 @@ export async function auditConcepts(
   sandbox: Sandbox,
 ): Promise<{ behaviours: number; findings: Flaw[] }> {
   const users = Map.groupBy(rows, (row) => row.function!)
-  const functions = [...users.keys()]
-  const probes = probesFor(rows)
-  const behaviourOf = new Map(
-    await Promise.all(functions.map(async (code) => [code, await behaviour(code, probes, sandbox)] as const)),
-  )
-  const groups = [...Map.groupBy(rows, (row) => behaviourOf.get(row.function!)).values()]
-  const alike = groups.flatMap(([first, ...others]) =>
-    others.map((row) =>
-      flawIn(
-        row,
-        'alike',
-        `The function behaves as that of ${first!.places.task} on ${probes.length} inputs.`,
-      ),
-    ),
-  )
+  // Inputs from all over the file, so that every function meets some that it was not shown with.
+  const known = rows.flatMap(({ train, test }) => inputsOf([...train.normal, ...test]))
+  const inputs = new Random('audit').sample(known, PROBES)
+  const behaviourOf = memo(async (code: string) => {
+    const outcomes = await sandbox.run({ code, inputs, scoring: 'standard' })
+    return hashOf(outcomes.map((outcome) => (outcome.status === 'ok' ? keyOfValue(outcome.value) : null)))
+  })
+  const behaviours = await Promise.all(rows.map((row) => behaviourOf(row.function!)))
+  const groups = [...Map.groupBy(rows, (_, i) => behaviours[i]).values()]
+  const alike = groups.flatMap(([first, ...others]) => {
+    const message = `The function behaves as that of ${first!.places.task} on ${inputs.length} inputs.`
+    return others.map((row) => flawIn(row, 'alike', message))
+  })
 
-  const rivals = await findRivals(
-    rows.map(({ train, test }) => ({ shown: train.normal, test })),
-    functions,
-    sandbox,
-  )
-  const undetermined = rows.flatMap((row, i) =>
-    rivals[i]!.slice(0, 1).map((code) =>
-      flawIn(
-        row,
-        'undetermined',
-        `The normal examples also fit the function of ${users.get(code)![0]!.places.task}, which misses a test.`,
-      ),
-    ),
-  )
+  const splits = rows.map(({ train, test }) => ({ shown: train.normal, test }))
+  const undetermined = (await findRivals(splits, [...users.keys()], sandbox)).flatMap(([rival], i) => {
+    if (rival === undefined) return []
+    const message = `The normal examples also fit the function of ${users.get(rival)![0]!.places.task}, which misses a test.`
+    return flawIn(rows[i]!, 'undetermined', message)
+  })
   return { behaviours: groups.length, findings: [...alike, ...undetermined] }
-}
-
-/** Inputs from all over the file, so that every function meets some that it was not shown with. */
-function probesFor(rows: AuditedRow[]): Value[] {
-  const inputs = rows.flatMap(({ train, test }) => inputsOf([...train.normal, ...test]))
-  return new Random('audit').sample(inputs, PROBES)
-}
-
-async function behaviour(code: string, inputs: Value[], sandbox: Sandbox): Promise<string> {
-  const outcomes = await sandbox.run({ code, inputs, scoring: 'standard' })
-  return hashOf(
-    outcomes.map((outcome) =>
-      outcome.status === 'ok' ? (equalityKey(outcome.value) ?? repr(outcome.value)) : null,
-    ),
-  )
 }
 
 interface Split {
@@ -76,12 +52,15 @@ export async function findRivals(
 ): Promise<string[][]> {
   const isRival = await Promise.all(
     functions.map(async (code) => {
-      const fits = (part: (split: Split) => Example[], among?: boolean[]): Promise<boolean[]> =>
-        fitsEach(
-          code,
-          splits.map((split, i) => (among?.[i] === false ? undefined : part(split))),
-          sandbox,
+      const fits = async (part: (split: Split) => Example[], among?: boolean[]): Promise<boolean[]> => {
+        const sets = splits.map((split, i) => (among?.[i] === false ? undefined : part(split)))
+        const examples = sets.flatMap((set) => set ?? [])
+        const outcomes = await sandbox.run({ code, inputs: inputsOf(examples), scoring: 'standard' })
+        const checked = checkOutcomes(outcomes, examples)
+        return sets.map(
+          (set) => set !== undefined && passesAmong(checked.splice(0, set.length)) === set.length,
         )
+      }
       // One example rules out nearly every function, so the others are run only where that one fits.
       const fitsFirst = await fits(({ shown }) => shown.slice(0, 1))
       const fitsShown = await fits(({ shown }) => shown.slice(1), fitsFirst)
@@ -90,11 +69,4 @@ export async function findRivals(
     }),
   )
   return splits.map((_, split) => functions.filter((_code, i) => isRival[i]![split]))
-}
-
-async function fitsEach(code: string, sets: (Example[] | undefined)[], sandbox: Sandbox): Promise<boolean[]> {
-  const examples = sets.flatMap((set) => set ?? [])
-  const outcomes = await sandbox.run({ code, inputs: inputsOf(examples), scoring: 'standard' })
-  const checked = checkOutcomes(outcomes, examples)
-  return sets.map((set) => set !== undefined && checked.splice(0, set.length).every(({ passed }) => passed))
 }

@@ -1,6 +1,6 @@
 import { excerpt } from '../../../../figures/format.ts'
 import { repr, type Example, type Value } from '../../../../python/value.ts'
-import { lineIn, type Places } from '../dataset.ts'
+import type { Places } from '../dataset.ts'
 import type { DatasetRow } from '../read.ts'
 
 export const FLAW_KINDS = [
@@ -47,27 +47,19 @@ export function flawIn(
   ...examples: Pick<Placed, 'field' | 'place'>[]
 ): Flaw {
   const place = examples[0]?.place ?? row.places.task
-  return {
-    kind,
-    place,
-    line: lineIn(place),
-    item: row.item,
-    fields: examples.map(({ field }) => field),
-    message,
-  }
+  const line = Number(/(?:^|, )(?:line|row) (\d+)(?:, task .*)?$/s.exec(place)?.[1])
+  return { kind, place, line, item: row.item, fields: examples.map(({ field }) => field), message }
 }
 
 /** What a message starts with. */
 export const subjectOf = ({ field, place }: Placed): string => (place ? 'This example' : field)
 
-/** The right output for an input, or undefined where that is not known. */
-type Rule = (input: Value) => Value | undefined
-
 /** A rule that was guessed from a row's clean examples, and the faults that follow if it is right. */
 export interface Guess {
   /** Such as `a shift of 3`. */
   name: string
-  rule: Rule
+  /** The right output for an input, or undefined where that is not known. */
+  rule: (input: Value) => Value | undefined
   /** Whether the examples that break it may be taken for mistakes, and not for a sign of another rule. */
   isConvincing: boolean
   findings: Flaw[]

@@ -1,12 +1,11 @@
-import { hashOf } from '../../../../base/hash.ts'
 import { count, counted } from '../../../../figures/format.ts'
-import { equalityKey, repr } from '../../../../python/value.ts'
+import { repr } from '../../../../python/value.ts'
 import type { Sandbox, Outcome } from '../../../../sandbox/types.ts'
-import { checkOutcomes, inputsOf } from '../../check.ts'
+import { checkOutcomes, inputsOf, keyOfValue } from '../../check.ts'
 import { inferTask } from '../../task.ts'
 import type { Task } from '../../types.ts'
-import { originalPlaces, placesOf, type DatasetFile } from '../dataset.ts'
-import { rowsAt } from '../folder.ts'
+import { placed, type DatasetFile } from '../dataset.ts'
+import { rowsAt } from '../read.ts'
 import { auditConcepts, MOST_CONCEPTS } from './concepts.ts'
 import {
   FLAW_KINDS,
@@ -21,7 +20,7 @@ import {
   type Placed,
   type Guess,
 } from './flaw.ts'
-import { cipherAuditor, auditSums } from './guesses.ts'
+import { auditSums, guesserFor } from './guesses.ts'
 
 export interface Audit {
   name: string
@@ -38,9 +37,9 @@ export interface Audit {
 
 export async function auditDataset(file: DatasetFile, sandbox: Sandbox): Promise<Audit> {
   const { name, path } = file
-  const rows = await rowsOf(file)
+  const rows = placed(file, await rowsAt(path))
   const task = file.task ?? likelyTask(rows)
-  const guessFor = task === 'arithmetic' ? auditSums : task === 'crypto' ? cipherAuditor(rows) : undefined
+  const guessFor = guesserFor(task, rows)
   const audited = await Promise.all(
     rows.map(async (row) => {
       const best = guessFor?.(row)
@@ -67,12 +66,9 @@ export async function auditDataset(file: DatasetFile, sandbox: Sandbox): Promise
     )
   }
   // A function that fails its own row is reported as that, and is no concept to compare with.
-  const concepts = audited
-    .filter(
-      ({ row, guess, findings }) =>
-        row.function && !guess && !findings.some(({ kind }) => kind === 'contradiction'),
-    )
-    .map(({ row }) => row)
+  const concepts = audited.flatMap(({ row, guess, findings }) =>
+    row.function && !guess && !findings.some(({ kind }) => kind === 'contradiction') ? [row] : [],
+  )
   if (concepts.length > MOST_CONCEPTS)
     notices.push(`Only the first ${MOST_CONCEPTS} functions were compared with each other.`)
   const hasManyRules = new Set(concepts.map((row) => row.function)).size > 1
@@ -86,26 +82,8 @@ export async function auditDataset(file: DatasetFile, sandbox: Sandbox): Promise
   const counts = Object.fromEntries(
     FLAW_KINDS.map((kind) => [kind, findings.filter((finding) => finding.kind === kind).length]),
   )
-  return {
-    name,
-    path,
-    task,
-    rows: rows.length,
-    behaviours: compared?.behaviours ?? null,
-    counts,
-    findings,
-    notices,
-  }
-}
-
-async function rowsOf(file: DatasetFile): Promise<AuditedRow[]> {
-  const original = originalPlaces(file)
-  const items = new Map<string, number>()
-  return (await rowsAt(file.path)).map((row, i) => {
-    const hash = hashOf([row.data.train, row.data.test])
-    if (!items.has(hash)) items.set(hash, items.size)
-    return { ...row.data, item: items.get(hash)!, places: original[i] ?? placesOf(row, file.path) }
-  })
+  const behaviours = compared?.behaviours ?? null
+  return { name, path, task, rows: rows.length, behaviours, counts, findings, notices }
 }
 
 /** One wrong sum makes a file look like none, and an audit must expect wrong examples. */
@@ -118,14 +96,11 @@ function likelyTask(rows: AuditedRow[]): Task {
 }
 
 function repeatedInputs(row: AuditedRow): Flaw[] {
-  const seen = new Map<string, Placed>()
-  return examplesOf(row, 'normal', 'ood', 'noise', 'test').flatMap((example): Flaw[] => {
-    const key = equalityKey(example.input) ?? repr(example.input)
-    const first = seen.get(key)
-    if (!first) {
-      seen.set(key, example)
-      return []
-    }
+  const examples = examplesOf(row, 'normal', 'ood', 'noise', 'test')
+  const byInput = Map.groupBy(examples, ({ input }) => keyOfValue(input))
+  return examples.flatMap((example) => {
+    const first = byInput.get(keyOfValue(example.input))![0]!
+    if (first === example) return []
     const isOverlap = first.field.startsWith('train') && example.field.startsWith('test')
     const message = `${subjectOf(example)} has the input of ${first.place ?? first.field}, ${quote(example.input)}.`
     return [flawIn(row, isOverlap ? 'overlap' : 'repeated-input', message, example, first)]
@@ -144,9 +119,6 @@ function repeatedRows(rows: AuditedRow[]): Flaw[] {
   })
 }
 
-/** Undefined where nothing is known of the right output. */
-type Truths = (Outcome | undefined)[]
-
 /** Holds a row's outputs against its own function or, without one, against the rule that was guessed. */
 async function auditOutputs(
   row: AuditedRow,
@@ -154,7 +126,8 @@ async function auditOutputs(
   guess: Guess | undefined,
   sandbox: Sandbox,
 ): Promise<Flaw[]> {
-  const truthsOf = async (examples: Placed[]): Promise<Truths> =>
+  /** Undefined where nothing is known of the right output. */
+  const truthsOf = async (examples: Placed[]): Promise<(Outcome | undefined)[]> =>
     row.function
       ? sandbox.run({ code: row.function, inputs: inputsOf(examples), scoring: 'standard' })
       : examples.map(({ input }) => {
@@ -170,21 +143,17 @@ async function auditOutputs(
   const wrong = clean.filter(({ passed }) => !passed)
   const guessed = `the guessed rule (${guess?.name}, which fits ${clean.length - wrong.length} of ${clean.length} examples)`
   const source = row.function ? "the row's function" : guessed
-  return [
-    ...Array.from(Map.groupBy(wrong, ({ place }) => place).values(), (own) => {
-      const first = own[0]!
-      const more = own.length > 1 ? ` It contradicts ${own.length - 1} more.` : ''
-      const message = `${subjectOf(first)} has the output ${quote(first.output)}, but ${source} ${wording(first.outcome)}.${more}`
-      return flawIn(row, 'contradiction', message, ...own)
-    }),
-    ...noise
-      .filter(({ passed }) => passed)
-      .map((example) => {
-        const { field, input, output } = example
-        const message = `${field} is right by ${source}: ${quote(input)} gives ${quote(output)}.`
-        return flawIn(row, 'right-noise', message, example)
-      }),
-  ]
+  const contradictions = Array.from(Map.groupBy(wrong, ({ place }) => place).values(), (own) => {
+    const first = own[0]!
+    const more = own.length > 1 ? ` It contradicts ${own.length - 1} more.` : ''
+    const message = `${subjectOf(first)} has the output ${quote(first.output)}, but ${source} ${wording(first.outcome)}.${more}`
+    return flawIn(row, 'contradiction', message, ...own)
+  })
+  const rightNoise = noise.flatMap((one) => {
+    const message = `${one.field} is right by ${source}: ${quote(one.input)} gives ${quote(one.output)}.`
+    return one.passed ? flawIn(row, 'right-noise', message, one) : []
+  })
+  return [...contradictions, ...rightNoise]
 }
 
 function wording(outcome: Outcome): string {
