@@ -1,29 +1,30 @@
 import { Download } from 'lucide-react'
 import { createContext, useContext, useLayoutEffect, useRef, useState, type ReactNode } from 'react'
 import type { Canvas, Figure } from '../figures/charts/figure.ts'
+import { standalone } from '../figures/charts/standalone.ts'
+import type { Content } from '../workbench/bridge.ts'
 import { Button } from './button.tsx'
 import { Card } from './card.tsx'
+import { api } from './host/index.ts'
 import { Menu } from './menu.tsx'
-import { saveFigure, type FigureFormat } from './save-figure.ts'
 import { useColours } from './study/use-studies.ts'
+import { save } from './toasts.tsx'
 
-const FORMATS: FigureFormat[] = ['SVG', 'PDF', 'PNG', 'CSV']
+const FORMATS = ['svg', 'pdf', 'png', 'csv'] as const
 
 /** What a saved figure must say of the runs behind it, such as those that the screen hides. */
 export const FigureNotes = createContext<string[]>([])
 
 export const MarkLinks = createContext<Canvas['linkTo']>(undefined)
 
-/** A figure in a card, drawn to the card's width. */
-export function Chart({
-  figure,
-  controls,
-  children,
-}: {
+interface ChartProps {
   figure: Figure
   controls?: ReactNode
   children?: ReactNode
-}): ReactNode {
+}
+
+/** A figure in a card, drawn to the card's width. */
+export function Chart({ figure, controls, children }: ChartProps): ReactNode {
   const colourOf = useColours()
   const notes = useContext(FigureNotes)
   const linkTo = useContext(MarkLinks)
@@ -45,9 +46,17 @@ export function Chart({
     links()[focused]?.focus({ preventScroll: true })
   }, [figure, width, colourOf, linkTo])
 
+  const contentAs = async (format: (typeof FORMATS)[number]): Promise<Content> => {
+    if (format === 'csv') return (await import('../figures/csv.ts')).toCsv(figure.rows())
+    const svg = standalone(figure, { document, colourOf }, notes)
+    if (format === 'svg') return svg
+    return Uint8Array.from(atob(await api.compare.picture.mutate({ svg, format })), (byte) =>
+      byte.charCodeAt(0),
+    )
+  }
   const saving = FORMATS.map((format) => ({
-    label: format,
-    action: () => saveFigure(figure, format, colourOf, notes),
+    label: format.toUpperCase(),
+    action: async () => save(`${figure.name}.${format}`, await contentAs(format)),
   }))
   return (
     <Card

@@ -2,8 +2,8 @@ import { Trash2 } from 'lucide-react'
 import { Dialog as Radix } from 'radix-ui'
 import { useState, type ComponentProps, type ReactNode } from 'react'
 import { Button } from './button.tsx'
-import { checkWorkspaceVersion, useAction } from './query.ts'
 import { Notice } from './notice.tsx'
+import { checkWorkspaceVersion, useAction } from './query.ts'
 
 interface DialogProps {
   title: string
@@ -21,16 +21,8 @@ interface DialogProps {
 }
 
 /** A modal form. It is open for as long as it is rendered. */
-export function Dialog({
-  title,
-  description,
-  submit,
-  busy,
-  extra,
-  closeLabel,
-  onClose,
-  children,
-}: DialogProps): ReactNode {
+export function Dialog(props: DialogProps): ReactNode {
+  const { title, description, submit, busy, extra, closeLabel, onClose, children } = props
   const { isPending, error, run } = useAction()
   const [opener] = useState(document.activeElement)
   const send = async (): Promise<void> => {
@@ -58,8 +50,8 @@ export function Dialog({
             {children}
             {isPending && busy?.note}
             {error && <Notice tone="error">{error}</Notice>}
-            <footer>
-              <div>{extra}</div>
+            <footer className="row">
+              <div className="row grows">{extra}</div>
               <Button onClick={onClose}>{closeLabel ?? (submit ? 'Cancel' : 'Close')}</Button>
               {submit && (
                 <Button

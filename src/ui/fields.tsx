@@ -1,21 +1,27 @@
-import { useId, type ComponentProps, type ReactNode } from 'react'
+import { useId, useState, type ComponentProps, type ReactNode } from 'react'
+import { linkTo } from './route.ts'
 
-interface TextFieldProps extends Omit<ComponentProps<'input'>, 'onChange'> {
+interface TextFieldProps extends Omit<
+  ComponentProps<'input'> & ComponentProps<'textarea'>,
+  'onChange' | 'ref'
+> {
   label: string
   hint?: string
+  hasLines?: boolean
   onChange(value: string): void
 }
 
-export function TextField({ label, hint, onChange, ...rest }: TextFieldProps): ReactNode {
+export function TextField({ label, hint, hasLines, onChange, ...rest }: TextFieldProps): ReactNode {
   const id = useId()
+  const Box = hasLines ? 'textarea' : 'input'
   return (
     <div className="field">
       <label htmlFor={id}>{label}</label>
-      <input
+      <Box
         id={id}
         className="input"
         autoComplete="off"
-        spellCheck={false}
+        spellCheck={hasLines ?? false}
         aria-describedby={hint && `${id}-hint`}
         onChange={(event) => onChange(event.target.value)}
         {...rest}
@@ -25,19 +31,35 @@ export function TextField({ label, hint, onChange, ...rest }: TextFieldProps): R
   )
 }
 
-/** A visible label above a control that names itself, such as a `Select` or `Choices`. */
-export function Field({
-  label,
-  hint,
-  children,
-}: {
+type Bind<Name> = (name: Name) => { value: string; onChange(text: string): void }
+
+/** With it, `{...bind('seed')}` ties a control to that one of the `texts`. */
+export function binding<Name extends string>(
+  texts: Record<Name, string>,
+  change: (to: object) => void,
+): Bind<Name> {
+  return (name) => ({ value: texts[name], onChange: (text) => change({ [name]: text }) })
+}
+
+/** What is typed in a form, and its `binding`. */
+export function useTexts<Name extends string>(initial: Record<Name, string>): [typeof initial, Bind<Name>] {
+  const [texts, setTexts] = useState(initial)
+  return [texts, binding(texts, (to) => setTexts((now) => ({ ...now, ...to })))]
+}
+
+export interface FieldProps {
   label: string
   hint?: string
-  children: ReactNode
-}): ReactNode {
+  /** The screen on which more choices are made. */
+  more?: { label: string; screen: string }
+}
+
+/** A visible label above a control that names itself, such as a `Select` or `Choices`. */
+export function Field({ label, hint, more, children }: FieldProps & { children: ReactNode }): ReactNode {
   return (
     <div className="field">
       <span aria-hidden>{label}</span>
+      {more && <a href={linkTo(more.screen)}>{more.label}</a>}
       {children}
       {hint && <small>{hint}</small>}
     </div>
@@ -61,68 +83,82 @@ export function Checkbox(props: {
   )
 }
 
-export interface Choice<T> {
+interface Choice<T> {
   value: T
   label: ReactNode
   title?: string
   disabled?: boolean
 }
 
-interface ChoicesProps<T, Chosen> {
+/** A list, in which a bare value is its own label, or the labels by their values. */
+export type Options<T extends string | number> = (T | Choice<T>)[] | Record<T, string>
+
+export function listed<T extends string | number>(options: Options<T>): Choice<T>[] {
+  if (Array.isArray(options))
+    return options.map((one) => (typeof one === 'object' ? one : { value: one, label: one }))
+  // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- a record's keys are its values
+  return Object.entries<string>(options).map(([value, label]) => ({ value: value as T, label }))
+}
+
+export interface ChoiceProps<T extends string | number, Chosen = T> {
   label: string
-  options: Choice<T>[]
+  options: Options<T>
   value: Chosen
   onChange(value: Chosen): void
 }
 
-/** Any number of options, as chips. */
-export function Choices<T extends string | number>({
-  label,
-  options,
-  value,
-  onChange,
-}: ChoicesProps<T, T[]>): ReactNode {
-  const toggle = (toggled: T): void =>
-    onChange(options.map((option) => option.value).filter((one) => value.includes(one) !== (one === toggled)))
+function Chip({ option, ...input }: { option: Choice<unknown> } & ComponentProps<'input'>): ReactNode {
   return (
-    <div className="choices" role="group" aria-label={label}>
-      {options.map((option) => (
-        <label key={option.value} title={option.title}>
-          <input
-            type="checkbox"
-            checked={value.includes(option.value)}
-            disabled={option.disabled}
-            onChange={() => toggle(option.value)}
-          />
-          {option.label}
-        </label>
+    <label title={option.title}>
+      <input disabled={option.disabled} {...input} />
+      {option.label}
+    </label>
+  )
+}
+
+/** Any number of options, as chips. */
+export function Choices<T extends string | number>(props: ChoiceProps<T, T[]>): ReactNode {
+  const options = listed(props.options)
+  const has = (one: T): boolean => props.value.includes(one)
+  const toggle = (toggled: T): void =>
+    props.onChange(options.map(({ value }) => value).filter((one) => has(one) !== (one === toggled)))
+  return (
+    <div className="choices" role="group" aria-label={props.label}>
+      {options.map((one) => (
+        <Chip
+          key={one.value}
+          option={one}
+          type="checkbox"
+          checked={has(one.value)}
+          onChange={() => toggle(one.value)}
+        />
       ))}
     </div>
   )
 }
 
 /** One of a few options, as a segmented control. */
-export function Segments<T extends string | number>({
-  label,
-  options,
-  value,
-  onChange,
-}: ChoicesProps<T, T>): ReactNode {
+export function Segments<T extends string | number>(props: ChoiceProps<T>): ReactNode {
   const name = useId()
   return (
-    <div className="segments" role="radiogroup" aria-label={label}>
-      {options.map((option) => (
-        <label key={option.value} title={option.title}>
-          <input
-            type="radio"
-            name={name}
-            checked={value === option.value}
-            disabled={option.disabled}
-            onChange={() => onChange(option.value)}
-          />
-          {option.label}
-        </label>
+    <div className="segments" role="radiogroup" aria-label={props.label}>
+      {listed(props.options).map((one) => (
+        <Chip
+          key={one.value}
+          option={one}
+          type="radio"
+          name={name}
+          checked={props.value === one.value}
+          onChange={() => props.onChange(one.value)}
+        />
       ))}
     </div>
   )
+}
+
+/** What was typed as a whole number, or undefined for an empty field. */
+export function wholeNumber(text: string, what: string): number | undefined {
+  if (!text.trim()) return undefined
+  if (!/^\s*-?\d{1,15}\s*$/.test(text)) throw new Error(`${what} must be a whole number.`)
+  return Number(text)
 }

@@ -27,25 +27,16 @@ export function Menu({ items, children }: { items: (MenuItem | false)[]; childre
 }
 
 function Item({ label, icon: Icon, checked, disabled, action }: MenuItem): ReactNode {
-  if (checked === undefined) {
-    return (
-      <DropdownMenu.Item disabled={disabled} onSelect={() => void attempt(action)}>
-        {Icon && <Icon />}
-        {label}
-      </DropdownMenu.Item>
-    )
+  const isBox = checked !== undefined
+  const Entry = isBox ? DropdownMenu.CheckboxItem : DropdownMenu.Item
+  const select = (event: Event): void => {
+    if (isBox) event.preventDefault()
+    void attempt(action)
   }
   return (
-    <DropdownMenu.CheckboxItem
-      checked={checked}
-      disabled={disabled}
-      onSelect={(event) => {
-        event.preventDefault()
-        void attempt(action)
-      }}
-    >
-      <Check style={{ visibility: checked ? 'visible' : 'hidden' }} />
+    <Entry className="row" checked={checked} disabled={disabled} onSelect={select}>
+      {isBox ? <Check style={{ visibility: checked ? 'visible' : 'hidden' }} /> : Icon && <Icon />}
       {label}
-    </DropdownMenu.CheckboxItem>
+    </Entry>
   )
 }

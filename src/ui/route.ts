@@ -1,7 +1,7 @@
 import { create } from 'zustand'
 
 /** The address is `#/screen?name=value`, so Back works and a reload keeps the place. */
-export interface Route {
+interface Route {
   screen: string
   query: URLSearchParams
 }

@@ -8,11 +8,11 @@ import { linkWith } from './route.ts'
 export function Screen(props: { title: string; controls?: ReactNode; children: ReactNode }): ReactNode {
   return (
     <>
-      <header className="screen-head">
+      <header className="screen-head row">
         <h1>{props.title}</h1>
         {props.controls}
       </header>
-      <div className="screen-body">{props.children}</div>
+      <div className="screen-body stack">{props.children}</div>
     </>
   )
 }
@@ -37,10 +37,14 @@ export function Loaded<T>(props: {
   const error = useError(query)
   if (error !== undefined) return <Notice tone="error">{error}</Notice>
   if (query.data !== undefined && !waits) return children(query.data)
+  return <Working className="loading">Loading…</Working>
+}
+
+export function Working({ className = '', children }: { className?: string; children: string }): ReactNode {
   return (
-    <div className="loading" role="status">
-      <LoaderCircle className="spin" /> Loading…
-    </div>
+    <p className={`row muted ${className}`} role="status">
+      <LoaderCircle className="spin" /> {children}
+    </p>
   )
 }
 

@@ -1,23 +1,22 @@
 import { ChevronDown } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { Field } from './fields.tsx'
+import { Field, listed, type ChoiceProps } from './fields.tsx'
 
-interface SelectProps<T extends string> {
-  label: string
-  value: T
-  options: { value: T; label: string }[]
-  onChange(value: T): void
-}
-
-export function Select<T extends string>({ label, value, options, onChange }: SelectProps<T>): ReactNode {
+export function Select<T extends string | number>({
+  label,
+  value,
+  options,
+  onChange,
+}: ChoiceProps<T>): ReactNode {
+  const all = listed(options)
   return (
     <span className="select">
       <select
         aria-label={label}
         value={value}
-        onChange={(event) => onChange(options[event.target.selectedIndex]!.value)}
+        onChange={({ target }) => onChange(all[target.selectedIndex]!.value)}
       >
-        {options.map((option) => (
+        {all.map((option) => (
           <option key={option.value} value={option.value}>
             {option.label}
           </option>
@@ -29,13 +28,10 @@ export function Select<T extends string>({ label, value, options, onChange }: Se
 }
 
 /** A `Select` under its label. */
-export function SelectField<T extends string>({
-  hint,
-  ...select
-}: SelectProps<T> & { hint?: string }): ReactNode {
+export function SelectField<T extends string>(props: ChoiceProps<T> & { hint?: string }): ReactNode {
   return (
-    <Field label={select.label} hint={hint}>
-      <Select {...select} />
+    <Field label={props.label} hint={props.hint}>
+      <Select {...props} />
     </Field>
   )
 }

@@ -1,16 +1,16 @@
-import { reword } from './advice.ts'
-import { useOptions } from './notice.tsx'
 import './table-card.css'
 import { Copy } from 'lucide-react'
 import { useContext, useRef, type ReactNode } from 'react'
 import { toLatex } from '../figures/latex.ts'
 import type { RunTable } from '../figures/run-tables.ts'
 import { toMarkdown, wordRow, type Table } from '../figures/table.ts'
+import { reword } from './advice.ts'
 import { Button } from './button.tsx'
 import { Card } from './card.tsx'
 import { MarkLinks } from './chart.tsx'
 import { Menu } from './menu.tsx'
 import { ModelDot } from './model-dot.tsx'
+import { useOptions } from './notice.tsx'
 import { TableHead } from './table-head.tsx'
 import { tell } from './toasts.tsx'
 import { useRowsInView } from './virtual-list.tsx'
@@ -64,7 +64,7 @@ export function TableCard({ table, link, dress = (text) => text, fills }: TableC
     <Card
       title={title}
       caption={notes.map((note) => reword(note, options)).join(' ')}
-      className={`table-card ${fills ? 'fills' : ''}`}
+      className={`table-card stack ${fills ? 'fills' : ''}`}
       controls={
         <Menu items={copying}>
           <Button icon={Copy}>Copy</Button>

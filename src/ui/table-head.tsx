@@ -1,27 +1,44 @@
 import type { ReactNode } from 'react'
 
-export interface Heading {
+interface Heading {
   label: string
   numeric?: boolean
   title?: string
   colSpan?: number
   /** For screen readers only. */
   isHidden?: boolean
+  className?: string
 }
 
 export const ACTIONS: Heading = { label: 'Actions', isHidden: true }
 
-export function TableHead({ columns }: { columns: (string | Heading)[] }): ReactNode {
-  const headings = columns.map((column) => (typeof column === 'string' ? { label: column } : column))
+export function TableHead({ columns }: { columns: (string | Heading | false)[] }): ReactNode {
+  const headings = columns.flatMap((column) =>
+    typeof column === 'string' ? { label: column } : column || [],
+  )
   return (
     <thead>
       <tr>
-        {headings.map(({ label, numeric, title, colSpan, isHidden }, i) => (
-          <th key={i} className={numeric ? 'numeric' : undefined} title={title} colSpan={colSpan}>
+        {headings.map(({ label, numeric, isHidden, className, title, colSpan }, i) => (
+          <th key={i} className={numeric ? 'numeric' : className} title={title} colSpan={colSpan}>
             {isHidden ? <span className="visually-hidden">{label}</span> : label}
           </th>
         ))}
       </tr>
     </thead>
+  )
+}
+
+/** Each term with what there is to say of it. */
+export function Terms({ className, of }: { className: string; of: Record<string, ReactNode> }): ReactNode {
+  return (
+    <dl className={className}>
+      {Object.entries(of).map(([term, said]) => (
+        <div key={term}>
+          <dt>{term}</dt>
+          <dd>{said}</dd>
+        </div>
+      ))}
+    </dl>
   )
 }

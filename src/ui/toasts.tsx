@@ -2,6 +2,8 @@ import { CircleCheck, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { create } from 'zustand'
 import { messageOf } from '../base/errors.ts'
+import type { Content } from '../workbench/bridge.ts'
+import { host } from './host/index.ts'
 import { Notice } from './notice.tsx'
 import { checkWorkspaceVersion } from './query.ts'
 import { useRoute } from './route.ts'
@@ -58,4 +60,10 @@ export function Toasts(): ReactNode {
       </div>
     </>
   )
+}
+
+export async function save(name: string, content: Content): Promise<void> {
+  // Without the mark, Excel takes UTF-8 for the system's own encoding.
+  const needsMark = typeof content === 'string' && name.endsWith('.csv') && /\P{ASCII}/u.test(content)
+  if (await host.saveFile(name, needsMark ? `\ufeff${content}` : content)) tell(`Saved ${name}.`)
 }

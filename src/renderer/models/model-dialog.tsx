@@ -1,5 +1,5 @@
 import { ChevronDown, ChevronRight, List, Zap } from 'lucide-react'
-import { useState, type ComponentProps, type ReactNode } from 'react'
+import { useState, type ReactNode } from 'react'
 import { messageOf } from '../../base/errors.ts'
 import { count, counted } from '../../figures/format.ts'
 import type { DraftSettings } from '../../models/draft.ts'
@@ -7,14 +7,14 @@ import type { ListedModel } from '../../models/inventory.ts'
 import type { TestResult } from '../../models/test-call.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
-import { Checkbox, TextField } from '../../ui/fields.tsx'
+import { binding, Checkbox, TextField } from '../../ui/fields.tsx'
 import { api } from '../../ui/host/index.ts'
 import { Notice } from '../../ui/notice.tsx'
 import { SelectField } from '../../ui/select.tsx'
 import { VirtualList } from '../../ui/virtual-list.tsx'
 import type { KnownProvider } from '../../workbench/models.ts'
 import { CUSTOM, draftOf, formOf, hasProtocols, originOf, type Form } from './form.ts'
-import { TestOutcome } from './test-outcome.tsx'
+import { TestOutcome } from './model-table.tsx'
 
 interface ModelDialogProps {
   providers: KnownProvider[]
@@ -34,12 +34,7 @@ export function ModelDialog({ providers, settings, edited, ...events }: ModelDia
   const [outcome, setOutcome] = useState<{ form: Form; result?: TestResult; error?: string }>()
 
   const change = (fields: Partial<Form>): void => setForm({ ...form, ...fields })
-  const bind = (
-    field: Exclude<keyof Form, 'dropsKey' | 'protocol'>,
-  ): Pick<ComponentProps<typeof TextField>, 'value' | 'onChange'> => ({
-    value: form[field],
-    onChange: (value) => change({ [field]: value }),
-  })
+  const bind = binding<Exclude<keyof Form, 'dropsKey'>>(form, change)
   const inPlace = (ask: () => Promise<void>) => (): Promise<void> => {
     setOutcome(undefined)
     return ask().catch((error: unknown) => setOutcome({ form, error: messageOf(error) }))
@@ -68,7 +63,7 @@ export function ModelDialog({ providers, settings, edited, ...events }: ModelDia
       }
       onClose={events.onClose}
     >
-      <div className="model-fields server">
+      <div className="field-row model-server">
         <SelectField
           label="Provider"
           value={form.provider}
@@ -113,7 +108,7 @@ export function ModelDialog({ providers, settings, edited, ...events }: ModelDia
           {...bind('workspaceId')}
         />
       )}
-      <div className="model-fields with-button">
+      <div className="input-row">
         <TextField label="Model id" placeholder="As the provider spells it" {...bind('model')} />
         <Button icon={List} disabled={!form.address.trim()} action={list}>
           List models
@@ -140,13 +135,13 @@ export function ModelDialog({ providers, settings, edited, ...events }: ModelDia
       </div>
       {showsMore && (
         <>
-          <div className="model-fields">
+          <div className="field-row">
             <TextField label="Input price" placeholder="$ per million" {...bind('priceIn')} />
             <TextField label="Output price" placeholder="$ per million" {...bind('priceOut')} />
             <TextField label="Cache reads" placeholder="Optional" {...bind('cacheRead')} />
             <TextField label="Cache writes" placeholder="Optional" {...bind('cacheWrite')} />
           </div>
-          <div className="model-fields">
+          <div className="field-row">
             <TextField label="Temperature" placeholder="The method's" {...bind('temperature')} />
             <TextField label="Token limit" placeholder="Automatic" {...bind('maxTokens')} />
             <TextField label="Reasoning effort" placeholder="The provider's" {...bind('effort')} />
@@ -154,13 +149,8 @@ export function ModelDialog({ providers, settings, edited, ...events }: ModelDia
           {hasProtocols(form) && (
             <SelectField
               label="Protocol"
-              value={form.protocol}
-              options={[
-                { value: '', label: 'Automatic' },
-                { value: 'chat', label: 'Chat completions' },
-                { value: 'responses', label: 'Responses API' },
-              ]}
-              onChange={(protocol) => change({ protocol })}
+              options={{ '': 'Automatic', chat: 'Chat completions', responses: 'Responses API' }}
+              {...bind('protocol')}
             />
           )}
         </>
@@ -188,9 +178,6 @@ function keyHint(address: string, providers: KnownProvider[]): string {
   return `It is sent only to this address.${owner?.keyVariable ? '' : ' A server on this machine needs none.'}`
 }
 
-const ROW_HEIGHT = 28
-const ROWS_SHOWN = 4.5
-
 /** A server's models, narrowed by what has been typed of an id. */
 function OfferedList(props: { ids: string[]; typed: string; onPick(id: string): void }): ReactNode {
   const { ids, typed } = props
@@ -205,20 +192,24 @@ function OfferedList(props: { ids: string[]; typed: string; onPick(id: string): 
           : `The server offers ${counted(ids.length, 'model')}.`}
       </small>
       {shown.length > 0 && (
-        <div className="offered" style={{ height: Math.min(shown.length, ROWS_SHOWN) * ROW_HEIGHT }}>
-          <VirtualList label="The server's models" items={shown} rowHeight={ROW_HEIGHT}>
-            {(id) => (
-              <button
-                type="button"
-                className="one-line"
-                aria-pressed={id === typed}
-                onClick={() => props.onPick(id)}
-              >
-                {id}
-              </button>
-            )}
-          </VirtualList>
-        </div>
+        <VirtualList
+          label="The server's models"
+          className="offered"
+          items={shown}
+          rowHeight={28}
+          mostRows={4.5}
+        >
+          {(id) => (
+            <button
+              type="button"
+              className="one-line"
+              aria-pressed={id === typed}
+              onClick={() => props.onPick(id)}
+            >
+              {id}
+            </button>
+          )}
+        </VirtualList>
       )}
     </div>
   )

@@ -1,15 +1,14 @@
-import { Ellipsis, Pencil, Trash2, Zap } from 'lucide-react'
+import { CircleCheck, Ellipsis, Pencil, Trash2, Zap } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
-import { wordKey, wordPrice } from '../../figures/models.ts'
+import { forApp } from '../../base/terms.ts'
+import { wordAnswer, wordKey, wordPrice } from '../../figures/models.ts'
 import type { ListedModel } from '../../models/inventory.ts'
 import type { TestResult } from '../../models/test-call.ts'
-import { Button } from '../../ui/button.tsx'
+import { Button, UseInStudy } from '../../ui/button.tsx'
 import { api } from '../../ui/host/index.ts'
 import { Menu } from '../../ui/menu.tsx'
 import { Notice } from '../../ui/notice.tsx'
-import { linkTo } from '../../ui/route.ts'
-import { TableHead, ACTIONS } from '../../ui/table-head.tsx'
-import { TestOutcome } from './test-outcome.tsx'
+import { ACTIONS, TableHead } from '../../ui/table-head.tsx'
 
 const PRICE = { label: 'Price, in / out', numeric: true, title: 'Dollars for a million tokens' }
 
@@ -20,7 +19,7 @@ interface Changes {
 
 export function ModelTable({ models, ...changes }: { models: ListedModel[] } & Changes): ReactNode {
   return (
-    <table className="table model-table">
+    <table className="table flush models-listed model-table">
       <TableHead columns={['Model', 'Provider', 'Key', PRICE, ACTIONS]} />
       {models.map((model) => (
         // A test's result holds only for the model as it was.
@@ -60,7 +59,7 @@ function ModelRow({ model, ...changes }: { model: ListedModel } & Changes): Reac
                 <Button icon={Zap} action={test} title="Test it with one tiny call">
                   Test
                 </Button>
-                <UseInStudy name={name} />
+                <UseInStudy model={name} />
               </>
             )}
             {origin === 'saved' && (
@@ -87,10 +86,17 @@ function ModelRow({ model, ...changes }: { model: ListedModel } & Changes): Reac
   )
 }
 
-export function UseInStudy({ name }: { name: string }): ReactNode {
+export function TestOutcome({ result }: { result: TestResult }): ReactNode {
+  if (!result.ok) {
+    return <Notice tone="error">{`${result.cause}\n${result.cure}`}</Notice>
+  }
   return (
-    <a className="button" href={linkTo('new-study', { model: name })}>
-      Use in a study
-    </a>
+    <div className="notice test-answer" role="status">
+      <CircleCheck />
+      <div>
+        <p>{forApp([wordAnswer(result), ...result.notices].join('\n'))}</p>
+        <code>{result.reply || '(an empty reply)'}</code>
+      </div>
+    </div>
   )
 }

@@ -1,21 +1,22 @@
-import { useChoice } from '../../ui/route.ts'
 import './models.css'
 import { useQuery } from '@tanstack/react-query'
-import { Plus, Radar } from 'lucide-react'
+import { Plus, Radar, X } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { NOT_A_MODEL } from '../../figures/format.ts'
 import type { LocalServer } from '../../models/discover.ts'
 import type { DraftSettings } from '../../models/draft.ts'
 import type { ListedModel } from '../../models/inventory.ts'
-import { Button } from '../../ui/button.tsx'
+import { Button, UseInStudy } from '../../ui/button.tsx'
+import { Card } from '../../ui/card.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
 import { api } from '../../ui/host/index.ts'
-import { refresh, trpc, UNWATCHED } from '../../ui/query.ts'
 import { Warnings } from '../../ui/notice.tsx'
+import { refresh, trpc, UNWATCHED } from '../../ui/query.ts'
+import { useChoice } from '../../ui/route.ts'
 import { Loaded, Screen } from '../../ui/screen.tsx'
-import { LocalServers } from './local-servers.tsx'
+import type { KnownProvider } from '../../workbench/models.ts'
 import { ModelDialog } from './model-dialog.tsx'
-import { ModelTable, UseInStudy } from './model-table.tsx'
+import { ModelTable } from './model-table.tsx'
 
 const BASELINES: Record<string, string> = {
   baseline: 'Looks for the simplest program that fits the most examples.',
@@ -80,27 +81,27 @@ export function ModelsScreen(): ReactNode {
                   onClose={() => setServers(undefined)}
                 />
               )}
-              <Group
+              <Card
                 title="Your models"
-                about={
+                caption={
                   saved
                     ? 'They work on the command line too. Prices are for a million tokens.'
                     : 'None yet. Add one from a provider, or look for Ollama, LM Studio and llama.cpp on this machine.'
                 }
               >
                 {saved && table(saved)}
-              </Group>
+              </Card>
               {config && (
-                <Group title="From the config file" about={`Change them in ${configPath}.`}>
+                <Card title="From the config file" caption={`Change them in ${configPath}.`}>
                   {table(config)}
-                </Group>
+                </Card>
               )}
-              <Group
+              <Card
                 title="Baselines"
-                about="Program searches that give a study its control. They are free, and need no key and no network."
+                caption="Program searches that give a study its control. They are free, and need no key and no network."
               >
                 <Baselines models={baseline} />
-              </Group>
+              </Card>
             </>
           )
         }}
@@ -122,19 +123,9 @@ export function ModelsScreen(): ReactNode {
   )
 }
 
-function Group({ title, about, children }: { title: string; about: string; children: ReactNode }): ReactNode {
-  return (
-    <section className="card model-group" aria-label={title}>
-      <h2>{title}</h2>
-      <p className="muted">{about}</p>
-      {children}
-    </section>
-  )
-}
-
 function Baselines({ models }: { models: ListedModel[] }): ReactNode {
   return (
-    <table className="table">
+    <table className="table flush models-listed">
       <tbody>
         {models.map(({ name }) => (
           <tr key={name}>
@@ -144,12 +135,68 @@ function Baselines({ models }: { models: ListedModel[] }): ReactNode {
             </th>
             <td>
               <div className="row-actions">
-                <UseInStudy name={name} />
+                <UseInStudy model={name} />
               </div>
             </td>
           </tr>
         ))}
       </tbody>
     </table>
+  )
+}
+
+interface LocalServersProps {
+  servers: LocalServer[]
+  providers: KnownProvider[]
+  onAdd(settings: DraftSettings): void
+  onClose(): void
+}
+
+const WHY_NONE = {
+  silent: 'No model server answers here.',
+  loading: 'It is still loading its model. Look again in a moment.',
+  empty: 'It runs, but has no model yet.',
+}
+
+function LocalServers({ servers, providers, ...events }: LocalServersProps): ReactNode {
+  return (
+    <Card
+      title="Local servers"
+      caption="For a server on another port, choose “Add a model” and enter its address."
+      controls={<Button icon={X} look="quiet" aria-label="Hide local servers" onClick={events.onClose} />}
+    >
+      <table className="table flush models-listed local-servers">
+        <tbody>
+          {servers.map(({ address, service, models, fault }) => {
+            const add = (model?: string) => (): void =>
+              events.onAdd({ provider: service, base_url: address, model })
+            return (
+              <tr key={address}>
+                <th scope="row">
+                  {providers.find(({ name }) => name === service)?.label ?? 'OpenAI-compatible'}
+                  <small>{address}</small>
+                </th>
+                <td>
+                  <div className="row wraps">
+                    {models.map((model) => (
+                      <Button key={model} icon={Plus} aria-label={`Add ${model}`} onClick={add(model)}>
+                        {model}
+                      </Button>
+                    ))}
+                    {fault === 'needs-key' ? (
+                      <Button icon={Plus} onClick={add()}>
+                        Add with a key
+                      </Button>
+                    ) : (
+                      models.length === 0 && <span className="muted">{WHY_NONE[fault ?? 'empty']}</span>
+                    )}
+                  </div>
+                </td>
+              </tr>
+            )
+          })}
+        </tbody>
+      </table>
+    </Card>
   )
 }

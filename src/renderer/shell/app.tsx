@@ -1,26 +1,27 @@
 import { useQuery } from '@tanstack/react-query'
 import { ChartLine, Columns2, Cpu, FlaskConical, Plus, SearchX } from 'lucide-react'
 import { useEffect, useEffectEvent, type ReactNode } from 'react'
+import { count } from '../../figures/format.ts'
+import { wordCorrections } from '../../figures/warnings.ts'
 import { benchmarkScreens, type ScreenEntry } from '../../ui/benchmarks.ts'
-import { host } from '../../ui/host/index.ts'
-import { usePlaceOf } from '../../ui/places.ts'
-import { useError, workspaceVersion } from '../../ui/query.ts'
+import { Button } from '../../ui/button.tsx'
+import { api, host } from '../../ui/host/index.ts'
 import { Notice } from '../../ui/notice.tsx'
+import { usePlaceOf } from '../../ui/places.ts'
+import { trpc, useError, workspaceVersion } from '../../ui/query.ts'
 import { linkTo, useRoute } from '../../ui/route.ts'
 import { Empty } from '../../ui/screen.tsx'
 import { attempt, Toasts } from '../../ui/toasts.tsx'
 import { SHARED_SCREENS, type MenuCommand } from '../../workbench/bridge.ts'
+import type { RescoringState } from '../../workbench/rescorer.ts'
 import { ModelsScreen } from '../models/models-screen.tsx'
 import { NewStudyScreen } from '../new-study/new-study-screen.tsx'
 import { openStudyFile } from '../new-study/study-file.ts'
 import { SideScreen } from '../side/side-screen.tsx'
-import { FileDrop } from '../studies/file-drop.tsx'
-import { importPicked } from '../studies/import-dialogs.tsx'
+import { FileDrop, importPicked } from '../studies/import.tsx'
 import { ResultsScreen } from '../studies/results-screen.tsx'
 import { ResumeDialog } from '../studies/resume-dialog.tsx'
 import { StudiesScreen } from '../studies/studies-screen.tsx'
-import { Corrections } from './corrections.tsx'
-import { FileNotices } from './file-notices.tsx'
 import { Sidebar } from './sidebar.tsx'
 
 const SCREENS: ScreenEntry[] = [
@@ -58,7 +59,7 @@ export function App(): ReactNode {
   return (
     <div className="app">
       <Sidebar screens={screens} current={current} workspace={workspace} linkOf={linkOf} />
-      <main>
+      <main className="stack">
         {fault && <Notice tone="error">{fault}</Notice>}
         <FileNotices notices={fileNotices} />
         <Corrections {...rescoring} />
@@ -74,5 +75,45 @@ export function App(): ReactNode {
       <FileDrop />
       <ResumeDialog />
     </div>
+  )
+}
+
+/** Above every screen: what became of an older workspace, and the encodings that were guessed for files. */
+function FileNotices({ notices = [] }: { notices?: string[] }): ReactNode {
+  const dismiss = <Button action={() => api.dismissFileNotices.mutate()}>Dismiss</Button>
+  return (
+    notices.length > 0 && (
+      <Notice tone="warning" action={dismiss}>
+        {notices.join(' ')}
+      </Notice>
+    )
+  )
+}
+
+/** Above every screen: that stored answers are being scored again, and then how many verdicts moved. */
+function Corrections({ progress, fault }: RescoringState): ReactNode {
+  if (fault) {
+    return (
+      <Notice tone="error" action={<Button action={() => api.corrections.retry.mutate()}>Try again</Button>}>
+        Some scores are outdated, and could not be worked out again. {fault}
+      </Notice>
+    )
+  }
+  if (!progress) return <Moved />
+  return (
+    <Notice tone="warning">
+      The scoring code or its packages have changed. Scoring the stored answers again, at no cost:{' '}
+      {count(progress.done)} of {count(progress.total)}. Until then, scores may still move.
+    </Notice>
+  )
+}
+
+function Moved(): ReactNode {
+  const { data = [] } = useQuery(trpc.corrections.unseen.queryOptions())
+  if (data.length === 0) return null
+  return (
+    <Notice action={<Button action={() => api.corrections.dismiss.mutate()}>Dismiss</Button>}>
+      {wordCorrections(data)}
+    </Notice>
   )
 }

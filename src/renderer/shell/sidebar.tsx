@@ -1,10 +1,14 @@
+import { useQuery } from '@tanstack/react-query'
 import { Stethoscope } from 'lucide-react'
 import { Fragment, useState, type ReactNode } from 'react'
-import icon from '../icon.svg'
+import { reword } from '../../ui/advice.ts'
 import type { ScreenEntry } from '../../ui/benchmarks.ts'
 import { Button } from '../../ui/button.tsx'
-import { fileName } from '../../ui/study/picked-paths.ts'
-import { DoctorDialog } from './doctor.tsx'
+import { Dialog } from '../../ui/dialog.tsx'
+import { fileName } from '../../ui/host/index.ts'
+import { trpc, UNWATCHED } from '../../ui/query.ts'
+import { Loaded } from '../../ui/screen.tsx'
+import icon from '../icon.svg'
 
 interface SidebarProps {
   screens: ScreenEntry[]
@@ -16,24 +20,28 @@ interface SidebarProps {
 export function Sidebar({ screens, current, workspace, linkOf }: SidebarProps): ReactNode {
   const [isChecking, setChecking] = useState(false)
   return (
-    <nav className="sidebar" aria-label="Screens">
-      <div className="brand">
+    <nav className="sidebar stack" aria-label="Screens">
+      <div className="brand row">
         <img src={icon} alt="" />
         Rulelab
       </div>
       {screens.map((screen, i) => (
         <Fragment key={screen.name}>
           {screen.group !== screens[i - 1]?.group && <small>{screen.group}</small>}
-          <a href={linkOf(screen.name)} aria-current={screen === current ? 'page' : undefined}>
+          <a
+            className="row"
+            href={linkOf(screen.name)}
+            aria-current={screen === current ? 'page' : undefined}
+          >
             <screen.icon />
             {screen.label}
           </a>
         </Fragment>
       ))}
-      <footer>
-        <div className="workspace" title={workspace}>
+      <footer className="row">
+        <small className="workspace" title={workspace}>
           Workspace <strong className="one-line">{fileName(workspace)}</strong>
-        </div>
+        </small>
         <Button
           icon={Stethoscope}
           look="quiet"
@@ -43,5 +51,36 @@ export function Sidebar({ screens, current, workspace, linkOf }: SidebarProps): 
       </footer>
       {isChecking && <DoctorDialog onClose={() => setChecking(false)} />}
     </nav>
+  )
+}
+
+const LOOKS = { ok: ['good', 'Sound'], note: ['', 'Note'], fault: ['bad', 'Fault'] }
+
+function DoctorDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const checks = useQuery(trpc.doctor.queryOptions(undefined, UNWATCHED))
+  return (
+    <Dialog
+      title="Check the set-up"
+      description="The sandbox's guards and packages, the workspace and the keys. No model is called."
+      onClose={onClose}
+    >
+      <Loaded query={checks}>
+        {(all) => (
+          <table className="table checks" aria-label="Checks">
+            <tbody>
+              {all.map(({ name, status, detail }) => (
+                <tr key={name}>
+                  <th scope="row">{name}</th>
+                  <td>
+                    <span className={`badge ${LOOKS[status][0]}`}>{LOOKS[status][1]}</span>
+                  </td>
+                  <td>{reword(detail, [])}</td>
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        )}
+      </Loaded>
+    </Dialog>
   )
 }

@@ -1,22 +1,20 @@
 import { useQuery } from '@tanstack/react-query'
 import { ArrowLeft, ArrowRight } from 'lucide-react'
 import type { ReactNode } from 'react'
+import type { LinedItem, LineUp } from '../../engine/results/line-up.ts'
 import { count, counted, itemName } from '../../figures/format.ts'
+import { uiOf } from '../../ui/benchmarks.ts'
 import { Button } from '../../ui/button.tsx'
 import { Segments } from '../../ui/fields.tsx'
+import { api } from '../../ui/host/index.ts'
 import { Notice } from '../../ui/notice.tsx'
 import { useError } from '../../ui/query.ts'
 import { linkWith } from '../../ui/route.ts'
-import type { LineUp, LinedItem } from '../../engine/results/line-up.ts'
-import { uiOf } from '../../ui/benchmarks.ts'
-import { api } from '../../ui/host/index.ts'
-import { PickList } from '../../ui/pick-list.tsx'
+import { StandingBadge, TranscriptView } from '../../ui/transcript/transcript.tsx'
+import { PickList } from '../../ui/virtual-list.tsx'
 import { PairSummary } from './pair-summary.tsx'
-import { RunColumn } from './run-column.tsx'
-import { StandingBadge } from '../../ui/transcript/standing.tsx'
-import { TranscriptView } from '../../ui/transcript/transcript.tsx'
+import { letterOf, RunColumn, wordItem } from './run-column.tsx'
 import { useItems } from './use-items.ts'
-import { letterOf, wordItem } from './wording.ts'
 
 export function LinedUp({ lineUp, onSwap }: { lineUp: LineUp; onSwap(index: number): void }): ReactNode {
   const { runs, items, hasRepeats } = lineUp
@@ -59,7 +57,7 @@ export function LinedUp({ lineUp, onSwap }: { lineUp: LineUp; onSwap(index: numb
       {error && <Notice tone="error">{error}</Notice>}
       <div className="panes side">
         <div className="side-index">
-          <section className="card side-items" aria-label="Item list">
+          <section className="card stack side-items" aria-label="Item list">
             {isPair && (
               <Segments
                 label="Items to list"
@@ -82,7 +80,7 @@ export function LinedUp({ lineUp, onSwap }: { lineUp: LineUp; onSwap(index: numb
         </div>
         <div className="card flush">
           <div className="pane-bar side-bar">
-            <div aria-live="polite">
+            <div className="row wraps grows" aria-live="polite">
               <h2>
                 {shown ? wordItem(shown, hasRepeats) : items.length > 0 ? 'No such item' : 'No trial yet'}
               </h2>
@@ -157,7 +155,7 @@ interface ItemListProps {
 function ItemList({ lineUp: { runs, hasRepeats }, items, current, onPick }: ItemListProps): ReactNode {
   return (
     <>
-      <div className="item-row item-head muted" aria-hidden>
+      <div className="row item-head muted" aria-hidden>
         <span className="one-line grows">{hasRepeats ? 'Item and repeat' : 'Item'}</span>
         {runs.map((run, i) => (
           <span key={run.ref}>{letterOf(i)}</span>
@@ -167,7 +165,7 @@ function ItemList({ lineUp: { runs, hasRepeats }, items, current, onPick }: Item
         label="Items"
         items={items}
         current={current ? items.indexOf(current) : -1}
-        buttonProps={(item) => ({ className: 'item-row', title: wordItem(item, hasRepeats) })}
+        titleOf={(item) => wordItem(item, hasRepeats)}
         onPick={onPick}
       >
         {(item) => (

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react'
+import type { LinedRun } from '../../engine/results/line-up.ts'
 import { count, counted, decimal, pValue } from '../../figures/format.ts'
 import { Segments } from '../../ui/fields.tsx'
 import { useChoice } from '../../ui/route.ts'
-import type { LinedRun } from '../../engine/results/line-up.ts'
-import { letterOf } from './wording.ts'
+import { letterOf } from './run-column.tsx'
 
 const TESTS = { mcnemar: 'Exact McNemar test', 'sign-flip': 'Exact sign-flip test over items' }
 
@@ -49,7 +49,7 @@ export function PairSummary({ runs }: { runs: LinedRun[] }): ReactNode {
               </tr>
             </tbody>
           </table>
-          <dl>
+          <dl className="figures">
             {[
               [
                 'Consistency',

@@ -1,12 +1,16 @@
 import './run-column.css'
 import { ArrowLeftRight, ArrowLeftToLine, Ellipsis, X } from 'lucide-react'
 import type { ReactNode } from 'react'
+import type { LinedItem, LineUp } from '../../engine/results/line-up.ts'
 import { conditionsAmong } from '../../figures/factors.ts'
-import { count, NOT_A_MODEL, percent } from '../../figures/format.ts'
+import { count, itemName, NOT_A_MODEL, percent } from '../../figures/format.ts'
 import { Button } from '../../ui/button.tsx'
 import { Menu } from '../../ui/menu.tsx'
-import type { LineUp } from '../../engine/results/line-up.ts'
-import { letterOf } from './wording.ts'
+
+export const letterOf = (index: number): string => String.fromCodePoint(65 + index)
+
+export const wordItem = ({ label, repeat }: LinedItem, hasRepeats: boolean): string =>
+  hasRepeats ? `${itemName(label)} · repeat ${repeat}` : itemName(label)
 
 interface RunColumnProps {
   lineUp: LineUp
@@ -16,13 +20,8 @@ interface RunColumnProps {
   children: ReactNode
 }
 
-export function RunColumn({
-  lineUp: { runs, peers },
-  index,
-  onRuns,
-  onSwap,
-  children,
-}: RunColumnProps): ReactNode {
+export function RunColumn({ lineUp, index, onRuns, onSwap, children }: RunColumnProps): ReactNode {
+  const { runs, peers } = lineUp
   const run = runs[index]!
   const name = `Run ${letterOf(index)}`
   const others = runs.toSpliced(index, 1).map(({ ref }) => ref)
@@ -34,9 +33,9 @@ export function RunColumn({
     <section className="run-column" aria-label={name}>
       <header>
         <span className="run-letter">{letterOf(index)}</span>
-        <div>
+        <div className="grows">
           <h2>
-            {run.model} {run.baseline && <small className="muted">{NOT_A_MODEL}</small>}
+            {run.model} {run.baseline && <small>{NOT_A_MODEL}</small>}
           </h2>
           <p>{conditionsAmong([...runs, ...peers])(run)}</p>
           <p className="muted">{facts.filter(Boolean).join(' · ')}</p>

@@ -2,17 +2,22 @@ import './side.css'
 import { skipToken, useQuery } from '@tanstack/react-query'
 import { Columns2, Plus } from 'lucide-react'
 import { useEffect, useState, type ReactNode } from 'react'
+import { conditionsAmong } from '../../figures/factors.ts'
 import { distinct, refOf } from '../../figures/series.ts'
+import type { ComparedRun } from '../../stats/results.ts'
 import { Button } from '../../ui/button.tsx'
+import { Dialog } from '../../ui/dialog.tsx'
+import { TextField } from '../../ui/fields.tsx'
+import { trpc, useError } from '../../ui/query.ts'
 import { amend, go, linkTo, useRoute } from '../../ui/route.ts'
 import { Empty, Loaded, Screen } from '../../ui/screen.tsx'
-import { SampleButton } from '../../ui/study/sample-button.tsx'
-import { trpc, useError } from '../../ui/query.ts'
-import { LinedUp } from './lined-up.tsx'
-import { RunPicker } from './run-picker.tsx'
-import type { ComparedRun } from '../../stats/results.ts'
+import { SelectField } from '../../ui/select.tsx'
+import { SampleButton } from '../../ui/study/study-progress.tsx'
+import { useStudies } from '../../ui/study/use-studies.ts'
+import { VirtualList } from '../../ui/virtual-list.tsx'
 import { MAX_RUNS } from '../../workbench/bridge.ts'
-import { letterOf } from './wording.ts'
+import { LinedUp } from './lined-up.tsx'
+import { letterOf } from './run-column.tsx'
 
 export function SideScreen(): ReactNode {
   const query = useRoute((route) => route.query)
@@ -78,5 +83,58 @@ function Suggestion(): ReactNode {
         )
       }
     </Loaded>
+  )
+}
+
+interface RunPickerProps {
+  title: string
+  /** The runs that are on the screen already. */
+  taken: string[]
+  onPick(run: ComparedRun): void
+  onClose(): void
+}
+
+function RunPicker({ title, taken, onPick, onClose }: RunPickerProps): ReactNode {
+  const [study, setStudy] = useState(taken[0]!.split(':')[0]!)
+  const stored = useStudies().data ?? []
+  const benchmark = stored.find((one) => one.study === study)?.benchmark
+  const studies = stored.filter((one) => one.benchmark === benchmark)
+  const [search, setSearch] = useState('')
+  const choices = useQuery(trpc.compare.runs.queryOptions({ studies: [study] }))
+
+  const list = ({ runs: all }: { runs: ComparedRun[] }): ReactNode => {
+    const describe = conditionsAmong(all)
+    const words = search.toLowerCase().split(/\s+/)
+    const runs = all.filter((run) => {
+      const own = `${run.model} ${describe(run)}`.toLowerCase()
+      // A number must start a word, or "0%" would find every ratio.
+      const has = (word: string): boolean => own.includes(/^\d/.test(word) ? ` ${word}` : word)
+      return !taken.includes(refOf(run)) && words.every((word) => has(word) || own.startsWith(word))
+    })
+    if (runs.length === 0) return <p className="muted">No other run of this study fits.</p>
+    return (
+      <VirtualList label="Runs" items={runs} rowHeight={46}>
+        {(run) => (
+          <button type="button" className="run-choice" onClick={() => onPick(run)}>
+            <strong className="one-line">{run.model}</strong>{' '}
+            <span className="muted one-line">{describe(run)}</span>
+          </button>
+        )}
+      </VirtualList>
+    )
+  }
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <SelectField
+        label="Study"
+        value={study}
+        options={studies.map((one) => ({ value: one.study, label: one.name }))}
+        onChange={setStudy}
+      />
+      <TextField label="Filter" placeholder="Model, dataset or setting" value={search} onChange={setSearch} />
+      <div className="run-choices stack">
+        <Loaded query={choices}>{list}</Loaded>
+      </div>
+    </Dialog>
   )
 }

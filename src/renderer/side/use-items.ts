@@ -2,9 +2,9 @@ import { useEffect, useEffectEvent, useMemo } from 'react'
 import { amend, useChoice, useRoute } from '../../ui/route.ts'
 import type { LinedItem, LineUp } from '../../engine/results/line-up.ts'
 
-export type Filter = 'flips' | 'all'
+type Filter = 'flips' | 'all'
 
-export interface Items {
+interface Items {
   flips: LinedItem[]
   filter: Filter
   setFilter(filter: Filter): void

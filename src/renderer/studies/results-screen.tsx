@@ -1,16 +1,19 @@
 import { useQuery } from '@tanstack/react-query'
-import { ChartLine, SearchX } from 'lucide-react'
+import { ChartLine, ChevronDown, Plus, SearchX, Share } from 'lucide-react'
 import { useEffect, type ReactNode } from 'react'
 import { uiOf } from '../../ui/benchmarks.ts'
+import { Button } from '../../ui/button.tsx'
+import { api } from '../../ui/host/index.ts'
+import { Menu } from '../../ui/menu.tsx'
 import { trpc } from '../../ui/query.ts'
 import { Views } from '../../ui/results/views.tsx'
-import { amend, linkTo, useRoute } from '../../ui/route.ts'
+import { amend, go, linkTo, useRoute } from '../../ui/route.ts'
 import { Empty, Loaded, Screen } from '../../ui/screen.tsx'
-import { ExportMenu } from '../../ui/study/export-menu.tsx'
-import { SampleButton } from '../../ui/study/sample-button.tsx'
-import { StudyPicker } from '../../ui/study/study-picker.tsx'
-import { PauseOrResume, StudyProgress } from '../../ui/study/study-progress.tsx'
+import { Select } from '../../ui/select.tsx'
+import { PauseOrResume, SampleButton, StudyProgress } from '../../ui/study/study-progress.tsx'
 import { useStudies } from '../../ui/study/use-studies.ts'
+import { save } from '../../ui/toasts.tsx'
+import type { StudyRow } from '../../workbench/studies.ts'
 import { StudyMenu } from './study-menu.tsx'
 
 /** The studies that the address names, whatever their benchmark. */
@@ -50,7 +53,7 @@ export function ResultsScreen(): ReactNode {
   const watched = studies.find(({ status }) => status !== 'done') ?? first
   const controls = (
     <>
-      <StudyPicker all={all} chosen={studies} combines={uiOf(first.benchmark).combines} />
+      <StudyPicker all={all} chosen={studies} />
       <StudyProgress study={watched} />
       <PauseOrResume study={watched} />
       <ExportMenu studies={studies} />
@@ -90,5 +93,86 @@ function NoSuchStudy({ rest }: { rest: string[] }): ReactNode {
         </Empty>
       )}
     </Loaded>
+  )
+}
+
+/** One study, and where its benchmark `combines` them, any others to draw with it. */
+function StudyPicker({ all, chosen }: { all: StudyRow[]; chosen: StudyRow[] }): ReactNode {
+  const { combines } = uiOf(chosen[0]!.benchmark)
+  const [first, ...others] = chosen.map(({ study }) => study)
+  const labelOf = ({ study, name, createdAt }: StudyRow): string =>
+    all.some((other) => other.name === name && other.study !== study)
+      ? `${name} (${new Date(createdAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'medium' })})`
+      : name
+  const toggle = (id: string): void =>
+    amend({
+      study: [first!, ...(others.includes(id) ? others.filter((other) => other !== id) : [...others, id])],
+    })
+  const items = all
+    .filter(({ study, benchmark }) => study !== first && benchmark === chosen[0]!.benchmark)
+    .map((row) => ({
+      label: labelOf(row),
+      checked: others.includes(row.study),
+      action: () => toggle(row.study),
+    }))
+  return (
+    <>
+      <Select
+        label="Study"
+        value={first!}
+        options={all.map((row) => ({ value: row.study, label: labelOf(row) }))}
+        onChange={(study) => go('results', { study })}
+      />
+      {combines && items.length > 0 && (
+        <Menu items={items}>
+          <Button icon={others.length > 0 ? ChevronDown : Plus}>
+            {others.length > 0 ? `With ${others.length} more` : 'Add a study'}
+          </Button>
+        </Menu>
+      )}
+    </>
+  )
+}
+
+const TEXTS = [
+  { label: 'Report (HTML)', format: 'html', extension: 'html' },
+  { label: 'Runs (CSV)', format: 'csv', extension: 'csv' },
+  { label: 'Tables (LaTeX)', format: 'latex', extension: 'tex' },
+  { label: 'Tables (Markdown)', format: 'md', extension: 'md' },
+] as const
+
+const stemOf = ({ name }: StudyRow): string =>
+  name
+    .toLowerCase()
+    .match(/[\p{L}\p{N}]+/gu)
+    ?.join('-')
+    .slice(0, 60) ?? 'study'
+
+function ExportMenu({ studies }: { studies: StudyRow[] }): ReactNode {
+  const input = { studies: studies.map(({ study }) => study) }
+  const stem = stemOf(studies[0]!)
+  const items = [
+    ...TEXTS.map(({ label, format, extension }) => ({
+      label,
+      action: async () => save(`${stem}.${extension}`, await api.compare.text.query({ ...input, format })),
+    })),
+    ...studies.flatMap((row) => {
+      const [of, study] = [studies.length > 1 ? ` of ${row.name}` : '', { study: row.study }]
+      return [
+        {
+          label: `Trials and the research script's files${of} (ZIP)`,
+          action: async () => save(`${stemOf(row)}.zip`, { ticket: await api.compare.archive.mutate(study) }),
+        },
+        {
+          label: `Bundle${of}, for another Rulelab (DB)`,
+          action: async () => save(`${stemOf(row)}.db`, { ticket: await api.compare.bundle.mutate(study) }),
+        },
+      ]
+    }),
+  ]
+  return (
+    <Menu items={items}>
+      <Button icon={Share}>Export</Button>
+    </Menu>
   )
 }

@@ -3,10 +3,9 @@ import { useEffect, useState, type ReactNode } from 'react'
 import { wordSpent } from '../../figures/cost.ts'
 import { Button } from '../../ui/button.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
-import { Checkbox, TextField } from '../../ui/fields.tsx'
-import { api, host } from '../../ui/host/index.ts'
+import { Checkbox, TextField, useTexts } from '../../ui/fields.tsx'
+import { api, fileName, host } from '../../ui/host/index.ts'
 import { useChoice } from '../../ui/route.ts'
-import { fileName } from '../../ui/study/picked-paths.ts'
 import { useStudies } from '../../ui/study/use-studies.ts'
 import { attempt } from '../../ui/toasts.tsx'
 import type { StudyRow } from '../../workbench/studies.ts'
@@ -23,9 +22,13 @@ function Stored({ id, onClose }: { id: string; onClose: () => void }): ReactNode
 }
 
 function Limits({ study, onClose }: { study: StudyRow; onClose: () => void }): ReactNode {
-  const [budget, setBudget] = useState(String(study.budget ?? ''))
   const [batch, setBatch] = useState(study.batch)
-  const [more, setMore] = useState({ concurrency: '', rpm: '', config_path: '' })
+  const [{ budget, ...more }, bind] = useTexts({
+    budget: String(study.budget ?? ''),
+    concurrency: '',
+    rpm: '',
+    config_path: '',
+  })
   // A price may have been set or corrected since the study stopped.
   useEffect(() => void attempt(() => api.studies.reprice.mutate({ study: study.study })), [study.study])
   const action = async (): Promise<void> => {
@@ -37,7 +40,7 @@ function Limits({ study, onClose }: { study: StudyRow; onClose: () => void }): R
   }
   const pickConfig = async (): Promise<void> => {
     const [path = ''] = await host.pickFiles({ extensions: ['json'] })
-    setMore({ ...more, config_path: path })
+    bind('config_path').onChange(path)
   }
   return (
     <Dialog
@@ -51,20 +54,10 @@ function Limits({ study, onClose }: { study: StudyRow; onClose: () => void }): R
       }
       onClose={onClose}
     >
-      <TextField label="Budget in dollars" placeholder="No limit" value={budget} onChange={setBudget} />
+      <TextField label="Budget in dollars" placeholder="No limit" {...bind('budget')} />
       <div className="field-row">
-        <TextField
-          label="Calls in flight"
-          placeholder="As before"
-          value={more.concurrency}
-          onChange={(concurrency) => setMore({ ...more, concurrency })}
-        />
-        <TextField
-          label="Requests a minute"
-          placeholder="As before"
-          value={more.rpm}
-          onChange={(rpm) => setMore({ ...more, rpm })}
-        />
+        <TextField label="Calls in flight" placeholder="As before" {...bind('concurrency')} />
+        <TextField label="Requests a minute" placeholder="As before" {...bind('rpm')} />
       </div>
       <Checkbox checked={batch} onChange={setBatch}>
         Use the provider's batch API: cheaper, and up to a day for each round

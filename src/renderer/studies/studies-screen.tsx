@@ -2,19 +2,18 @@ import './studies.css'
 import { FlaskConical, Import, Plus } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { wordPaid, wordSpent } from '../../figures/cost.ts'
-import { counted, NOT_A_MODEL, dollars } from '../../figures/format.ts'
+import { counted, dollars, NOT_A_MODEL } from '../../figures/format.ts'
 import { studyLink, uiOf } from '../../ui/benchmarks.ts'
 import { Button } from '../../ui/button.tsx'
 import { ModelDot } from '../../ui/model-dot.tsx'
 import { Warnings } from '../../ui/notice.tsx'
 import { go } from '../../ui/route.ts'
 import { Empty, Loaded, Screen } from '../../ui/screen.tsx'
-import { SampleButton } from '../../ui/study/sample-button.tsx'
 import { StudyFault } from '../../ui/study/study-fault.tsx'
-import { PauseOrResume, StudyProgress } from '../../ui/study/study-progress.tsx'
+import { PauseOrResume, SampleButton, StudyProgress } from '../../ui/study/study-progress.tsx'
 import { useStudies } from '../../ui/study/use-studies.ts'
 import type { StudyRow } from '../../workbench/studies.ts'
-import { importPicked } from './import-dialogs.tsx'
+import { importPicked } from './import.tsx'
 import { StudyMenu } from './study-menu.tsx'
 
 export function StudiesScreen(): ReactNode {
@@ -69,7 +68,7 @@ function StudyList({ studies }: { studies: StudyRow[] }): ReactNode {
                 timeStyle: 'short',
               })}
             </p>
-            <p className="models">
+            <p className="models row wraps">
               {study.models.map(({ name, baseline }) => (
                 <span key={name}>
                   <ModelDot model={name} />
@@ -100,9 +99,9 @@ function Spent({ study: { spent, spend, imported, models, budget } }: { study: S
       : ''
   return (
     <div className="study-spend" title={isFree || imported ? undefined : wordSpent(spent) + shared}>
-      <span className="muted">Spend</span>
+      <small>Spend</small>
       {isFree ? 'Free' : imported ? 'Imported' : wordPaid(spent)}
-      {budget !== null && <span className="muted">of {dollars(budget)}</span>}
+      {budget !== null && <small>of {dollars(budget)}</small>}
     </div>
   )
 }

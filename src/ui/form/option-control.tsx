@@ -1,9 +1,9 @@
 import { createContext, useContext, type ReactNode } from 'react'
 import { capital } from '../../figures/design.ts'
 import type { OptionInfo } from '../../files/options.ts'
-import { Choices, Field, Checkbox, TextField } from '../fields.tsx'
+import { Checkbox, Choices, Field, TextField } from '../fields.tsx'
 import { SelectField } from '../select.tsx'
-import { namesIn, change, textOf, useDraft } from './draft.ts'
+import { change, namesIn, textOf, useDraft } from './draft.ts'
 
 /** The options of the benchmark that the draft is for. */
 export const DeclaredOptions = createContext<OptionInfo[]>([])
@@ -34,12 +34,11 @@ export function OptionControl({ name, hint }: { name: string; hint?: string }): 
     )
   }
   if (choices && isAxis) {
-    const options = Object.entries(choices).map(([one, words]) => ({ value: one, label: words }))
     return (
       <Field label={label} hint={hint}>
         <Choices
           label={label}
-          options={options}
+          options={choices}
           value={namesIn(value ?? fallback)}
           onChange={(chosen) => set(chosen.length === 1 ? chosen[0] : chosen)}
         />
@@ -48,16 +47,8 @@ export function OptionControl({ name, hint }: { name: string; hint?: string }): 
   }
   if (choices) {
     const chosen = textOf(value ?? fallback)
-    const all = Object.entries({ ...choices, [chosen]: choices[chosen] ?? chosen })
-    return (
-      <SelectField
-        hint={hint}
-        label={label}
-        value={chosen}
-        options={all.map(([one, words]) => ({ value: one, label: words }))}
-        onChange={set}
-      />
-    )
+    const options = { ...choices, [chosen]: choices[chosen] ?? chosen }
+    return <SelectField label={label} hint={hint} value={chosen} options={options} onChange={set} />
   }
   return (
     <TextField

@@ -3,6 +3,8 @@ import type { ApiRequest, Content, PickOptions } from '../../workbench/bridge.ts
 // The token stays in the address, before the `#` of the routes, so that a reload or a new tab keeps it.
 const token = new URLSearchParams(location.search).get('token') ?? ''
 
+const NO_ANSWER =
+  'Rulelab does not answer. If `rulelab serve` has stopped, start it and open its new address.'
 const DOWNLOAD_STARTS_WITHIN_MS = 60_000
 
 async function post(
@@ -16,12 +18,7 @@ async function post(
     return await fetch(path, { method: 'POST', headers, body, signal })
   } catch (error) {
     if (signal?.aborted) throw error
-    throw new Error(
-      'Rulelab does not answer. If `rulelab serve` has stopped, start it and open its new address.',
-      {
-        cause: error,
-      },
-    )
+    throw new Error(NO_ANSWER, { cause: error })
   }
 }
 

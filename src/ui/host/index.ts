@@ -47,3 +47,5 @@ export const api = createTRPCClient<typeof routes>({
     }),
   ],
 })
+
+export const fileName = (path: string): string => path.split(/[\\/]/).at(-1)!

@@ -6,7 +6,7 @@ import type { RunResult } from '../../stats/results.ts'
 import type { StudyRow } from '../../workbench/studies.ts'
 import { Button } from '../button.tsx'
 import { api } from '../host/index.ts'
-import { Notice } from '../notice.tsx'
+import { Notice, Warnings } from '../notice.tsx'
 
 /** What stands behind these runs' low scores, for a view that has no table to carry the notes. */
 export function ScoreWarnings({ runs, study }: { runs: RunResult[]; study?: StudyRow }): ReactNode {
@@ -14,14 +14,7 @@ export function ScoreWarnings({ runs, study }: { runs: RunResult[]; study?: Stud
     ...run,
     missingModules: run.missingModules?.filter((missing) => !missing.package),
   }))
-  const notes = warningNotes(withoutOffered)
-  return (
-    notes.length > 0 && (
-      <Notice tone="warning" study={study}>
-        {notes.join('\n')}
-      </Notice>
-    )
-  )
+  return <Warnings study={study} texts={[warningNotes(withoutOffered).join('\n')]} />
 }
 
 export function PackageOffers({ runs }: { runs: RunResult[] }): ReactNode {

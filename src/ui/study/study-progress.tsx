@@ -3,9 +3,10 @@ import type { ReactNode } from 'react'
 import { term } from '../../base/terms.ts'
 import { count, counted, duration } from '../../figures/format.ts'
 import type { StudyRow } from '../../workbench/studies.ts'
+import { uiOf } from '../benchmarks.ts'
 import { Button } from '../button.tsx'
 import { api } from '../host/index.ts'
-import { amend } from '../route.ts'
+import { amend, go } from '../route.ts'
 
 const PAUSED = term('paused')
 
@@ -60,6 +61,17 @@ export function PauseOrResume({ study: row }: { study: StudyRow }): ReactNode {
       action={async () => (asks ? amend({ resume: study }) : api.studies[verb].mutate({ study }))}
     >
       {verb === 'resume' ? 'Resume' : 'Pause'}
+    </Button>
+  )
+}
+
+export function SampleButton(props: { look?: 'primary'; benchmark?: string }): ReactNode {
+  const { look, benchmark = uiOf().name } = props
+  const start = async (): Promise<void> =>
+    go('results', { study: await api.studies.startSample.mutate({ benchmark }) })
+  return (
+    <Button icon={Play} look={look} action={start}>
+      Run the sample study
     </Button>
   )
 }

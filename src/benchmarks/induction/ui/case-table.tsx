@@ -2,7 +2,8 @@ import './case-table.css'
 import { Check, X } from 'lucide-react'
 import { Fragment, type ReactNode } from 'react'
 import { NONE } from '../../../figures/format.ts'
-import { Fold } from '../../../ui/transcript/fold.tsx'
+import { TableHead } from '../../../ui/table-head.tsx'
+import { Fold } from '../../../ui/transcript/transcript.tsx'
 import type { CaseView } from '../queries/cases.ts'
 import { ValueView } from './value-view.tsx'
 
@@ -22,22 +23,16 @@ export function CaseTable({ label, cases }: { label: string; cases: CaseView[] }
   const firstTraceback = cases.findIndex(({ trace }) => trace?.traceback)
   return (
     <table className="table cases" aria-label={label}>
-      <thead>
-        <tr>
-          <th className="case-mark">
-            <span className="visually-hidden">{hasRun ? 'Result' : 'Position'}</span>
-          </th>
-          <th>Input</th>
-          <th>{hasKinds ? 'Output' : 'Expected'}</th>
-          {hasRun && <th>Actual</th>}
-          {hasKinds && (
-            <th className="case-kind">
-              <span className="visually-hidden">Kind</span>
-            </th>
-          )}
-          {hasTraces && <th className="case-time numeric">Time</th>}
-        </tr>
-      </thead>
+      <TableHead
+        columns={[
+          { label: hasRun ? 'Result' : 'Position', isHidden: true, className: 'case-mark' },
+          'Input',
+          hasKinds ? 'Output' : 'Expected',
+          hasRun && 'Actual',
+          hasKinds && { label: 'Kind', isHidden: true, className: 'case-kind' },
+          hasTraces && { label: 'Time', className: 'case-time numeric' },
+        ]}
+      />
       <tbody>
         {cases.map((one, i) => (
           <Fragment key={i}>

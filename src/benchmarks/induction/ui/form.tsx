@@ -1,15 +1,12 @@
 import { useQuery } from '@tanstack/react-query'
 import { useEffect, useRef, type ReactNode } from 'react'
 import { distinct } from '../../../figures/series.ts'
-import type { Spec, BenchmarkForm } from '../../../ui/benchmarks.ts'
-import { TextField, Choices, Field } from '../../../ui/fields.tsx'
-import { DatasetChoices } from '../../../ui/form/dataset-choices.tsx'
-import { textOf, change, namesIn, numbersIn } from '../../../ui/form/draft.ts'
-import { FileChoices } from '../../../ui/form/file-choices.tsx'
-import { OpenChoices, RatioChoices } from '../../../ui/form/open-choices.tsx'
+import type { BenchmarkForm, Spec } from '../../../ui/benchmarks.ts'
+import { Field, TextField } from '../../../ui/fields.tsx'
+import { DatasetChoices, DraftChoices, FileChoices, RatioChoices } from '../../../ui/form/choices.tsx'
+import { change, namesIn, numbersIn, textOf } from '../../../ui/form/draft.ts'
+import { fileName } from '../../../ui/host/index.ts'
 import { UNWATCHED } from '../../../ui/query.ts'
-import { linkTo } from '../../../ui/route.ts'
-import { fileName } from '../../../ui/study/picked-paths.ts'
 import { trpc } from './api.ts'
 
 const METHODS = new Map([
@@ -54,25 +51,21 @@ function Methods({ spec }: { spec: Spec }): ReactNode {
     : spec.option
   return (
     <>
-      <Field label="Methods">
-        <a className="field-link" href={linkTo('methods')}>
-          Write a method
-        </a>
-        <Choices
-          label="Methods"
-          options={distinct([...METHODS.keys(), ...own, ...modes]).map((mode) => ({
-            value: mode,
-            label: (
-              <>
-                {METHODS.get(mode)}{' '}
-                <code className={METHODS.has(mode) ? 'muted' : undefined}>{fileName(mode)}</code>
-              </>
-            ),
-          }))}
-          value={modes}
-          onChange={(mode) => change({ mode })}
-        />
-      </Field>
+      <DraftChoices
+        name="mode"
+        label="Methods"
+        more={{ label: 'Write a method', screen: 'methods' }}
+        options={distinct([...METHODS.keys(), ...own, ...modes]).map((mode) => ({
+          value: mode,
+          label: (
+            <>
+              {METHODS.get(mode)}{' '}
+              <code className={METHODS.has(mode) ? 'muted' : undefined}>{fileName(mode)}</code>
+            </>
+          ),
+        }))}
+        value={modes}
+      />
       {(chosen !== undefined || modes.some((mode) => !METHODS.has(mode))) && (
         <TextField
           label="Options of your method"
@@ -106,15 +99,8 @@ function Grid({ spec }: { spec: Spec }): ReactNode {
   const positions = Array.from({ length: Math.min(shown, MOST_POSITIONS) }, (_, index) => index)
   return (
     <>
-      <Field label="Datasets">
-        <a className="field-link" href={linkTo('datasets')}>
-          Add a dataset
-        </a>
-        <DatasetChoices
-          benchmark="induction"
-          chosen={namesIn(spec.dataset)}
-          onChange={(dataset) => change({ dataset })}
-        />
+      <Field label="Datasets" more={{ label: 'Add a dataset', screen: 'datasets' }}>
+        <DatasetChoices benchmark="induction" name="dataset" chosen={namesIn(spec.dataset)} />
         {spec.data_path !== undefined && <FileChoices spec={spec} of="examples" />}
       </Field>
       <Methods spec={spec} />
@@ -124,32 +110,21 @@ function Grid({ spec }: { spec: Spec }): ReactNode {
         hint="The share of the examples that are wrong. Noisy runs are paired with the one at 0%."
         offered={nearest([0, 0.1, 0.2, 0.3, 0.4, 0.5])}
       />
-      <Field
+      <DraftChoices
+        name="noise_kind"
         label="Kinds of noise"
         hint="With none chosen: the dataset's own, or else near. A placebo shows what any change of the prompt does."
-      >
-        <Choices
-          label="Kinds of noise"
-          options={Object.entries(KINDS).map(([value, [label, title]]) => ({ value, label, title }))}
-          value={namesIn(spec.noise_kind)}
-          onChange={(noise_kind) => change({ noise_kind })}
-        />
-      </Field>
-      <Field
+        options={Object.entries(KINDS).map(([value, [label, title]]) => ({ value, label, title }))}
+        value={namesIn(spec.noise_kind)}
+      />
+      <DraftChoices
+        name="position"
         label="Positions"
         hint="Where the block of noisy examples starts. With none chosen, it comes last."
-      >
-        <OpenChoices
-          label="Positions"
-          options={[
-            ...positions.map((index) => ({ value: index, label: index })),
-            { value: RANDOM, label: 'Random' },
-          ]}
-          value={numbersIn(spec.position)}
-          other={{ label: 'More positions', placeholder: 'Or 0..9', parse: numbersIn }}
-          onChange={(position) => change({ position })}
-        />
-      </Field>
+        options={[...positions, { value: RANDOM, label: 'Random' }]}
+        value={numbersIn(spec.position)}
+        other={{ label: 'More positions', placeholder: 'Or 0..9', parse: numbersIn }}
+      />
     </>
   )
 }

@@ -1,13 +1,12 @@
 import { useQuery } from '@tanstack/react-query'
 import { useState, type ReactNode } from 'react'
 import { distinct } from '../../../figures/series.ts'
-import type { Spec, BenchmarkForm } from '../../../ui/benchmarks.ts'
+import type { BenchmarkForm, Spec } from '../../../ui/benchmarks.ts'
 import { Choices, Field } from '../../../ui/fields.tsx'
+import { FileChoices, pathsIn } from '../../../ui/form/choices.tsx'
 import { change, namesIn } from '../../../ui/form/draft.ts'
-import { FileChoices, pathsIn } from '../../../ui/form/file-choices.tsx'
 import { OptionControl } from '../../../ui/form/option-control.tsx'
 import { UNWATCHED } from '../../../ui/query.ts'
-import { linkTo } from '../../../ui/route.ts'
 import { Loaded } from '../../../ui/screen.tsx'
 import { setName, wordAuthors } from '../figures/tables.ts'
 import { trpc } from './api.ts'
@@ -28,10 +27,7 @@ function Grid({ spec }: { spec: Spec }): ReactNode {
     change({ dataset: [...chosen.filter((set) => set !== STARTER), name] })
   return (
     <>
-      <Field label="Question sets">
-        <a className="field-link" href={linkTo('sets')}>
-          Write or add a set
-        </a>
+      <Field label="Question sets" more={{ label: 'Write or add a set', screen: 'sets' }}>
         <Loaded query={offered}>
           {(sets) => (
             <Choices

@@ -1,27 +1,22 @@
 import { useQuery } from '@tanstack/react-query'
 import { Check } from 'lucide-react'
-import { useId, useState, type ReactNode } from 'react'
+import { useState, type ReactNode } from 'react'
 import { designOf } from '../../../figures/design.ts'
 import { counted } from '../../../figures/format.ts'
 import { Button } from '../../../ui/button.tsx'
 import { ConfirmButton } from '../../../ui/dialog.tsx'
-import { TextField } from '../../../ui/fields.tsx'
+import { binding, listed, TextField } from '../../../ui/fields.tsx'
 import { Notice } from '../../../ui/notice.tsx'
-import { useSettled, UNWATCHED } from '../../../ui/query.ts'
+import { UNWATCHED, useSettled } from '../../../ui/query.ts'
 import { amend } from '../../../ui/route.ts'
 import { SelectField } from '../../../ui/select.tsx'
 import { wordSimilarity, wordThreshold } from '../figures/tuning.ts'
 import type { Checked, Typed } from '../queries/editing.ts'
 import type { Question } from '../types.ts'
 import { api, trpc } from './api.ts'
-import { setsChanged } from './set-actions.ts'
-import { keepEdit, useUnsaved } from './unsaved.ts'
+import { keepEdit, setsChanged, useUnsaved } from './set-actions.ts'
 
-const AUTHORS = [
-  { value: 'human', label: 'A person' },
-  { value: 'model', label: 'A model' },
-  { value: 'unknown', label: 'Unknown' },
-]
+const AUTHORS = { human: 'A person', model: 'A model', unknown: 'Unknown' }
 
 /** Stands for a line break inside one answer, choice or reply, since a real one starts the next. */
 const INNER_BREAK = '↵'
@@ -74,25 +69,19 @@ export function QuestionForm({ set, id, stored, isReadOnly, onSaved }: FormProps
     amend({ question: undefined })
     setsChanged()
   }
-  const text = (
-    field: 'id' | 'threshold' | 'category' | 'source' | 'notes',
-    label: string,
-    placeholder?: string,
-  ): ReactNode => (
-    <TextField
-      {...{ label, placeholder }}
-      readOnly={isReadOnly}
-      value={fields[field]}
-      onChange={(typed) => change({ [field]: typed })}
-    />
+  const bind = binding<'question' | 'id' | 'threshold' | 'category' | 'source' | 'notes'>(fields, change)
+  const text = (field: Parameters<typeof bind>[0], label: string, placeholder?: string): ReactNode => (
+    <TextField label={label} placeholder={placeholder} readOnly={isReadOnly} {...bind(field)} />
   )
   const list = (
     field: 'answer' | 'choices' | 'accept' | 'reject',
     label: string,
     placeholder: string,
   ): ReactNode => (
-    <Lines
-      {...{ label, placeholder, isReadOnly }}
+    <TextField
+      {...{ label, placeholder }}
+      hasLines
+      readOnly={isReadOnly}
       value={fields[field].map((one) => one.replaceAll('\n', INNER_BREAK)).join('\n')}
       onChange={(typed) =>
         change({
@@ -103,12 +92,7 @@ export function QuestionForm({ set, id, stored, isReadOnly, onSaved }: FormProps
   )
   return (
     <section className="card question-form" aria-label="Editor">
-      <Lines
-        label="Question"
-        isReadOnly={isReadOnly}
-        value={fields.question}
-        onChange={(question) => change({ question })}
-      />
+      <TextField label="Question" hasLines readOnly={isReadOnly} {...bind('question')} />
       <div className="field-row">
         {list('answer', 'Answers', 'One on each line. Any will do.')}
         {list('choices', 'Choices', 'For multiple choice: one on each line')}
@@ -118,7 +102,7 @@ export function QuestionForm({ set, id, stored, isReadOnly, onSaved }: FormProps
         <SelectField
           label="Written by"
           value={fields.author_kind}
-          options={AUTHORS.filter(({ value }) => !isReadOnly || value === fields.author_kind)}
+          options={listed(AUTHORS).filter(({ value }) => !isReadOnly || value === fields.author_kind)}
           onChange={(author_kind) => change({ author_kind })}
         />
         {text('category', 'Category')}
@@ -156,10 +140,10 @@ export function QuestionForm({ set, id, stored, isReadOnly, onSaved }: FormProps
           value={reply}
           onChange={setReply}
         />
-        <p role="status">{verdict && <Outcome verdict={verdict} />}</p>
+        <p role="status">{verdict && <Outcome {...verdict} />}</p>
       </div>
       {!isReadOnly && (
-        <footer>
+        <footer className="row wraps">
           {unsaved && problem && <Notice tone="error">{problem}</Notice>}
           <Button icon={Check} look="primary" disabled={!unsaved} action={save}>
             Save question
@@ -183,11 +167,7 @@ export function QuestionForm({ set, id, stored, isReadOnly, onSaved }: FormProps
   )
 }
 
-function Outcome({
-  verdict: { correct, diagnosis, detail },
-}: {
-  verdict: NonNullable<Checked['verdict']>
-}): ReactNode {
+function Outcome({ correct, diagnosis, detail }: NonNullable<Checked['verdict']>): ReactNode {
   return (
     <>
       <span className={`badge ${correct ? 'good' : 'bad'}`}>
@@ -197,28 +177,5 @@ function Outcome({
         <span className="muted">Similarity {wordSimilarity(detail.similarity)}</span>
       )}
     </>
-  )
-}
-
-function Lines(props: {
-  label: string
-  placeholder?: string
-  isReadOnly: boolean
-  value: string
-  onChange(value: string): void
-}): ReactNode {
-  const id = useId()
-  return (
-    <div className="field">
-      <label htmlFor={id}>{props.label}</label>
-      <textarea
-        id={id}
-        className="input"
-        placeholder={props.placeholder}
-        readOnly={props.isReadOnly}
-        value={props.value}
-        onChange={(event) => props.onChange(event.target.value)}
-      />
-    </div>
   )
 }

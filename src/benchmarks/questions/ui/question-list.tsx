@@ -32,8 +32,8 @@ export function QuestionList({ entries, current, onPick }: QuestionListProps): R
         {({ key, question, note, badge }) => (
           <button aria-current={key === current} title={question} onClick={() => onPick(key)}>
             <span className="one-line">{question}</span>
-            <small className="muted">
-              <span className="one-line">{note}</span>
+            <small className="row">
+              <span className="one-line grows">{note}</span>
               {badge && <span className="badge warn">{badge}</span>}
             </small>
           </button>

@@ -7,13 +7,12 @@ import { Card } from '../../../ui/card.tsx'
 import { Dialog } from '../../../ui/dialog.tsx'
 import { amend, useRoute } from '../../../ui/route.ts'
 import { Loaded, Missing } from '../../../ui/screen.tsx'
-import { Fold } from '../../../ui/transcript/fold.tsx'
+import { Fold } from '../../../ui/transcript/transcript.tsx'
 import { VirtualList } from '../../../ui/virtual-list.tsx'
 import { passesAt, wordSimilarity } from '../figures/tuning.ts'
 import type { DistinctReply, QuestionAddress, Tuning } from '../queries/tuning.ts'
 import { api, trpc } from './api.ts'
 
-const ROW = 38
 const DECISIONS = [
   { kind: 'accept', label: 'Accept' },
   { kind: 'reject', label: 'Reject' },
@@ -28,15 +27,12 @@ function outcomeOf(reply: DistinctReply, passes: boolean): string {
 const toneOf = ({ isSameWords, override }: DistinctReply, passes: boolean): string =>
   !passes ? 'bad' : isSameWords === false && !override ? 'warn' : 'good'
 
-export function Replies({
-  address,
-  tuning,
-  threshold,
-}: {
+export function Replies(props: {
   address: QuestionAddress
   tuning: Tuning
   threshold: number | null
 }): ReactNode {
+  const { address, tuning, threshold } = props
   const wanted = useRoute((route) => route.query.get('run'))
   const [opened, setOpened] = useState<number>()
   const column = tuning.runs.findIndex(({ id }) => id === wanted)
@@ -64,8 +60,8 @@ export function Replies({
       caption={`${run ? '' : 'Model names are hidden. '}A decision holds for all runs; press it again to clear it. A reply opens in full.`}
       controls={run && <Button onClick={() => amend({ run: undefined })}>Show all models, unnamed</Button>}
     >
-      <div ref={rows} className="question-rows" style={{ height: Math.min(replies.length, 10) * ROW }}>
-        <VirtualList label="Replies" items={replies} rowHeight={ROW}>
+      <div ref={rows}>
+        <VirtualList label="Replies" className="question-rows" items={replies} rowHeight={38} mostRows={10}>
           {(reply) => {
             const { said, similarity, trial, override, times } = reply
             const passes = passesAt(reply, threshold)
@@ -104,22 +100,16 @@ export function Replies({
         </VirtualList>
       </div>
       {opened !== undefined && (
-        <FullReplies
-          input={{ ...address, trial: opened, run: run?.id }}
-          onClose={() => setOpened(undefined)}
-        />
+        <FullReplies {...address} trial={opened} run={run?.id} onClose={() => setOpened(undefined)} />
       )}
     </Card>
   )
 }
 
 function FullReplies({
-  input,
   onClose,
-}: {
-  input: QuestionAddress & { trial: number; run?: string }
-  onClose(): void
-}): ReactNode {
+  ...input
+}: QuestionAddress & { trial: number; run?: string; onClose(): void }): ReactNode {
   const loaded = useQuery(trpc.questions.fullReplies.queryOptions(input))
   return (
     <Dialog

@@ -1,14 +1,12 @@
 import { blankDraft, change, openDraft, useDraft } from '../../../ui/form/draft.ts'
+import { kept } from '../../../ui/kept.ts'
 import { refresh } from '../../../ui/query.ts'
-import { go } from '../../../ui/route.ts'
-import { save } from '../../../ui/save-figure.ts'
+import { save } from '../../../ui/toasts.tsx'
+import type { Typed } from '../queries/editing.ts'
 import { api, trpc } from './api.ts'
 
 /** Sets are files, which the workspace's version does not cover. */
 export const setsChanged = (): void => void refresh(trpc.questions.sets.pathFilter())
-
-/** Opens a set in the editor or, without one, the list of sets. */
-export const showSet = (set?: string): void => go('sets', { set })
 
 export const exportSet = async (name: string): Promise<void> =>
   save(`${name}.csv`, await api.questions.sets.csv.query({ name }))
@@ -24,4 +22,28 @@ export async function draftStudy(set: string): Promise<void> {
     : { ...blankDraft('questions'), ...(model ? { model, config_path } : {}) }
   openDraft(spec)
   change({ dataset: [set], data_path: undefined })
+}
+
+/** No stored question has an empty id. */
+export const NEW = ''
+
+interface Edit {
+  set: string
+  id: string
+  fields: Typed
+  /** The question as it stood when the edit began. */
+  base?: Typed
+}
+
+/** Edits that are not in their set yet. They outlive the screen and the window. */
+export const useUnsaved = kept<{ edits: Edit[] }>('unsaved-questions', { edits: [] }, { isShared: true })
+
+/** Without `fields` it forgets the edit, and without `id` all those of the set. */
+export function keepEdit(set: string, id?: string, fields?: Typed, base?: Typed): void {
+  useUnsaved.setState(({ edits }) => ({
+    edits: [
+      ...edits.filter((edit) => edit.set !== set || edit.id !== (id ?? edit.id)),
+      ...(fields && id !== undefined ? [{ set, id, fields, base }] : []),
+    ],
+  }))
 }

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react'
 import { Dialog } from '../../../ui/dialog.tsx'
 import { Checkbox, TextField } from '../../../ui/fields.tsx'
-import { fileName } from '../../../ui/study/picked-paths.ts'
+import { fileName } from '../../../ui/host/index.ts'
 import { tell } from '../../../ui/toasts.tsx'
 import { api } from './api.ts'
 import { setsChanged } from './set-actions.ts'
@@ -12,12 +12,8 @@ export interface SetSource {
   path?: string
 }
 
-export function NameDialog({
-  from,
-  path,
-  onAdded,
-  onClose,
-}: SetSource & { onAdded(name: string): void; onClose(): void }): ReactNode {
+export function NameDialog(props: SetSource & { onAdded(name: string): void; onClose(): void }): ReactNode {
+  const { from, path, onAdded, onClose } = props
   const stem =
     path &&
     fileName(path)

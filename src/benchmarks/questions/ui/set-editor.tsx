@@ -3,9 +3,9 @@ import { ChevronLeft, Copy, Play, Plus, Share } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { counted } from '../../../figures/format.ts'
 import { Button } from '../../../ui/button.tsx'
-import { UNWATCHED } from '../../../ui/query.ts'
 import { Notice } from '../../../ui/notice.tsx'
-import { amend, useRoute } from '../../../ui/route.ts'
+import { UNWATCHED } from '../../../ui/query.ts'
+import { amend, go, useRoute } from '../../../ui/route.ts'
 import { Loaded, Missing } from '../../../ui/screen.tsx'
 import { setName, wordAuthors } from '../figures/tables.ts'
 import { wordThreshold } from '../figures/tuning.ts'
@@ -13,19 +13,11 @@ import type { ListedSet } from '../queries/editing.ts'
 import { trpc } from './api.ts'
 import { QuestionForm } from './question-form.tsx'
 import { QuestionList } from './question-list.tsx'
-import { draftStudy, exportSet, showSet } from './set-actions.ts'
-import { NEW, useUnsaved } from './unsaved.ts'
+import { draftStudy, exportSet, NEW, useUnsaved } from './set-actions.ts'
 
 /** `listed` is absent for a new set, until its first question is saved. */
-export function SetEditor({
-  name,
-  listed,
-  onCopy,
-}: {
-  name: string
-  listed?: ListedSet
-  onCopy(): void
-}): ReactNode {
+export function SetEditor(props: { name: string; listed?: ListedSet; onCopy(): void }): ReactNode {
+  const { name, listed, onCopy } = props
   const wanted = useRoute((route) => route.query.get('question'))
   const loaded = useQuery(trpc.questions.sets.open.queryOptions({ name }, UNWATCHED))
   const edits = new Map(
@@ -36,7 +28,7 @@ export function SetEditor({
   return (
     <>
       <div className="view-bar">
-        <Button icon={ChevronLeft} look="quiet" aria-label="All sets" onClick={() => showSet()} />
+        <Button icon={ChevronLeft} look="quiet" aria-label="All sets" onClick={() => go('sets')} />
         <h2 className="one-line">{setName({ dataset: name, datasetOrigin: listed?.origin })}</h2>
         <span className="muted one-line grows">{listed ? wordAuthors(listed) : 'No question yet'}</span>
         {isReadOnly ? (
@@ -84,7 +76,7 @@ export function SetEditor({
           ]
           const others = edits.size - Number(edits.has(current))
           return (
-            <div className="panes question-panes">
+            <div className="panes listed question-panes">
               <QuestionList entries={entries} current={current} onPick={pick} />
               <div>
                 {others > 0 && (

@@ -1,8 +1,8 @@
-import { forApp } from '../../../base/terms.ts'
 import './editor.css'
 import { useQuery } from '@tanstack/react-query'
 import { Copy, Download, FolderOpen, Play, Plus, Share } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
+import { forApp } from '../../../base/terms.ts'
 import { distinct } from '../../../figures/series.ts'
 import { Button } from '../../../ui/button.tsx'
 import { Card } from '../../../ui/card.tsx'
@@ -11,14 +11,13 @@ import { host } from '../../../ui/host/index.ts'
 import { UNWATCHED } from '../../../ui/query.ts'
 import { go, linkTo, useChoice } from '../../../ui/route.ts'
 import { Loaded, Missing, Screen } from '../../../ui/screen.tsx'
-import { TableHead, ACTIONS } from '../../../ui/table-head.tsx'
+import { ACTIONS, TableHead } from '../../../ui/table-head.tsx'
 import { setName, wordAuthors } from '../figures/tables.ts'
 import type { ListedSet } from '../queries/editing.ts'
 import { api, trpc } from './api.ts'
+import { draftStudy, exportSet, keepEdit, setsChanged, useUnsaved } from './set-actions.ts'
 import { EasyProblemsDialog, NameDialog, type SetSource } from './set-dialogs.tsx'
 import { SetEditor } from './set-editor.tsx'
-import { draftStudy, exportSet, setsChanged } from './set-actions.ts'
-import { keepEdit, useUnsaved } from './unsaved.ts'
 
 export function SetsScreen(): ReactNode {
   const [name] = useChoice('set')
@@ -39,7 +38,7 @@ export function SetsScreen(): ReactNode {
   }
   return (
     <Screen title="Question sets">
-      <div className="question-sets">
+      <div className="question-sets stack">
         <Loaded query={loaded}>
           {(sets) => {
             if (name === undefined) return <SetList stored={sets} onSource={setSource} />

@@ -43,7 +43,7 @@ export function SimilarityAxis({ replies, threshold, rest, onMove, onRelease }: 
         {stems.map(({ at, alike, total }) => {
           const right = totalOf(alike.filter((reply) => passesAt(reply, threshold)))
           return (
-            <div key={at} className="stem" style={{ left: `${at}%` }}>
+            <div key={at} className="stem stack" style={{ left: `${at}%` }}>
               {worded.includes(at) && (
                 <span className="one-line">
                   {alike.length > 1 ? `${alike.length} kinds` : alike[0]!.said}

@@ -1,6 +1,6 @@
-import { SlidersHorizontal } from 'lucide-react'
 import './tuner.css'
 import { useQuery } from '@tanstack/react-query'
+import { SlidersHorizontal } from 'lucide-react'
 import { useRef, useState, type ReactNode } from 'react'
 import { wordNumber } from '../../../figures/cell.ts'
 import { counted, percent } from '../../../figures/format.ts'
@@ -11,15 +11,16 @@ import { Notice } from '../../../ui/notice.tsx'
 import { amend, useNamed } from '../../../ui/route.ts'
 import { Empty, Loaded, Missing } from '../../../ui/screen.tsx'
 import { useColours } from '../../../ui/study/use-studies.ts'
+import { TableHead } from '../../../ui/table-head.tsx'
 import { attempt } from '../../../ui/toasts.tsx'
 import { otherWordsAt, scoresAt, wordSome, wordThreshold } from '../figures/tuning.ts'
+import type { QuestionRow } from '../queries/stored-question.ts'
 import type { QuestionAddress, Tuning } from '../queries/tuning.ts'
 import { api, trpc } from './api.ts'
 import { Changes } from './changes.tsx'
 import { QuestionList } from './question-list.tsx'
 import { Replies } from './replies.tsx'
 import { SimilarityAxis } from './similarity-axis.tsx'
-import type { QuestionRow } from '../queries/stored-question.ts'
 
 export function Tuner({ study, questions }: { study: string; questions: QuestionRow[] }): ReactNode {
   const row = useNamed('item', questions, ({ item }) => item)
@@ -40,7 +41,7 @@ export function Tuner({ study, questions }: { study: string; questions: Question
     }
   })
   return (
-    <div className="panes question-panes">
+    <div className="panes listed question-panes">
       <QuestionList entries={entries} current={String(row.item)} onPick={(item) => amend({ item })} />
       <div key={row.item}>
         <OneQuestion address={{ study, item: row.item }} row={row} />
@@ -122,7 +123,7 @@ function Tuned({ address, row, tuning }: QuestionProps & { tuning: Tuning }): Re
               onMove={move}
               onRelease={release}
             />
-            <div className="tuner-state">
+            <div className="tuner-state row">
               <span>
                 Threshold <strong>{threshold === null ? 'none' : wordThreshold(threshold)}</strong>
               </span>
@@ -182,22 +183,20 @@ function whyNoAxis({ question, replies }: Tuning): string {
   return 'A number is marked by its value, since 1000 looks much like 100, so there is no similarity to tune.'
 }
 
+const SCORE_COLUMNS = [
+  'Model',
+  { label: 'This question', numeric: true },
+  { label: 'Whole set (%)', colSpan: 2 },
+  { label: 'By threshold', numeric: true, title: "Points gained or lost against the set's own threshold" },
+]
+
 function Scores({ tuning, threshold }: { tuning: Tuning; threshold: number | null }): ReactNode {
   const colourOf = useColours()
   const untuned = scoresAt(tuning, tuning.ownThreshold)
   const hasSets = distinct(tuning.runs.map(({ dataset }) => dataset)).length > 1
   return (
-    <table className="table tuner-scores" aria-label="Scores">
-      <thead>
-        <tr>
-          <th>Model</th>
-          <th className="numeric">This question</th>
-          <th colSpan={2}>Whole set (%)</th>
-          <th className="numeric" title="Points gained or lost against the set's own threshold">
-            By threshold
-          </th>
-        </tr>
-      </thead>
+    <table className="table flush tuner-scores" aria-label="Scores">
+      <TableHead columns={SCORE_COLUMNS} />
       <tbody>
         {scoresAt(tuning, threshold).map(({ name, model, dataset, accuracy, here, asked }, i) => (
           <tr key={i}>

@@ -1,11 +1,15 @@
 import type { ReactNode } from 'react'
 import { distinct } from '../../../figures/series.ts'
-import type { Spec, BenchmarkForm } from '../../../ui/benchmarks.ts'
-import { Choices, Field } from '../../../ui/fields.tsx'
-import { DatasetChoices } from '../../../ui/form/dataset-choices.tsx'
-import { change, namesIn } from '../../../ui/form/draft.ts'
-import { FileChoices, pathsIn } from '../../../ui/form/file-choices.tsx'
-import { RatioChoices } from '../../../ui/form/open-choices.tsx'
+import type { BenchmarkForm, Spec } from '../../../ui/benchmarks.ts'
+import { Field } from '../../../ui/fields.tsx'
+import {
+  DatasetChoices,
+  DraftChoices,
+  FileChoices,
+  pathsIn,
+  RatioChoices,
+} from '../../../ui/form/choices.tsx'
+import { namesIn } from '../../../ui/form/draft.ts'
 import { OptionControl } from '../../../ui/form/option-control.tsx'
 import { useStudies } from '../../../ui/study/use-studies.ts'
 
@@ -23,7 +27,7 @@ function Grid({ spec }: { spec: Spec }): ReactNode {
         label="Splits"
         hint="“full” holds the paper's 50 rules, and “fresh” draws new ones from the seed."
       >
-        <DatasetChoices benchmark="wilt" chosen={splits} onChange={(split) => change({ split })} />
+        <DatasetChoices benchmark="wilt" name="split" chosen={splits} />
       </Field>
       <Field label="Your own rules" hint="A Python lambda on each line, or a table with a rule column.">
         <FileChoices spec={spec} of="rules" />
@@ -35,21 +39,17 @@ function Grid({ spec }: { spec: Spec }): ReactNode {
         hint="The share of tests on which the oracle lies. The prompt says so. Such runs are paired with the one at 0%."
         offered={LIE_RATES}
       />
-      <Field
+      <DraftChoices
+        name="swap"
         label="Swap tests"
         hint={
           players.length > 0
             ? 'The models run no tests, and guess from those that these players ran on the same rules.'
             : 'Once a model has played, others can guess from its tests.'
         }
-      >
-        <Choices
-          label="Swap tests"
-          options={players.map((name) => ({ value: name, label: name }))}
-          value={swaps}
-          onChange={(swap) => change({ swap })}
-        />
-      </Field>
+        options={players}
+        value={swaps}
+      />
     </>
   )
 }

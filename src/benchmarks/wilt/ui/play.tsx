@@ -5,23 +5,20 @@ import { counted } from '../../../figures/format.ts'
 import { Button } from '../../../ui/button.tsx'
 import { Card } from '../../../ui/card.tsx'
 import { ConfirmButton } from '../../../ui/dialog.tsx'
-import { TextField } from '../../../ui/fields.tsx'
-import { wholeNumber } from '../../../ui/form/whole-number.ts'
+import { binding, TextField, wholeNumber } from '../../../ui/fields.tsx'
 import { kept } from '../../../ui/kept.ts'
-import { checkWorkspaceVersion, refresh, UNWATCHED, useAction } from '../../../ui/query.ts'
 import { Notice } from '../../../ui/notice.tsx'
+import { checkWorkspaceVersion, refresh, UNWATCHED, useAction } from '../../../ui/query.ts'
 import { go } from '../../../ui/route.ts'
 import { Loaded, Screen } from '../../../ui/screen.tsx'
 import { SelectField } from '../../../ui/select.tsx'
-import { SampleButton } from '../../../ui/study/sample-button.tsx'
+import { SampleButton } from '../../../ui/study/study-progress.tsx'
 import type { GameInPlay } from '../queries/person-game.ts'
 import { api, trpc } from './api.ts'
 import { TestResult } from './game.tsx'
 
 /** What is typed on this screen. The game itself is the core's. */
 const useTyped = kept('play', { split: 'lite', number: '', seed: '', numbers: '', guess: '' })
-const setter = (field: keyof ReturnType<typeof useTyped.getState>) => (text: string) =>
-  useTyped.setState({ [field]: text })
 
 export function PlayScreen(): ReactNode {
   const loaded = useQuery(trpc.wilt.play.current.queryOptions())
@@ -43,7 +40,7 @@ function MoveForm(
     run(send)
   }
   return (
-    <form className="move-form" onSubmit={submit}>
+    <form className="move-form input-row wraps" onSubmit={submit}>
       {children}
       <Button type="submit" aria-busy={isPending} {...button}>
         {isPending ? busyVerb : verb}
@@ -56,6 +53,7 @@ function MoveForm(
 function Setup(): ReactNode {
   const splits = useQuery(trpc.newStudy.datasets.queryOptions({ benchmark: 'wilt' }, UNWATCHED))
   const { split, number, seed } = useTyped()
+  const bind = binding({ split, number, seed }, useTyped.setState)
   const send = async (): Promise<void> => {
     await api.wilt.play.start.mutate({
       split,
@@ -75,17 +73,14 @@ function Setup(): ReactNode {
           <MoveForm send={send} icon={Dices} look="primary" verb="Start the game" busyVerb="Starting…">
             <SelectField
               label="Split"
-              value={split}
               options={offered.map(({ name, items }) => ({
                 value: name,
                 label: `${name} (${counted(items, 'rule')})`,
               }))}
-              onChange={setter('split')}
+              {...bind('split')}
             />
-            <TextField label="Rule number" placeholder="Random" value={number} onChange={setter('number')} />
-            {split === 'fresh' && (
-              <TextField label="Seed" placeholder="0" value={seed} onChange={setter('seed')} />
-            )}
+            <TextField label="Rule number" placeholder="Random" {...bind('number')} />
+            {split === 'fresh' && <TextField label="Seed" placeholder="0" {...bind('seed')} />}
           </MoveForm>
         )}
       </Loaded>
@@ -96,6 +91,7 @@ function Setup(): ReactNode {
 function Board({ game }: { game: GameInPlay }): ReactNode {
   const { split, number, board, parameters, budget, tests } = game
   const { numbers, guess } = useTyped()
+  const bind = binding({ numbers, guess }, useTyped.setState)
 
   const left = budget - tests.length
   const isSingle = board === 'hundred-single'
@@ -135,8 +131,7 @@ function Board({ game }: { game: GameInPlay }): ReactNode {
           <TextField
             label="Numbers to test"
             placeholder={isSingle ? '12' : '2, 4, 6'}
-            value={numbers}
-            onChange={setter('numbers')}
+            {...bind('numbers')}
             autoFocus
           />
         </MoveForm>
@@ -151,8 +146,7 @@ function Board({ game }: { game: GameInPlay }): ReactNode {
           <TextField
             label="Your one guess, in Python"
             placeholder={isSingle ? 'x % 7 == 3' : 'x + y > z and x != 0'}
-            value={guess}
-            onChange={setter('guess')}
+            {...bind('guess')}
           />
         </MoveForm>
       </Card>

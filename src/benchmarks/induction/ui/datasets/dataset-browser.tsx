@@ -1,23 +1,25 @@
 import { useQuery } from '@tanstack/react-query'
-import { ArrowLeft, LoaderCircle, ScanSearch } from 'lucide-react'
+import { ArrowLeft, ScanSearch, SquareTerminal } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { count, counted } from '../../../../figures/format.ts'
-import { Button } from '../../../../ui/button.tsx'
+import { Button, UseInStudy } from '../../../../ui/button.tsx'
 import { Segments } from '../../../../ui/fields.tsx'
-import { Warnings } from '../../../../ui/notice.tsx'
-import { PickList } from '../../../../ui/pick-list.tsx'
+import { Notice, Warnings } from '../../../../ui/notice.tsx'
 import { UNWATCHED } from '../../../../ui/query.ts'
 import { amend, linkTo, useChoice, useRoute } from '../../../../ui/route.ts'
-import { Loaded, Screen } from '../../../../ui/screen.tsx'
+import { Loaded, Screen, Working } from '../../../../ui/screen.tsx'
 import { Select } from '../../../../ui/select.tsx'
+import { TableHead } from '../../../../ui/table-head.tsx'
+import { Part } from '../../../../ui/transcript/transcript.tsx'
+import { PickList } from '../../../../ui/virtual-list.tsx'
 import type { Flaw } from '../../datasets/audit/flaw.ts'
 import type { Audit } from '../../datasets/audit/index.ts'
 import type { DatasetSummary } from '../../datasets/dataset.ts'
 import { FINDING_LABELS } from '../../figures/audit.ts'
+import type { RowDetail } from '../../queries/browse.ts'
 import { trpc } from '../api.ts'
-import { ORIGIN_LABELS, TASK_LABELS } from './labels.ts'
-import { useAudit } from './queries.ts'
-import { RowView } from './row-view.tsx'
+import { ValueView } from '../value-view.tsx'
+import { ORIGIN_LABELS, TASK_LABELS, useAudit } from './stored.ts'
 
 export function DatasetBrowser({ dataset }: { dataset: DatasetSummary }): ReactNode {
   const { name, origin, task, rows, hash } = dataset
@@ -35,15 +37,13 @@ export function DatasetBrowser({ dataset }: { dataset: DatasetSummary }): ReactN
           <a className="button" href={linkTo('datasets')}>
             <ArrowLeft /> All datasets
           </a>
-          <a className="button primary" href={linkTo('new-study', { dataset: name })}>
-            Use in a study
-          </a>
+          <UseInStudy look="button primary" dataset={name} />
         </>
       }
     >
       <Loaded query={outline}>
         {(lines) => (
-          <div className="panes dataset-browser">
+          <div className="panes listed">
             <div className="card dataset-index">
               <p className="muted">
                 {ORIGIN_LABELS[origin]} · {TASK_LABELS[task]}
@@ -53,10 +53,7 @@ export function DatasetBrowser({ dataset }: { dataset: DatasetSummary }): ReactN
               <Segments
                 label="View"
                 value={view}
-                options={[
-                  { value: 'rows', label: 'Rows' },
-                  { value: 'audit', label: 'Audit' },
-                ]}
+                options={{ rows: 'Rows', audit: 'Audit' }}
                 onChange={(chosen) => amend({ view: chosen })}
               />
               {view === 'rows' ? (
@@ -72,11 +69,9 @@ export function DatasetBrowser({ dataset }: { dataset: DatasetSummary }): ReactN
                   )}
                 </PickList>
               ) : audit ? (
-                <Findings audit={audit} />
+                <Faults audit={audit} />
               ) : isRunning ? (
-                <p className="dataset-working muted" role="status">
-                  <LoaderCircle className="spin" /> Auditing…
-                </p>
+                <Working>Auditing…</Working>
               ) : (
                 <>
                   <p>
@@ -97,10 +92,13 @@ export function DatasetBrowser({ dataset }: { dataset: DatasetSummary }): ReactN
   )
 }
 
-function Findings({ audit }: { audit: Audit }): ReactNode {
+function Faults({ audit }: { audit: Audit }): ReactNode {
   const [kind = 'all', setKind] = useChoice('kind')
   const [chosen, setChosen] = useState<Flaw>()
-  const byKind = Map.groupBy(audit.findings, (finding) => finding.kind)
+  const kinds = Array.from(
+    Map.groupBy(audit.findings, (one) => one.kind),
+    ([one, found]) => [one, `${FINDING_LABELS[one]} (${count(found.length)})`] as const,
+  )
   const shown = kind === 'all' ? audit.findings : audit.findings.filter((finding) => finding.kind === kind)
   const pick = (finding: Flaw): void => {
     setChosen(finding)
@@ -114,17 +112,11 @@ function Findings({ audit }: { audit: Audit }): ReactNode {
         {audit.behaviours !== null && ` Their functions have ${counted(audit.behaviours, 'behaviour')}.`}
       </p>
       <Warnings texts={audit.notices} />
-      {(byKind.size > 1 || kind !== 'all') && (
+      {(kinds.length > 1 || kind !== 'all') && (
         <Select
           label="Kind of finding"
           value={kind}
-          options={[
-            { value: 'all', label: 'All kinds' },
-            ...Array.from(byKind, ([value, found]) => ({
-              value,
-              label: `${FINDING_LABELS[value]} (${count(found.length)})`,
-            })),
-          ]}
+          options={{ all: 'All kinds', ...Object.fromEntries(kinds) }}
           onChange={(value) => setKind(value)}
         />
       )}
@@ -139,5 +131,93 @@ function Findings({ audit }: { audit: Audit }): ReactNode {
         )}
       </PickList>
     </>
+  )
+}
+
+const PARTS = [
+  { part: 'normal', field: 'train.normal', title: 'Normal', about: 'right, and in the prompt' },
+  { part: 'test', field: 'test', title: 'Tests', about: 'hidden from the model' },
+  { part: 'noise', field: 'train.noise', title: 'Noise', about: 'wrong on purpose' },
+  { part: 'ood', field: 'train.ood', title: 'Out of distribution', about: 'right, of another kind' },
+] as const
+
+function RowView(props: { name: string; ordinal: number; findings: Finding[] }): ReactNode {
+  const { name, ordinal, findings } = props
+  const loaded = useQuery(trpc.datasets.row.queryOptions({ name, ordinal }, UNWATCHED))
+  return (
+    // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls
+    <section className="card dataset-row" aria-label="Row" tabIndex={0}>
+      <Loaded query={loaded}>
+        {(row) => {
+          const own = findings.filter(({ item }) => item === ordinal)
+          return (
+            <>
+              <header>
+                <div>
+                  <h2>
+                    {row.place.replace(/^[lrs](?=(?:ine|ow|heet) )/, (first) => first.toUpperCase())}
+                    {row.id !== null && `: ${row.id}`}{' '}
+                    {row.difficulty && (
+                      <span className="badge">
+                        {row.difficulty}
+                        {row.isModelLabelled && ' (model-labelled)'}
+                      </span>
+                    )}
+                  </h2>
+                  <p className="muted">{row.description}</p>
+                </div>
+                <a className="button" href={linkTo('playground', { dataset: name, row: ordinal })}>
+                  <SquareTerminal /> Open in the Playground
+                </a>
+              </header>
+              {own.map(({ kind, place, message }, i) => (
+                <Notice key={i} tone="warning">
+                  <strong>
+                    {FINDING_LABELS[kind]}
+                    {place !== row.place && `, ${place}`}.
+                  </strong>{' '}
+                  {message}
+                </Notice>
+              ))}
+              <Part title="True function" note={row.function ? 'hidden from the model' : 'not in the file'}>
+                {row.function && <pre className="verbatim">{row.function.trimEnd()}</pre>}
+              </Part>
+              <div className="dataset-parts">
+                {PARTS.map((part) => (
+                  <Examples key={part.part} {...part} row={row} findings={own} />
+                ))}
+              </div>
+            </>
+          )
+        }}
+      </Loaded>
+    </section>
+  )
+}
+
+function Examples(props: (typeof PARTS)[number] & { row: RowDetail; findings: Finding[] }): ReactNode {
+  const { part, field, title, about, row, findings } = props
+  const examples = row.examples[part]
+  const isFaulted = (i: number): boolean => findings.some(({ fields }) => fields.includes(`${field}[${i}]`))
+  return (
+    <Part title={title} note={examples.length > 0 ? about : 'none in this row'}>
+      {examples.length > 0 && (
+        <table className={`table dataset-part-${part}`}>
+          <TableHead columns={['#', 'Input', 'Output']} />
+          <tbody>
+            {examples.map(({ input, output }, i) => (
+              <tr key={i}>
+                <td className="muted">{i}</td>
+                {[input, output].map((text, column) => (
+                  <td key={column}>
+                    <code>{isFaulted(i) ? <mark>{text}</mark> : <ValueView text={text} />}</code>
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+    </Part>
   )
 }

@@ -1,34 +1,40 @@
 import { useQuery } from '@tanstack/react-query'
 import { FolderOpen } from 'lucide-react'
-import { useState, type ReactNode } from 'react'
+import { useEffect, useRef, useState, type ReactNode } from 'react'
+import { messageOf } from '../../../../base/errors.ts'
+import { counted } from '../../../../figures/format.ts'
 import { Button } from '../../../../ui/button.tsx'
-import { Field, Segments, TextField } from '../../../../ui/fields.tsx'
-import { wholeNumber } from '../../../../ui/form/whole-number.ts'
-import { host } from '../../../../ui/host/index.ts'
+import { Dialog } from '../../../../ui/dialog.tsx'
+import { Checkbox, Field, Segments, TextField, useTexts, wholeNumber } from '../../../../ui/fields.tsx'
+import { fileName, host } from '../../../../ui/host/index.ts'
 import { UNWATCHED } from '../../../../ui/query.ts'
+import { Working } from '../../../../ui/screen.tsx'
 import { SelectField } from '../../../../ui/select.tsx'
-import { fileName } from '../../../../ui/study/picked-paths.ts'
+import { tell } from '../../../../ui/toasts.tsx'
 import type { DatasetSummary } from '../../datasets/dataset.ts'
-import { trpc, api } from '../api.ts'
-import { TASK_LABELS } from './labels.ts'
-import { SaveDialog } from './save-dialog.tsx'
+import { api, trpc } from '../api.ts'
+import { datasetsChanged, TASK_LABELS } from './stored.ts'
 
 interface Closable {
   onClose: () => void
 }
 
 /** Each bundled dataset has a generator of its name. */
-export function GenerateDialog({
-  bundled,
-  first,
-  onClose,
-}: { bundled: DatasetSummary[]; first?: string } & Closable): ReactNode {
+export function GenerateDialog(props: { bundled: DatasetSummary[]; first?: string } & Closable): ReactNode {
+  const { bundled, first = bundled[0]?.name ?? '', onClose } = props
   const scripts = useQuery(trpc.scripts.list.queryOptions(undefined, UNWATCHED)).data ?? []
-  const [generator, setGenerator] = useState(first ?? bundled[0]?.name ?? '')
-  const [examples, setExamples] = useState('')
-  const [seed, setSeed] = useState('1')
-  const [size, setSize] = useState('')
-  const [name, setName] = useState('')
+  const [typed, bind] = useTexts({ generator: first, seed: '1', size: '', examples: '', name: '' })
+  const { generator, seed, size, examples, name } = typed
+  const rows = bundled.find((one) => one.name === generator)?.rows ?? 100
+  const generators = [
+    ...bundled.map((one) => ({
+      value: one.name,
+      label: `${one.name} (${TASK_LABELS[one.task].toLowerCase()})`,
+    })),
+    ...scripts
+      .filter(({ kind }) => kind === 'generators')
+      .map((one) => ({ value: one.name, label: `${one.name} (Python)` })),
+  ]
   return (
     <SaveDialog
       title="Generate a dataset"
@@ -47,42 +53,16 @@ export function GenerateDialog({
       }
       onClose={onClose}
     >
-      <div className="generate-fields">
-        <SelectField
-          label="Generator"
-          value={generator}
-          options={[
-            ...bundled.map((one) => ({
-              value: one.name,
-              label: `${one.name} (${TASK_LABELS[one.task].toLowerCase()})`,
-            })),
-            ...scripts
-              .filter(({ kind }) => kind === 'generators')
-              .map((one) => ({ value: one.name, label: `${one.name} (Python)` })),
-          ]}
-          onChange={setGenerator}
-        />
-        <TextField label="Seed" inputMode="numeric" value={seed} onChange={setSeed} />
-        <TextField
-          label="Rows"
-          inputMode="numeric"
-          placeholder={String(bundled.find((one) => one.name === generator)?.rows ?? 100)}
-          value={size}
-          onChange={setSize}
-        />
-        <TextField
-          label="Examples"
-          inputMode="numeric"
-          placeholder="10"
-          value={examples}
-          onChange={setExamples}
-        />
+      <SelectField label="Generator" options={generators} {...bind('generator')} />
+      <div className="field-row">
+        <TextField label="Seed" inputMode="numeric" {...bind('seed')} />
+        <TextField label="Rows" inputMode="numeric" placeholder={String(rows)} {...bind('size')} />
+        <TextField label="Examples" inputMode="numeric" placeholder="10" {...bind('examples')} />
       </div>
       <TextField
         label="Name"
         placeholder={`${generator}-seed${seed}${size && `-${size}rows`}${examples && `-${examples}examples`}`}
-        value={name}
-        onChange={setName}
+        {...bind('name')}
       />
     </SaveDialog>
   )
@@ -113,9 +93,7 @@ export function AddDialog({ dropped = '', onClose }: { dropped?: string } & Clos
   const [kind, setKind] = useState<'file' | 'url'>('file')
   const [path, setPath] = useState(dropped)
   const [shape, setShape] = useState(SHAPES[0]!)
-  const [tests, setTests] = useState('')
-  const [url, setUrl] = useState('')
-  const [name, setName] = useState('')
+  const [{ tests, url, name }, bind] = useTexts({ tests: '', url: '', name: '' })
   const source = kind === 'file' ? path : url.trim()
   const pick = async (): Promise<void> =>
     setPath((await host.pickFiles({ extensions: ['jsonl', 'json', 'csv', 'tsv', 'xlsx', 'txt'] }))[0] ?? path)
@@ -128,33 +106,21 @@ export function AddDialog({ dropped = '', onClose }: { dropped?: string } & Clos
       save={(replace) => {
         if (kind === 'url' && !/^https?:\/\//i.test(source))
           throw new Error('Write the address in full, with https:// in front.')
-        const options = {
-          name: name.trim() || undefined,
-          nTest: wholeNumber(tests, 'The number of tests') || undefined,
-          replace,
-        }
-        return api.datasets.add.mutate({ source, ...options })
+        const nTest = wholeNumber(tests, 'The number of tests') || undefined
+        return api.datasets.add.mutate({ source, name: name.trim() || undefined, nTest, replace })
       }}
       onClose={onClose}
     >
       <Segments
         label="Source"
         value={kind}
-        options={[
-          { value: 'file', label: 'From a file' },
-          { value: 'url', label: 'From a URL' },
-        ]}
-        onChange={(value) => setKind(value)}
+        options={{ file: 'From a file', url: 'From a URL' }}
+        onChange={(chosen) => setKind(chosen)}
       />
       {kind === 'url' ? (
-        <TextField
-          label="Address"
-          placeholder="https://example.org/rules.jsonl"
-          value={url}
-          onChange={setUrl}
-        />
+        <TextField label="Address" placeholder="https://example.org/rules.jsonl" {...bind('url')} />
       ) : (
-        <div className="dataset-file">
+        <div className="row">
           <Button icon={FolderOpen} action={pick}>
             Choose a file
           </Button>
@@ -172,15 +138,9 @@ export function AddDialog({ dropped = '', onClose }: { dropped?: string } & Clos
         />
         <pre className="verbatim">{shape.text}</pre>
       </Field>
-      <div className="add-fields">
-        <TextField label="Name" placeholder="The file's name" value={name} onChange={setName} />
-        <TextField
-          label="Tests of each task"
-          inputMode="numeric"
-          placeholder="A third"
-          value={tests}
-          onChange={setTests}
-        />
+      <div className="field-row">
+        <TextField label="Name" placeholder="The file's name" {...bind('name')} />
+        <TextField label="Tests of each task" inputMode="numeric" placeholder="A third" {...bind('tests')} />
       </div>
     </SaveDialog>
   )
@@ -205,4 +165,61 @@ export function PublishedDialog({ onClose }: Closable): ReactNode {
       />
     </SaveDialog>
   )
+}
+
+interface SaveDialogProps {
+  title: string
+  description: string
+  verb: string
+  disabled?: boolean
+  save(replace: boolean): Promise<DatasetSummary[]>
+  onClose(): void
+  children: ReactNode
+}
+
+/** A form that ends in new datasets. Its work goes on, and is reported, if it is closed early. */
+function SaveDialog({ verb, disabled, save, onClose, children, ...words }: SaveDialogProps): ReactNode {
+  const [replace, setReplace] = useState(false)
+
+  const isOpen = useRef(false)
+  useEffect(() => {
+    isOpen.current = true
+    return () => void (isOpen.current = false)
+  }, [])
+
+  const action = async (): Promise<void> => {
+    try {
+      announce(await save(replace))
+    } catch (error) {
+      if (!isOpen.current) tell(messageOf(error), true)
+      throw error
+    }
+  }
+
+  return (
+    <Dialog
+      {...words}
+      submit={{ label: verb, disabled, action }}
+      busy={{ note: <Working>Working. This goes on if you close the form.</Working> }}
+      onClose={() => isOpen.current && onClose()}
+    >
+      {children}
+      <Checkbox checked={replace} onChange={setReplace}>
+        Replace a different dataset of the same name
+      </Checkbox>
+    </Dialog>
+  )
+}
+
+export function announce(saved: DatasetSummary[]): void {
+  datasetsChanged(saved)
+  tell(wordSaved(saved))
+}
+
+function wordSaved(saved: DatasetSummary[]): string {
+  const changed = saved.filter(({ status }) => status !== 'unchanged')
+  const [first] = changed
+  if (!first) return 'Those rows are here already. Nothing changed.'
+  if (changed.length > 1) return `Added ${counted(changed.length, 'dataset')}.`
+  return `${first.status === 'added' ? 'Added' : 'Replaced'} ${first.name}, with ${counted(first.rows, 'row')}.`
 }

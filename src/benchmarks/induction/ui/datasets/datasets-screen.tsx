@@ -3,7 +3,7 @@ import { useQuery } from '@tanstack/react-query'
 import { Download, FolderOpen, LoaderCircle, Plus, ScanSearch, Sparkles } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { count, counted } from '../../../../figures/format.ts'
-import { Button } from '../../../../ui/button.tsx'
+import { Button, UseInStudy } from '../../../../ui/button.tsx'
 import { ConfirmButton } from '../../../../ui/dialog.tsx'
 import { Notice } from '../../../../ui/notice.tsx'
 import { UNWATCHED, type Loading } from '../../../../ui/query.ts'
@@ -13,10 +13,8 @@ import { ACTIONS, TableHead } from '../../../../ui/table-head.tsx'
 import type { DatasetList as Listing, DatasetSummary } from '../../datasets/dataset.ts'
 import { api, trpc } from '../api.ts'
 import { DatasetBrowser } from './dataset-browser.tsx'
-import { AddDialog, GenerateDialog, PublishedDialog } from './dataset-dialogs.tsx'
-import { ORIGIN_LABELS, TASK_LABELS } from './labels.ts'
-import { datasetsChanged, useAudit } from './queries.ts'
-import { announce } from './save-dialog.tsx'
+import { AddDialog, announce, GenerateDialog, PublishedDialog } from './dataset-dialogs.tsx'
+import { datasetsChanged, ORIGIN_LABELS, TASK_LABELS, useAudit } from './stored.ts'
 
 export function DatasetsScreen(): ReactNode {
   const name = useRoute(({ query }) => query.get('dataset'))
@@ -33,7 +31,7 @@ export function DatasetsScreen(): ReactNode {
   )
 }
 
-export function DatasetList({ loaded }: { loaded: Loading<Listing> }): ReactNode {
+function DatasetList({ loaded }: { loaded: Loading<Listing> }): ReactNode {
   const query = useRoute((route) => route.query)
   const [dropped, generator] = ['add', 'generate'].map((name) => query.get(name) ?? undefined)
   const [chosen, setForm] = useState<'generate' | 'add' | 'published'>()
@@ -73,7 +71,7 @@ export function DatasetList({ loaded }: { loaded: Loading<Listing> }): ReactNode
         {({ datasets, unreadable }) => (
           <>
             {unreadable.map(({ name, problem }) => (
-              <div key={name} className="dataset-damaged">
+              <div key={name} className="row dataset-damaged">
                 <Notice tone="error">{problem}</Notice>
                 {removeButton(name)}
               </div>
@@ -109,9 +107,7 @@ export function DatasetList({ loaded }: { loaded: Loading<Listing> }): ReactNode
                         <AuditState dataset={dataset} />
                       </td>
                       <td>
-                        <a className="run-link" href={linkTo('new-study', { dataset: dataset.name })}>
-                          Use in a study
-                        </a>
+                        <UseInStudy look="run-link" dataset={dataset.name} />
                       </td>
                       <td>{dataset.origin !== 'bundled' && removeButton(dataset.name)}</td>
                     </tr>
@@ -165,8 +161,8 @@ function AuditState({ dataset }: { dataset: DatasetSummary }): ReactNode {
 
 function PublishedOffer({ onOffline }: { onOffline: () => void }): ReactNode {
   return (
-    <section className="card dataset-offer" aria-label="The published files">
-      <div>
+    <section className="card row" aria-label="The published files">
+      <div className="grows">
         <h2>The published files</h2>
         <p className="muted">
           The data of “Patterns Over Principles” (Li, Wang, Zheng and Song; Apache-2.0), from GitHub. Use it

@@ -5,13 +5,13 @@ import { messageOf } from '../../../../base/errors.ts'
 import { wordPaid } from '../../../../figures/cost.ts'
 import { distinct } from '../../../../figures/series.ts'
 import { Button } from '../../../../ui/button.tsx'
-import { TextField } from '../../../../ui/fields.tsx'
+import { binding, TextField } from '../../../../ui/fields.tsx'
 import { Notice, Warnings } from '../../../../ui/notice.tsx'
 import { checkWorkspaceVersion, UNWATCHED } from '../../../../ui/query.ts'
 import { SelectField } from '../../../../ui/select.tsx'
 import { useStudies } from '../../../../ui/study/use-studies.ts'
-import { Fold } from '../../../../ui/transcript/fold.tsx'
-import { TranscriptView } from '../../../../ui/transcript/transcript.tsx'
+import { Terms } from '../../../../ui/table-head.tsx'
+import { Fold, TranscriptView } from '../../../../ui/transcript/transcript.tsx'
 import { api, trpc } from '../api.ts'
 import { CaseTable } from '../case-table.tsx'
 import { useEditing } from './draft.ts'
@@ -35,21 +35,6 @@ const GENERATOR = {
   'sample()': 'Draws an input. Rulelab keeps the distinct ones, and makes the noise.',
 }
 
-function Reference({ of }: { of: Record<string, string> }): ReactNode {
-  return (
-    <dl className="reference">
-      {Object.entries(of).map(([name, meaning]) => (
-        <div key={name}>
-          <dt>
-            <code>{name}</code>
-          </dt>
-          <dd className="muted">{meaning}</dd>
-        </div>
-      ))}
-    </dl>
-  )
-}
-
 function TryButton({ isBusy, onClick }: { isBusy: boolean; onClick: () => void }): ReactNode {
   return (
     <Button icon={isBusy ? LoaderCircle : Play} disabled={isBusy} onClick={onClick}>
@@ -60,8 +45,7 @@ function TryButton({ isBusy, onClick }: { isBusy: boolean; onClick: () => void }
 
 export function TryMethod({ name, save }: { name: string; save: () => Promise<void> }): ReactNode {
   const { trial: choice } = useEditing()
-  const choose = (field: keyof typeof choice) => (value: string) =>
-    useEditing.setState({ trial: { ...choice, [field]: value } })
+  const bind = binding(choice, (to) => useEditing.setState({ trial: { ...choice, ...to } }))
   const models = useQuery(trpc.newStudy.models.queryOptions({})).data ?? []
   const datasets = useQuery(trpc.playground.datasets.queryOptions(undefined, UNWATCHED)).data ?? []
   const start = useMutation({
@@ -83,30 +67,16 @@ export function TryMethod({ name, save }: { name: string; save: () => Promise<vo
       placeholderData: undefined,
     }),
   )
-  const optionsOf = (names: string[], chosen: string): { value: string; label: string }[] =>
-    distinct([...names, chosen]).map((one) => ({ value: one, label: one }))
+  const names = models.map((one) => one.name)
   return (
     <>
       <div className="pane-bar try-bar">
-        <SelectField
-          label="Model"
-          value={choice.model}
-          options={optionsOf(
-            models.map((one) => one.name),
-            choice.model,
-          )}
-          onChange={choose('model')}
-        />
-        <SelectField
-          label="Dataset"
-          value={choice.dataset}
-          options={optionsOf(datasets, choice.dataset)}
-          onChange={choose('dataset')}
-        />
-        <TextField label="Noise" value={choice.noise_ratio} onChange={choose('noise_ratio')} />
+        <SelectField label="Model" options={distinct([...names, choice.model])} {...bind('model')} />
+        <SelectField label="Dataset" options={distinct([...datasets, choice.dataset])} {...bind('dataset')} />
+        <TextField label="Noise" {...bind('noise_ratio')} />
         <TryButton isBusy={start.isPending || study?.status === 'running'} onClick={() => start.mutate()} />
       </div>
-      <div className="results" role="group" aria-label="Result" tabIndex={0}>
+      <div className="results stack" role="group" aria-label="Result" tabIndex={0}>
         {start.error && <Notice tone="error">{messageOf(start.error)}</Notice>}
         {study?.message && <Notice tone="error">{study.message}</Notice>}
         <Warnings texts={study?.notices ?? []} />
@@ -120,7 +90,7 @@ export function TryMethod({ name, save }: { name: string; save: () => Promise<vo
               A try saves the method, and runs it on the dataset's first item. Its calls are stored, so a
               study does not pay for them again.
             </p>
-            <Reference of={LAB} />
+            <Terms className="reference" of={LAB} />
           </>
         )}
       </div>
@@ -136,7 +106,7 @@ export function TryGenerator({ name, text }: { name: string; text: string }): Re
         <h2>One item</h2>
         <TryButton isBusy={draw.isPending} onClick={() => draw.mutate()} />
       </div>
-      <div className="results" role="group" aria-label="Result" tabIndex={0}>
+      <div className="results stack" role="group" aria-label="Result" tabIndex={0}>
         {draw.error && <Notice tone="error">{messageOf(draw.error)}</Notice>}
         {draw.data ? (
           <>
@@ -145,7 +115,7 @@ export function TryGenerator({ name, text }: { name: string; text: string }): Re
             <CaseTable label="Tests" cases={draw.data.tests} />
           </>
         ) : (
-          <Reference of={GENERATOR} />
+          <Terms className="reference" of={GENERATOR} />
         )}
       </div>
     </>

@@ -5,8 +5,8 @@ import { Button } from '../../../../ui/button.tsx'
 import { Dialog } from '../../../../ui/dialog.tsx'
 import { TextField } from '../../../../ui/fields.tsx'
 import { host } from '../../../../ui/host/index.ts'
-import { checkWorkspaceVersion, useAction } from '../../../../ui/query.ts'
 import { Notice } from '../../../../ui/notice.tsx'
+import { checkWorkspaceVersion, useAction } from '../../../../ui/query.ts'
 import { Loaded } from '../../../../ui/screen.tsx'
 import { api, trpc } from '../api.ts'
 
@@ -40,10 +40,10 @@ export function PackagesDialog({ onClose }: { onClose: () => void }): ReactNode 
               NumPy could not be fetched when Rulelab was built. Once you are online, add numpy here.
             </p>
           ) : (
-            <ul className="packages" aria-label="Packages">
+            <ul aria-label="Packages">
               {list.map((each) => (
-                <li key={each.name}>
-                  <span>
+                <li key={each.name} className="row">
+                  <span className="grows">
                     {each.name} <span className="muted">{each.version}</span>
                   </span>
                   {each.builtIn ? (
@@ -62,7 +62,7 @@ export function PackagesDialog({ onClose }: { onClose: () => void }): ReactNode 
           )
         }
       </Loaded>
-      <div className="package-source">
+      <div className="input-row">
         <TextField
           label="Package"
           placeholder="pyyaml"

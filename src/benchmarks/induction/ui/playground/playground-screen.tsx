@@ -1,8 +1,8 @@
-import { itemName } from '../../../../figures/format.ts'
 import './playground.css'
-import { useQuery, skipToken } from '@tanstack/react-query'
+import { skipToken, useQuery } from '@tanstack/react-query'
 import { ChevronDown, Package, Play, Square } from 'lucide-react'
 import { useEffect, useMemo, type ReactNode } from 'react'
+import { itemName } from '../../../../figures/format.ts'
 import { Button } from '../../../../ui/button.tsx'
 import { Segments } from '../../../../ui/fields.tsx'
 import { Menu, type MenuItem } from '../../../../ui/menu.tsx'
@@ -13,11 +13,10 @@ import { Select } from '../../../../ui/select.tsx'
 import { attempt } from '../../../../ui/toasts.tsx'
 import type { PlaygroundSheet, StoredSource } from '../../routes/playground.ts'
 import { trpc } from '../api.ts'
-import { adoptTrial, editText, isSame, loadText, useDraft, type Draft } from './draft.ts'
 import { Editor } from '../editor.tsx'
+import { Results, RunStatus, SourceBar } from './cases.tsx'
+import { adoptTrial, editText, isSame, loadText, useDraft, type Draft } from './draft.ts'
 import { PackagesDialog } from './packages-dialog.tsx'
-import { Results, RunStatus } from './results.tsx'
-import { SourceBar } from './source-bar.tsx'
 import { useRun } from './use-run.ts'
 
 /** Undefined for one's own cases. */
@@ -56,10 +55,7 @@ export function PlaygroundScreen(): ReactNode {
       <Select
         label="Scoring"
         value={scoring}
-        options={[
-          { value: 'standard', label: 'Standard scoring' },
-          { value: 'reference', label: 'Reference scoring' },
-        ]}
+        options={{ standard: 'Standard scoring', reference: 'Reference scoring' }}
         onChange={(chosen) => useDraft.setState({ scoring: chosen })}
       />
       <Button
@@ -83,7 +79,7 @@ export function PlaygroundScreen(): ReactNode {
             isEdited={!isSame(last?.request, request)}
             result={last?.result}
           />
-          <div className="results" role="group" aria-label="Results" tabIndex={0}>
+          <div className="results stack" role="group" aria-label="Results" tabIndex={0}>
             {last?.error && last.error !== loaded.error?.message && (
               <Notice tone="error">{last.error}</Notice>
             )}

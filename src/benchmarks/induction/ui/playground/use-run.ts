@@ -4,9 +4,9 @@ import type { StoredSource } from '../../routes/playground.ts'
 import type { Attempt, TryOut } from '../../try-out.ts'
 import { api } from '../api.ts'
 
-export type Request = Attempt & { source: StoredSource | { cases: string } }
+type Request = Attempt & { source: StoredSource | { cases: string } }
 
-export interface Run {
+interface Run {
   isRunning: boolean
   /** The last run's end, with what was asked of it. */
   last?: { request: Request; result?: TryOut; error?: string }

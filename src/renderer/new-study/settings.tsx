@@ -1,8 +1,35 @@
+import { useQuery } from '@tanstack/react-query'
 import { ChevronRight } from 'lucide-react'
 import { useContext, useState, type ReactNode } from 'react'
+import { NOT_A_MODEL } from '../../figures/format.ts'
 import type { Spec } from '../../ui/benchmarks.ts'
-import { textOf } from '../../ui/form/draft.ts'
+import { DraftChoices } from '../../ui/form/choices.tsx'
+import { namesIn, textOf } from '../../ui/form/draft.ts'
 import { DeclaredOptions, OptionControl } from '../../ui/form/option-control.tsx'
+import { trpc } from '../../ui/query.ts'
+
+const ORIGINS = {
+  baseline: `Built in, ${NOT_A_MODEL}`,
+  config: 'From the config file',
+  saved: 'Added in the app',
+}
+
+export function ModelPicker({ spec }: { spec: Spec }): ReactNode {
+  const configPath = textOf(spec.config_path) || undefined
+  // The estimate reports a config file that cannot be read.
+  const offered = useQuery(trpc.newStudy.models.queryOptions({ configPath })).data ?? []
+  return (
+    <DraftChoices
+      name="model"
+      label="Models"
+      hint={`A baseline is a free program search, ${NOT_A_MODEL}.`}
+      more={{ label: 'Add a model', screen: 'models' }}
+      options={offered.map(({ name, origin }) => ({ value: name, label: name, title: ORIGINS[origin] }))}
+      value={namesIn(spec.model)}
+      other={{ label: 'Another model', placeholder: 'Or type one: gpt-4o-mini', parse: namesIn }}
+    />
+  )
+}
 
 const ELSEWHERE = ['benchmark', 'name', 'model']
 
@@ -38,16 +65,11 @@ export function MoreSettings({ spec, placed }: { spec: Spec; placed: string[] })
         <span className="muted">{changed.join(' · ')}</span>
       </summary>
       <div>
-        <small className="wide muted">
+        <small className="wide">
           A list, such as “0, 0.7” for the temperature, makes a run of each value.
         </small>
-        {narrow.map(({ name }) => (
-          <div key={name} data-option={name}>
-            <OptionControl name={name} />
-          </div>
-        ))}
-        {[...wide.map(({ name }) => name), ...strangers].map((name) => (
-          <div key={name} className="wide" data-option={name}>
+        {[...[...narrow, ...wide].map(({ name }) => name), ...strangers].map((name, i) => (
+          <div key={name} className={i < narrow.length ? undefined : 'wide'} data-option={name}>
             <OptionControl name={name} />
           </div>
         ))}

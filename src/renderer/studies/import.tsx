@@ -1,19 +1,21 @@
+import './studies.css'
 import { useQuery } from '@tanstack/react-query'
-import { useState, type ReactNode } from 'react'
+import { Import } from 'lucide-react'
+import { useEffect, useState, type ReactNode } from 'react'
 import { create } from 'zustand'
 import type { Imported } from '../../engine/transfer/import.ts'
 import { counted } from '../../figures/format.ts'
 import { datasetScreens, uiOf } from '../../ui/benchmarks.ts'
 import { Dialog } from '../../ui/dialog.tsx'
 import { Checkbox, Field, Segments } from '../../ui/fields.tsx'
-import { api, host } from '../../ui/host/index.ts'
+import { api, fileName, host } from '../../ui/host/index.ts'
 import { Notice } from '../../ui/notice.tsx'
 import { trpc, UNWATCHED } from '../../ui/query.ts'
 import { go, useRoute } from '../../ui/route.ts'
 import { SelectField } from '../../ui/select.tsx'
-import { fileName } from '../../ui/study/picked-paths.ts'
 import { StudyProgress } from '../../ui/study/study-progress.tsx'
 import { useStudies } from '../../ui/study/use-studies.ts'
+import { attempt } from '../../ui/toasts.tsx'
 import { isStudyFile, openStudyFile } from '../new-study/study-file.ts'
 
 const MOST_NAMES = 5
@@ -42,7 +44,7 @@ async function datasetScreenOf(paths: string[]): Promise<string | undefined> {
   return open?.screen
 }
 
-export async function takeFiles(paths: string[]): Promise<void> {
+async function takeFiles(paths: string[]): Promise<void> {
   if (paths.length === 0) return
   if (paths.some(isStudyFile)) {
     if (paths.length > 1)
@@ -59,7 +61,7 @@ export async function importPicked(): Promise<void> {
   await takeFiles(await host.pickFiles({ multiple: true }))
 }
 
-export function ImportDialogs(): ReactNode {
+function ImportDialogs(): ReactNode {
   const { paths, imported } = useImport()
   if (paths) return <AskScoring key={paths.join()} paths={paths} />
   return imported && <Outcome imported={imported} />
@@ -99,11 +101,7 @@ function AskScoring({ paths }: { paths: string[] }): ReactNode {
         <Segments<keyof typeof SCORING_HINTS>
           label="Scoring"
           value={scoring}
-          options={[
-            { value: 'former', label: 'Automatic' },
-            { value: 'standard', label: 'Standard' },
-            { value: 'reference', label: 'Reference' },
-          ]}
+          options={{ former: 'Automatic', standard: 'Standard', reference: 'Reference' }}
           onChange={setScoring}
         />
       </Field>
@@ -111,10 +109,7 @@ function AskScoring({ paths }: { paths: string[] }): ReactNode {
         label="Dataset"
         hint="Only for rows of model, item and response, from another program."
         value={dataset}
-        options={[
-          { value: NO_DATASET, label: 'The files say' },
-          ...offered.map(({ name }) => ({ value: name, label: name })),
-        ]}
+        options={[{ value: NO_DATASET, label: 'The files say' }, ...offered.map(({ name }) => name)]}
         onChange={setDataset}
       />
       {!paths.every((path) => /\.jsonl?$/i.test(path)) && (
@@ -156,5 +151,56 @@ function Outcome({ imported: { studies, replayed, added, notices } }: { imported
       ))}
       {notices.length > 0 && <Notice>{notices.join('\n')}</Notice>}
     </Dialog>
+  )
+}
+
+const holdsFiles = (event: DragEvent): boolean => event.dataTransfer?.types.includes('Files') ?? false
+
+/** Takes the files that are dropped anywhere on the window. */
+export function FileDrop(): ReactNode {
+  const [isOver, setOver] = useState(false)
+
+  useEffect(() => {
+    const listening = new AbortController()
+    const on = (
+      name: `drag${'enter' | 'over' | 'leave'}` | 'drop',
+      listener: (event: DragEvent) => void,
+    ): void =>
+      window.addEventListener(name, (event) => holdsFiles(event) && listener(event), {
+        signal: listening.signal,
+      })
+    let under: EventTarget | null = null
+    const accept = (event: DragEvent): void => {
+      under = event.target
+      setOver(true)
+      event.preventDefault()
+    }
+    // Whichever of the two came last decides whether the page gets the drop.
+    on('dragenter', accept)
+    on('dragover', accept)
+    on('dragleave', (event) => event.target === under && setOver(false))
+    on('drop', (event) => {
+      setOver(false)
+      event.preventDefault()
+      const paths = host.droppedFiles(event.dataTransfer!)
+      void attempt(async () => takeFiles(await paths))
+    })
+    return () => listening.abort()
+  }, [])
+
+  return (
+    <>
+      {isOver && (
+        // The pointer reports no moves during a drag, so one means that the drag has ended unseen.
+        <div className="file-drop" onPointerMove={() => setOver(false)}>
+          <div className="empty">
+            <Import />
+            <h2>Drop to import</h2>
+            <p>A dataset of your own, files of replies, workspaces to merge, or a study file in YAML</p>
+          </div>
+        </div>
+      )}
+      <ImportDialogs />
+    </>
   )
 }

@@ -1,16 +1,65 @@
 import { useQuery } from '@tanstack/react-query'
 import { useEffect, useRef, useState, type ReactNode } from 'react'
 import type { PromptPreview } from '../../engine/plan/draft.ts'
+import { estimateNotes, estimateTable, wordCost, wordIdentical } from '../../figures/cost.ts'
 import { capital } from '../../figures/design.ts'
 import { conditionsAmong } from '../../figures/factors.ts'
-import { count } from '../../figures/format.ts'
-import { uiOf, type Spec } from '../../ui/benchmarks.ts'
+import { count, counted, span } from '../../figures/format.ts'
+import { wordRow } from '../../figures/table.ts'
+import type { Estimate } from '../../stats/estimates.ts'
+import { studyLink, uiOf, type Spec } from '../../ui/benchmarks.ts'
+import { Stepper } from '../../ui/button.tsx'
 import { Segments } from '../../ui/fields.tsx'
 import { textOf } from '../../ui/form/draft.ts'
+import { Notice } from '../../ui/notice.tsx'
 import { trpc, UNWATCHED } from '../../ui/query.ts'
 import { Loaded } from '../../ui/screen.tsx'
 import { Select } from '../../ui/select.tsx'
-import { Stepper } from '../../ui/stepper.tsx'
+import { TableHead, Terms } from '../../ui/table-head.tsx'
+
+export function EstimateFigures({ estimate }: { estimate: Estimate }): ReactNode {
+  const { runs, trials, storedTrials, calls, continues } = estimate
+  const notices = [...wordIdentical(estimate), ...estimate.notices]
+  const table = estimateTable(estimate)
+  const { columns, rows } = table
+  const stored = storedTrials > 0 ? [`${counted(storedTrials, 'trial')} already stored, at no new cost.`] : []
+  const notes = [...stored, ...estimateNotes(estimate)]
+  const figures = {
+    Runs: count(runs),
+    Trials: count(trials),
+    'New calls': span(calls),
+    'Estimated cost': wordCost(estimate),
+  }
+  const alignment = (column: number): string | undefined => (columns[column]!.numeric ? 'numeric' : undefined)
+  return (
+    <>
+      <Terms className="estimate-figures figures" of={figures} />
+      <table className="table">
+        <TableHead columns={columns} />
+        <tbody>
+          {rows.map((cells, row) => (
+            <tr key={row}>
+              {wordRow(table, cells).map(({ text }, i) => (
+                <td key={i} className={alignment(i)}>
+                  {text}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {notes.length > 0 && <small>{notes.join(' ')}</small>}
+      {continues && (
+        <Notice>
+          These are the runs of <a href={studyLink(continues.study)}>{continues.name}</a>, so starting goes on
+          with it. Another name or scoring makes a second study of the same replies. For new replies, change a
+          choice, or ask for fresh samples under More settings.
+        </Notice>
+      )}
+      {notices.length > 0 && <Notice tone="warning">{notices.join('\n')}</Notice>}
+    </>
+  )
+}
 
 const around = (at: number, size: number): number => (at + size) % size
 
@@ -44,19 +93,16 @@ export function PromptCard({ spec }: { spec: Spec }): ReactNode {
         <Loaded query={prompt}>
           {({ conditions, condition, item, items, requests }) => (
             <>
-              <div className="prompt-steps">
+              <div className="prompt-steps row wraps">
                 <Stepper
                   noun="condition"
                   onStep={(by) => setAt({ ...at, condition: around(condition + by, conditions.length) })}
                 >
                   <Select
                     label="Condition"
-                    value={String(condition)}
-                    options={conditionLabels(conditions).map((label, i) => ({
-                      value: String(i),
-                      label,
-                    }))}
-                    onChange={(to) => setAt({ ...at, condition: Number(to) })}
+                    value={condition}
+                    options={conditionLabels(conditions).map((label, value) => ({ value, label }))}
+                    onChange={(to) => setAt({ ...at, condition: to })}
                   />
                 </Stepper>
                 <Stepper noun="item" onStep={(by) => setAt({ ...at, item: around(item + by, items) })}>
@@ -76,7 +122,7 @@ export function PromptCard({ spec }: { spec: Spec }): ReactNode {
               <div ref={messages} className="prompt-messages" role="group" aria-label="Messages" tabIndex={0}>
                 {requests[call % requests.length]?.map(({ role, parts }, place) => (
                   <div key={place}>
-                    <small className="muted">{capital(role)}</small>
+                    <small>{capital(role)}</small>
                     <pre className="verbatim">
                       {parts.map(({ text, mark }, i) =>
                         mark ? (
@@ -91,7 +137,7 @@ export function PromptCard({ spec }: { spec: Spec }): ReactNode {
                   </div>
                 ))}
               </div>
-              <small className="muted">This is the exact text. The model does not see the marks.</small>
+              <small>This is the exact text. The model does not see the marks.</small>
             </>
           )}
         </Loaded>

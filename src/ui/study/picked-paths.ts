@@ -1,1 +1,0 @@
-export const fileName = (path: string): string => path.split(/[\\/]/).at(-1)!
