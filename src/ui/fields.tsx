@@ -107,53 +107,56 @@ export interface ChoiceProps<T extends string | number, Chosen = T> {
   onChange(value: Chosen): void
 }
 
-function Chip({ option, ...input }: { option: Choice<unknown> } & ComponentProps<'input'>): ReactNode {
+interface ChipsProps<T extends string | number> extends Pick<ChoiceProps<T>, 'label' | 'options'> {
+  type: 'checkbox' | 'radio'
+  chosen: T[]
+  onPick(value: T): void
+}
+
+const CHIP_GROUPS = {
+  checkbox: { className: 'choices', role: 'group' },
+  radio: { className: 'segments', role: 'radiogroup' },
+}
+
+function Chips<T extends string | number>({
+  type,
+  label,
+  options,
+  chosen,
+  onPick,
+}: ChipsProps<T>): ReactNode {
+  const name = useId()
   return (
-    <label title={option.title}>
-      <input disabled={option.disabled} {...input} />
-      {option.label}
-    </label>
+    <div {...CHIP_GROUPS[type]} aria-label={label}>
+      {listed(options).map(({ value, title, disabled, label: words }) => (
+        <label key={value} title={title}>
+          <input
+            {...{ type, name, disabled }}
+            checked={chosen.includes(value)}
+            onChange={() => onPick(value)}
+          />
+          {words}
+        </label>
+      ))}
+    </div>
   )
 }
 
 /** Any number of options, as chips. */
-export function Choices<T extends string | number>(props: ChoiceProps<T, T[]>): ReactNode {
-  const options = listed(props.options)
-  const has = (one: T): boolean => props.value.includes(one)
+export function Choices<T extends string | number>({
+  value,
+  onChange,
+  ...rest
+}: ChoiceProps<T, T[]>): ReactNode {
+  const all = listed(rest.options).map((option) => option.value)
   const toggle = (toggled: T): void =>
-    props.onChange(options.map(({ value }) => value).filter((one) => has(one) !== (one === toggled)))
-  return (
-    <div className="choices" role="group" aria-label={props.label}>
-      {options.map((one) => (
-        <Chip
-          key={one.value}
-          option={one}
-          type="checkbox"
-          checked={has(one.value)}
-          onChange={() => toggle(one.value)}
-        />
-      ))}
-    </div>
-  )
+    onChange(all.filter((one) => value.includes(one) !== (one === toggled)))
+  return <Chips type="checkbox" chosen={value} onPick={toggle} {...rest} />
 }
 
 /** One of a few options, as a segmented control. */
-export function Segments<T extends string | number>(props: ChoiceProps<T>): ReactNode {
-  const name = useId()
-  return (
-    <div className="segments" role="radiogroup" aria-label={props.label}>
-      {listed(props.options).map((one) => (
-        <Chip
-          key={one.value}
-          option={one}
-          type="radio"
-          name={name}
-          checked={props.value === one.value}
-          onChange={() => props.onChange(one.value)}
-        />
-      ))}
-    </div>
-  )
+export function Segments<T extends string | number>({ value, onChange, ...rest }: ChoiceProps<T>): ReactNode {
+  return <Chips type="radio" chosen={[value]} onPick={onChange} {...rest} />
 }
 
 /** What was typed as a whole number, or undefined for an empty field. */

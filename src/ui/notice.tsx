@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query'
-import { CircleAlert, Info, TriangleAlert } from 'lucide-react'
+import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react'
 import { Children, type ReactNode } from 'react'
 import { curesFor, reword, type Surroundings } from './advice.ts'
 import { declaredBenchmarks } from './query.ts'
@@ -58,5 +58,14 @@ export function Warnings({
           {text}
         </Notice>
       ),
+  )
+}
+
+export function Success({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <div className="notice success" role="status">
+      <CircleCheck />
+      <div>{children}</div>
+    </div>
   )
 }

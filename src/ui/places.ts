@@ -1,14 +1,8 @@
 import { kept } from './kept.ts'
-import { linkTo, linkWith, replace, useRoute } from './route.ts'
+import { linkTo, linkWithout, replace, useRoute } from './route.ts'
 
 /** These ask for a dialog or a change of the draft, once. */
-const PASSING = {
-  add: undefined,
-  generate: undefined,
-  resume: undefined,
-  edit: undefined,
-  packages: undefined,
-}
+const PASSING = ['add', 'generate', 'resume', 'edit', 'packages']
 
 /** For each workspace, the address at which each screen was left, the latest last. */
 const usePlaces = kept<Record<string, string[]>>('places', {}, { isShared: true })
@@ -21,7 +15,7 @@ export function followPlaces(workspace: string): void {
   if (last && useRoute.getState().screen === '') replace(last)
   const remember = (): void => {
     const screen = useRoute.getState().screen || 'studies'
-    const link = screen === 'studies' || screen === 'new-study' ? linkTo(screen) : linkWith(PASSING)
+    const link = screen === 'studies' || screen === 'new-study' ? linkTo(screen) : linkWithout(PASSING)
     usePlaces.setState((places) => ({
       [workspace]: [...(places[workspace] ?? []).filter((other) => !isOf(screen)(other)), link],
     }))

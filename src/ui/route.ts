@@ -57,3 +57,7 @@ export function useNamed<T>(
   const [wanted] = useChoice(name)
   return wanted === undefined ? members[0] : members.find((member) => String(keyOf(member)) === wanted)
 }
+
+/** The current address, without these parts. */
+export const linkWithout = (names: string[]): string =>
+  linkWith(Object.fromEntries(names.map((name) => [name, undefined])))

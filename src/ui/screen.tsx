@@ -1,8 +1,8 @@
 import { LoaderCircle, SearchX, type LucideIcon } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { useEffect, useEffectEvent, type ReactNode } from 'react'
 import { Notice } from './notice.tsx'
 import { useError, type Loading } from './query.ts'
-import { linkWith } from './route.ts'
+import { linkWithout } from './route.ts'
 
 /** A screen's frame: its title with its controls, above a body that scrolls. */
 export function Screen(props: { title: string; controls?: ReactNode; children: ReactNode }): ReactNode {
@@ -53,9 +53,20 @@ export function Missing({ what, clears }: { what: string; clears: string[] }): R
   return (
     <Empty icon={SearchX} title={`No such ${what}`}>
       <p>This address names one that is not here.</p>
-      <a className="button" href={linkWith(Object.fromEntries(clears.map((name) => [name, undefined])))}>
+      <a className="button" href={linkWithout(clears)}>
         Show what there is
       </a>
     </Empty>
   )
+}
+
+export function useWindowEvent<Name extends keyof WindowEventMap>(
+  name: Name,
+  listener: (event: WindowEventMap[Name]) => void,
+): void {
+  const listen = useEffectEvent(listener)
+  useEffect(() => {
+    window.addEventListener(name, listen)
+    return () => window.removeEventListener(name, listen)
+  }, [name])
 }

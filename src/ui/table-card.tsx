@@ -11,7 +11,7 @@ import { MarkLinks } from './chart.tsx'
 import { Menu } from './menu.tsx'
 import { ModelDot } from './model-dot.tsx'
 import { useOptions } from './notice.tsx'
-import { TableHead } from './table-head.tsx'
+import { TableHead } from './table.tsx'
 import { tell } from './toasts.tsx'
 import { useRowsInView } from './virtual-list.tsx'
 

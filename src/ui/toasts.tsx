@@ -1,10 +1,10 @@
-import { CircleCheck, X } from 'lucide-react'
+import { X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { create } from 'zustand'
 import { messageOf } from '../base/errors.ts'
 import type { Content } from '../workbench/bridge.ts'
 import { host } from './host/index.ts'
-import { Notice } from './notice.tsx'
+import { Notice, Success } from './notice.tsx'
 import { checkWorkspaceVersion } from './query.ts'
 import { useRoute } from './route.ts'
 
@@ -52,10 +52,7 @@ export function Toasts(): ReactNode {
       )}
       <div className="toasts" aria-live="polite">
         {done.map((text) => (
-          <div key={text} className="toast" role="status">
-            <CircleCheck className="good" />
-            <p>{text}</p>
-          </div>
+          <Success key={text}>{text}</Success>
         ))}
       </div>
     </>

@@ -200,13 +200,8 @@ function OfferedList(props: { ids: string[]; typed: string; onPick(id: string): 
           mostRows={4.5}
         >
           {(id) => (
-            <button
-              type="button"
-              className="one-line"
-              aria-pressed={id === typed}
-              onClick={() => props.onPick(id)}
-            >
-              {id}
+            <button type="button" aria-pressed={id === typed} onClick={() => props.onPick(id)}>
+              <span className="one-line">{id}</span>
             </button>
           )}
         </VirtualList>

@@ -1,4 +1,4 @@
-import { CircleCheck, Ellipsis, Pencil, Trash2, Zap } from 'lucide-react'
+import { Ellipsis, Pencil, Trash2, Zap } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { forApp } from '../../base/terms.ts'
 import { wordAnswer, wordKey, wordPrice } from '../../figures/models.ts'
@@ -7,8 +7,8 @@ import type { TestResult } from '../../models/test-call.ts'
 import { Button, UseInStudy } from '../../ui/button.tsx'
 import { api } from '../../ui/host/index.ts'
 import { Menu } from '../../ui/menu.tsx'
-import { Notice } from '../../ui/notice.tsx'
-import { ACTIONS, TableHead } from '../../ui/table-head.tsx'
+import { Notice, Success } from '../../ui/notice.tsx'
+import { ACTIONS, TableHead } from '../../ui/table.tsx'
 
 const PRICE = { label: 'Price, in / out', numeric: true, title: 'Dollars for a million tokens' }
 
@@ -87,16 +87,11 @@ function ModelRow({ model, ...changes }: { model: ListedModel } & Changes): Reac
 }
 
 export function TestOutcome({ result }: { result: TestResult }): ReactNode {
-  if (!result.ok) {
-    return <Notice tone="error">{`${result.cause}\n${result.cure}`}</Notice>
-  }
+  if (!result.ok) return <Notice tone="error">{`${result.cause}\n${result.cure}`}</Notice>
   return (
-    <div className="notice test-answer" role="status">
-      <CircleCheck />
-      <div>
-        <p>{forApp([wordAnswer(result), ...result.notices].join('\n'))}</p>
-        <code>{result.reply || '(an empty reply)'}</code>
-      </div>
-    </div>
+    <Success>
+      <p>{forApp([wordAnswer(result), ...result.notices].join('\n'))}</p>
+      <code>{result.reply || '(an empty reply)'}</code>
+    </Success>
   )
 }

@@ -14,6 +14,7 @@ import { Warnings } from '../../ui/notice.tsx'
 import { refresh, trpc, UNWATCHED } from '../../ui/query.ts'
 import { useChoice } from '../../ui/route.ts'
 import { Loaded, Screen } from '../../ui/screen.tsx'
+import { Table } from '../../ui/table.tsx'
 import type { KnownProvider } from '../../workbench/models.ts'
 import { ModelDialog } from './model-dialog.tsx'
 import { ModelTable } from './model-table.tsx'
@@ -125,23 +126,21 @@ export function ModelsScreen(): ReactNode {
 
 function Baselines({ models }: { models: ListedModel[] }): ReactNode {
   return (
-    <table className="table flush models-listed">
-      <tbody>
-        {models.map(({ name }) => (
-          <tr key={name}>
-            <th scope="row">
-              {name} <span className="badge">{NOT_A_MODEL}</span>
-              <small>{BASELINES[name]}</small>
-            </th>
-            <td>
-              <div className="row-actions">
-                <UseInStudy model={name} />
-              </div>
-            </td>
-          </tr>
-        ))}
-      </tbody>
-    </table>
+    <Table className="flush models-listed">
+      {models.map(({ name }) => (
+        <tr key={name}>
+          <th scope="row">
+            {name} <span className="badge">{NOT_A_MODEL}</span>
+            <small>{BASELINES[name]}</small>
+          </th>
+          <td>
+            <div className="row-actions">
+              <UseInStudy model={name} />
+            </div>
+          </td>
+        </tr>
+      ))}
+    </Table>
   )
 }
 
@@ -165,38 +164,36 @@ function LocalServers({ servers, providers, ...events }: LocalServersProps): Rea
       caption="For a server on another port, choose “Add a model” and enter its address."
       controls={<Button icon={X} look="quiet" aria-label="Hide local servers" onClick={events.onClose} />}
     >
-      <table className="table flush models-listed local-servers">
-        <tbody>
-          {servers.map(({ address, service, models, fault }) => {
-            const add = (model?: string) => (): void =>
-              events.onAdd({ provider: service, base_url: address, model })
-            return (
-              <tr key={address}>
-                <th scope="row">
-                  {providers.find(({ name }) => name === service)?.label ?? 'OpenAI-compatible'}
-                  <small>{address}</small>
-                </th>
-                <td>
-                  <div className="row wraps">
-                    {models.map((model) => (
-                      <Button key={model} icon={Plus} aria-label={`Add ${model}`} onClick={add(model)}>
-                        {model}
-                      </Button>
-                    ))}
-                    {fault === 'needs-key' ? (
-                      <Button icon={Plus} onClick={add()}>
-                        Add with a key
-                      </Button>
-                    ) : (
-                      models.length === 0 && <span className="muted">{WHY_NONE[fault ?? 'empty']}</span>
-                    )}
-                  </div>
-                </td>
-              </tr>
-            )
-          })}
-        </tbody>
-      </table>
+      <Table className="flush models-listed local-servers">
+        {servers.map(({ address, service, models, fault }) => {
+          const add = (model?: string) => (): void =>
+            events.onAdd({ provider: service, base_url: address, model })
+          return (
+            <tr key={address}>
+              <th scope="row">
+                {providers.find(({ name }) => name === service)?.label ?? 'OpenAI-compatible'}
+                <small>{address}</small>
+              </th>
+              <td>
+                <div className="row wraps">
+                  {models.map((model) => (
+                    <Button key={model} icon={Plus} aria-label={`Add ${model}`} onClick={add(model)}>
+                      {model}
+                    </Button>
+                  ))}
+                  {fault === 'needs-key' ? (
+                    <Button icon={Plus} onClick={add()}>
+                      Add with a key
+                    </Button>
+                  ) : (
+                    models.length === 0 && <span className="muted">{WHY_NONE[fault ?? 'empty']}</span>
+                  )}
+                </div>
+              </td>
+            </tr>
+          )
+        })}
+      </Table>
     </Card>
   )
 }

@@ -15,7 +15,7 @@ import { Notice } from '../../ui/notice.tsx'
 import { trpc, UNWATCHED } from '../../ui/query.ts'
 import { Loaded } from '../../ui/screen.tsx'
 import { Select } from '../../ui/select.tsx'
-import { TableHead, Terms } from '../../ui/table-head.tsx'
+import { Table, Terms } from '../../ui/table.tsx'
 
 export function EstimateFigures({ estimate }: { estimate: Estimate }): ReactNode {
   const { runs, trials, storedTrials, calls, continues } = estimate
@@ -34,20 +34,17 @@ export function EstimateFigures({ estimate }: { estimate: Estimate }): ReactNode
   return (
     <>
       <Terms className="estimate-figures figures" of={figures} />
-      <table className="table">
-        <TableHead columns={columns} />
-        <tbody>
-          {rows.map((cells, row) => (
-            <tr key={row}>
-              {wordRow(table, cells).map(({ text }, i) => (
-                <td key={i} className={alignment(i)}>
-                  {text}
-                </td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      <Table columns={columns}>
+        {rows.map((cells, row) => (
+          <tr key={row}>
+            {wordRow(table, cells).map(({ text }, i) => (
+              <td key={i} className={alignment(i)}>
+                {text}
+              </td>
+            ))}
+          </tr>
+        ))}
+      </Table>
       {notes.length > 0 && <small>{notes.join(' ')}</small>}
       {continues && (
         <Notice>

@@ -1,5 +1,4 @@
 import { useQuery } from '@tanstack/react-query'
-import { ChevronRight } from 'lucide-react'
 import { useContext, useState, type ReactNode } from 'react'
 import { NOT_A_MODEL } from '../../figures/format.ts'
 import type { Spec } from '../../ui/benchmarks.ts'
@@ -58,11 +57,10 @@ export function MoreSettings({ spec, placed }: { spec: Spec; placed: string[] })
     ...strangers.filter((name) => isChanged(name)),
   ]
   return (
-    <details className="more-settings">
-      <summary>
-        <ChevronRight />
+    <details className="fold more-settings">
+      <summary className="row">
         <strong>More settings</strong>
-        <span className="muted">{changed.join(' · ')}</span>
+        {changed.join(' · ')}
       </summary>
       <div>
         <small className="wide">

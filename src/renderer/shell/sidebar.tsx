@@ -8,6 +8,7 @@ import { Dialog } from '../../ui/dialog.tsx'
 import { fileName } from '../../ui/host/index.ts'
 import { trpc, UNWATCHED } from '../../ui/query.ts'
 import { Loaded } from '../../ui/screen.tsx'
+import { Table } from '../../ui/table.tsx'
 import icon from '../icon.svg'
 
 interface SidebarProps {
@@ -66,19 +67,17 @@ function DoctorDialog({ onClose }: { onClose: () => void }): ReactNode {
     >
       <Loaded query={checks}>
         {(all) => (
-          <table className="table checks" aria-label="Checks">
-            <tbody>
-              {all.map(({ name, status, detail }) => (
-                <tr key={name}>
-                  <th scope="row">{name}</th>
-                  <td>
-                    <span className={`badge ${LOOKS[status][0]}`}>{LOOKS[status][1]}</span>
-                  </td>
-                  <td>{reword(detail, [])}</td>
-                </tr>
-              ))}
-            </tbody>
-          </table>
+          <Table className="checks" aria-label="Checks">
+            {all.map(({ name, status, detail }) => (
+              <tr key={name}>
+                <th scope="row">{name}</th>
+                <td>
+                  <span className={`badge ${LOOKS[status][0]}`}>{LOOKS[status][1]}</span>
+                </td>
+                <td>{reword(detail, [])}</td>
+              </tr>
+            ))}
+          </Table>
         )}
       </Loaded>
     </Dialog>

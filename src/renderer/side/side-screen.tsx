@@ -115,7 +115,7 @@ function RunPicker({ title, taken, onPick, onClose }: RunPickerProps): ReactNode
     return (
       <VirtualList label="Runs" items={runs} rowHeight={46}>
         {(run) => (
-          <button type="button" className="run-choice" onClick={() => onPick(run)}>
+          <button type="button" onClick={() => onPick(run)}>
             <strong className="one-line">{run.model}</strong>{' '}
             <span className="muted one-line">{describe(run)}</span>
           </button>

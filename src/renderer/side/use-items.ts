@@ -1,6 +1,7 @@
-import { useEffect, useEffectEvent, useMemo } from 'react'
-import { amend, useChoice, useRoute } from '../../ui/route.ts'
+import { useMemo } from 'react'
 import type { LinedItem, LineUp } from '../../engine/results/line-up.ts'
+import { amend, useChoice, useRoute } from '../../ui/route.ts'
+import { useWindowEvent } from '../../ui/screen.tsx'
 
 type Filter = 'flips' | 'all'
 
@@ -41,17 +42,13 @@ export function useItems({ items }: LineUp): Items {
     if (!item) return
     amend({ item: item.ordinal, repeat: item.repeat, list: filter, call: undefined })
   }
-  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
+  useWindowEvent('keydown', (event) => {
     const { key, target, altKey, ctrlKey, metaKey, shiftKey } = event
     if ((key !== 'ArrowLeft' && key !== 'ArrowRight') || altKey || ctrlKey || metaKey || shiftKey) return
     if (target instanceof Element && target.closest(OWN_ARROWS)) return
     event.preventDefault()
     pick(key === 'ArrowLeft' ? previousFlip : nextFlip)
   })
-  useEffect(() => {
-    window.addEventListener('keydown', onKeyDown)
-    return () => window.removeEventListener('keydown', onKeyDown)
-  }, [])
 
   return { flips, filter, setFilter, current, previousFlip, nextFlip, pick }
 }

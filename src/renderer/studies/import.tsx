@@ -1,7 +1,7 @@
 import './studies.css'
 import { useQuery } from '@tanstack/react-query'
 import { Import } from 'lucide-react'
-import { useEffect, useState, type ReactNode } from 'react'
+import { useRef, useState, type ReactNode } from 'react'
 import { create } from 'zustand'
 import type { Imported } from '../../engine/transfer/import.ts'
 import { counted } from '../../figures/format.ts'
@@ -12,6 +12,7 @@ import { api, fileName, host } from '../../ui/host/index.ts'
 import { Notice } from '../../ui/notice.tsx'
 import { trpc, UNWATCHED } from '../../ui/query.ts'
 import { go, useRoute } from '../../ui/route.ts'
+import { useWindowEvent } from '../../ui/screen.tsx'
 import { SelectField } from '../../ui/select.tsx'
 import { StudyProgress } from '../../ui/study/study-progress.tsx'
 import { useStudies } from '../../ui/study/use-studies.ts'
@@ -154,39 +155,33 @@ function Outcome({ imported: { studies, replayed, added, notices } }: { imported
   )
 }
 
-const holdsFiles = (event: DragEvent): boolean => event.dataTransfer?.types.includes('Files') ?? false
+function useFileDrag(
+  name: `drag${'enter' | 'over' | 'leave'}` | 'drop',
+  listener: (event: DragEvent) => void,
+): void {
+  useWindowEvent(name, (event) => event.dataTransfer?.types.includes('Files') && listener(event))
+}
 
 /** Takes the files that are dropped anywhere on the window. */
 export function FileDrop(): ReactNode {
   const [isOver, setOver] = useState(false)
 
-  useEffect(() => {
-    const listening = new AbortController()
-    const on = (
-      name: `drag${'enter' | 'over' | 'leave'}` | 'drop',
-      listener: (event: DragEvent) => void,
-    ): void =>
-      window.addEventListener(name, (event) => holdsFiles(event) && listener(event), {
-        signal: listening.signal,
-      })
-    let under: EventTarget | null = null
-    const accept = (event: DragEvent): void => {
-      under = event.target
-      setOver(true)
-      event.preventDefault()
-    }
-    // Whichever of the two came last decides whether the page gets the drop.
-    on('dragenter', accept)
-    on('dragover', accept)
-    on('dragleave', (event) => event.target === under && setOver(false))
-    on('drop', (event) => {
-      setOver(false)
-      event.preventDefault()
-      const paths = host.droppedFiles(event.dataTransfer!)
-      void attempt(async () => takeFiles(await paths))
-    })
-    return () => listening.abort()
-  }, [])
+  const under = useRef<EventTarget>(null)
+  const accept = (event: DragEvent): void => {
+    under.current = event.target
+    setOver(true)
+    event.preventDefault()
+  }
+  // Whichever of the two came last decides whether the page gets the drop.
+  useFileDrag('dragenter', accept)
+  useFileDrag('dragover', accept)
+  useFileDrag('dragleave', (event) => event.target === under.current && setOver(false))
+  useFileDrag('drop', (event) => {
+    setOver(false)
+    event.preventDefault()
+    const paths = host.droppedFiles(event.dataTransfer!)
+    void attempt(async () => takeFiles(await paths))
+  })
 
   return (
     <>

@@ -2,7 +2,7 @@ import './case-table.css'
 import { Check, X } from 'lucide-react'
 import { Fragment, type ReactNode } from 'react'
 import { NONE } from '../../../figures/format.ts'
-import { TableHead } from '../../../ui/table-head.tsx'
+import { Table } from '../../../ui/table.tsx'
 import { Fold } from '../../../ui/transcript/transcript.tsx'
 import type { CaseView } from '../queries/cases.ts'
 import { ValueView } from './value-view.tsx'
@@ -21,66 +21,62 @@ export function CaseTable({ label, cases }: { label: string; cases: CaseView[] }
   const hasKinds = cases.some(({ kind }) => kind)
   const hasTraces = cases.some(({ trace }) => trace)
   const firstTraceback = cases.findIndex(({ trace }) => trace?.traceback)
+  const columns = [
+    { label: hasRun ? 'Result' : 'Position', isHidden: true, className: 'case-mark' },
+    'Input',
+    hasKinds ? 'Output' : 'Expected',
+    hasRun && 'Actual',
+    hasKinds && { label: 'Kind', isHidden: true, className: 'case-kind' },
+    hasTraces && { label: 'Time', className: 'case-time numeric' },
+  ]
   return (
-    <table className="table cases" aria-label={label}>
-      <TableHead
-        columns={[
-          { label: hasRun ? 'Result' : 'Position', isHidden: true, className: 'case-mark' },
-          'Input',
-          hasKinds ? 'Output' : 'Expected',
-          hasRun && 'Actual',
-          hasKinds && { label: 'Kind', isHidden: true, className: 'case-kind' },
-          hasTraces && { label: 'Time', className: 'case-time numeric' },
-        ]}
-      />
-      <tbody>
-        {cases.map((one, i) => (
-          <Fragment key={i}>
-            <tr className={one.kind}>
-              <td className="case-mark muted">
-                <Mark {...one} position={i} />
+    <Table className="cases" aria-label={label} columns={columns}>
+      {cases.map((one, i) => (
+        <Fragment key={i}>
+          <tr className={one.kind}>
+            <td className="case-mark muted">
+              <Mark {...one} position={i} />
+            </td>
+            <td className="value">
+              <ValueView text={one.input} />
+            </td>
+            <td className="value">
+              <ValueView text={one.expected ?? NONE} against={one.right} />
+            </td>
+            {hasRun && (
+              <td className={isMiss(one) ? 'value bad' : 'value'}>
+                <ValueView text={one.got ?? LIMITS[one.status!]} against={one.expected} />
               </td>
-              <td className="value">
-                <ValueView text={one.input} />
-              </td>
-              <td className="value">
-                <ValueView text={one.expected ?? NONE} against={one.right} />
-              </td>
-              {hasRun && (
-                <td className={isMiss(one) ? 'value bad' : 'value'}>
-                  <ValueView text={one.got ?? LIMITS[one.status!]} against={one.expected} />
-                </td>
-              )}
-              {hasKinds && (
-                <td className="case-kind">
-                  {one.kind === 'noise' && <span className="badge warn">Noise</span>}
-                  {one.kind === 'placebo' && <span className="badge">Placebo</span>}
-                  {one.kind === 'ood' && (
-                    <span className="badge" title="Out of distribution">
-                      OOD
-                    </span>
-                  )}
-                </td>
-              )}
-              {hasTraces && <td className="numeric muted">{wordTime(one.trace?.milliseconds ?? 0)}</td>}
-            </tr>
-            {(one.trace?.printed || one.trace?.traceback) && (
-              <tr className="case-trace">
-                <td />
-                <td colSpan={hasKinds ? 5 : 4}>
-                  <Fold title="Printed" text={one.trace.printed || undefined} isOpen={!hasKinds} />
-                  <Fold
-                    title="Traceback"
-                    text={one.trace.traceback || undefined}
-                    isOpen={!hasKinds && i === firstTraceback}
-                  />
-                </td>
-              </tr>
             )}
-          </Fragment>
-        ))}
-      </tbody>
-    </table>
+            {hasKinds && (
+              <td className="case-kind">
+                {one.kind === 'noise' && <span className="badge warn">Noise</span>}
+                {one.kind === 'placebo' && <span className="badge">Placebo</span>}
+                {one.kind === 'ood' && (
+                  <span className="badge" title="Out of distribution">
+                    OOD
+                  </span>
+                )}
+              </td>
+            )}
+            {hasTraces && <td className="numeric muted">{wordTime(one.trace?.milliseconds ?? 0)}</td>}
+          </tr>
+          {(one.trace?.printed || one.trace?.traceback) && (
+            <tr className="case-trace">
+              <td />
+              <td colSpan={hasKinds ? 5 : 4}>
+                <Fold title="Printed" text={one.trace.printed || undefined} isOpen={!hasKinds} />
+                <Fold
+                  title="Traceback"
+                  text={one.trace.traceback || undefined}
+                  isOpen={!hasKinds && i === firstTraceback}
+                />
+              </td>
+            </tr>
+          )}
+        </Fragment>
+      ))}
+    </Table>
   )
 }
 

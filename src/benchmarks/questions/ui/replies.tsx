@@ -71,7 +71,7 @@ export function Replies(props: {
                   {similarity === null ? NONE : wordSimilarity(similarity)}
                 </span>
                 <span className="grows">
-                  <button className="said one-line" onClick={() => setOpened(trial)}>
+                  <button className="said run-link one-line" onClick={() => setOpened(trial)}>
                     {said.trim() ? said.replaceAll('\n', '↵') : <em>No answer found</em>}
                   </button>
                 </span>
@@ -82,6 +82,7 @@ export function Replies(props: {
                 {DECISIONS.map(({ kind, label }) => (
                   <Button
                     key={kind}
+                    look={override === kind ? 'primary' : undefined}
                     aria-pressed={override === kind}
                     disabled={said.trim() === ''}
                     action={() =>

@@ -11,7 +11,7 @@ import { host } from '../../../ui/host/index.ts'
 import { UNWATCHED } from '../../../ui/query.ts'
 import { go, linkTo, useChoice } from '../../../ui/route.ts'
 import { Loaded, Missing, Screen } from '../../../ui/screen.tsx'
-import { ACTIONS, TableHead } from '../../../ui/table-head.tsx'
+import { ACTIONS, Table } from '../../../ui/table.tsx'
 import { setName, wordAuthors } from '../figures/tables.ts'
 import type { ListedSet } from '../queries/editing.ts'
 import { api, trpc } from './api.ts'
@@ -98,43 +98,40 @@ function SetList(props: { stored: ListedSet[]; onSource(source: SetSource): void
         </>
       }
     >
-      <table className="table" aria-label="Question sets">
-        <TableHead columns={['Set', 'Questions', ACTIONS]} />
-        <tbody>
-          {sets.map(({ name, origin, authors, problem }) => (
-            <tr key={name}>
-              <td>
-                <a className="run-link" href={linkTo('sets', { set: name })}>
-                  {setName({ dataset: name, datasetOrigin: origin })}
-                </a>{' '}
-                {origin === 'bundled' && <span className="badge">Read-only</span>}
-                {edited.includes(name) && <span className="badge warn">Unsaved edits</span>}
-              </td>
-              <td className={problem && 'bad'}>{problem ? forApp(problem) : wordAuthors({ authors })}</td>
-              <td className="numeric">
-                {actions.map(({ verb, icon, act }) => (
-                  <Button
-                    key={verb}
-                    icon={icon}
-                    look="quiet"
-                    aria-label={`${verb} ${name}`}
-                    disabled={!authors}
-                    action={() => act(name)}
-                  />
-                ))}
-                <ConfirmButton
-                  aria-label={`Delete ${name}`}
-                  disabled={origin === 'bundled'}
-                  question={`Delete ${name}?`}
-                  description="Its questions and unsaved edits go for good. Studies that asked them keep their own copy, and their results."
-                  verb="Delete"
-                  action={() => remove(name)}
+      <Table aria-label="Question sets" columns={['Set', 'Questions', ACTIONS]}>
+        {sets.map(({ name, origin, authors, problem }) => (
+          <tr key={name}>
+            <td>
+              <a className="run-link" href={linkTo('sets', { set: name })}>
+                {setName({ dataset: name, datasetOrigin: origin })}
+              </a>{' '}
+              {origin === 'bundled' && <span className="badge">Read-only</span>}
+              {edited.includes(name) && <span className="badge warn">Unsaved edits</span>}
+            </td>
+            <td className={problem && 'bad'}>{problem ? forApp(problem) : wordAuthors({ authors })}</td>
+            <td className="numeric">
+              {actions.map(({ verb, icon, act }) => (
+                <Button
+                  key={verb}
+                  icon={icon}
+                  look="quiet"
+                  aria-label={`${verb} ${name}`}
+                  disabled={!authors}
+                  action={() => act(name)}
                 />
-              </td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+              ))}
+              <ConfirmButton
+                aria-label={`Delete ${name}`}
+                disabled={origin === 'bundled'}
+                question={`Delete ${name}?`}
+                description="Its questions and unsaved edits go for good. Studies that asked them keep their own copy, and their results."
+                verb="Delete"
+                action={() => remove(name)}
+              />
+            </td>
+          </tr>
+        ))}
+      </Table>
 
       {isDownloading && (
         <EasyProblemsDialog

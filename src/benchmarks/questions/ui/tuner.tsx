@@ -11,7 +11,7 @@ import { Notice } from '../../../ui/notice.tsx'
 import { amend, useNamed } from '../../../ui/route.ts'
 import { Empty, Loaded, Missing } from '../../../ui/screen.tsx'
 import { useColours } from '../../../ui/study/use-studies.ts'
-import { TableHead } from '../../../ui/table-head.tsx'
+import { Table } from '../../../ui/table.tsx'
 import { attempt } from '../../../ui/toasts.tsx'
 import { otherWordsAt, scoresAt, wordSome, wordThreshold } from '../figures/tuning.ts'
 import type { QuestionRow } from '../queries/stored-question.ts'
@@ -195,25 +195,22 @@ function Scores({ tuning, threshold }: { tuning: Tuning; threshold: number | nul
   const untuned = scoresAt(tuning, tuning.ownThreshold)
   const hasSets = distinct(tuning.runs.map(({ dataset }) => dataset)).length > 1
   return (
-    <table className="table flush tuner-scores" aria-label="Scores">
-      <TableHead columns={SCORE_COLUMNS} />
-      <tbody>
-        {scoresAt(tuning, threshold).map(({ name, model, dataset, accuracy, here, asked }, i) => (
-          <tr key={i}>
-            <td className="one-line" title={name}>
-              {hasSets ? `${name}, ${dataset}` : name}
-            </td>
-            <td className="numeric">
-              {here}/{asked}
-            </td>
-            <td className="share">
-              <i style={{ width: `${100 * accuracy}%`, background: colourOf(model) }} />
-            </td>
-            <td className="numeric">{percent(accuracy)}</td>
-            <td className="numeric muted">{wordNumber('percent', accuracy - untuned[i]!.accuracy, true)}</td>
-          </tr>
-        ))}
-      </tbody>
-    </table>
+    <Table className="flush tuner-scores" aria-label="Scores" columns={SCORE_COLUMNS}>
+      {scoresAt(tuning, threshold).map(({ name, model, dataset, accuracy, here, asked }, i) => (
+        <tr key={i}>
+          <td className="one-line" title={name}>
+            {hasSets ? `${name}, ${dataset}` : name}
+          </td>
+          <td className="numeric">
+            {here}/{asked}
+          </td>
+          <td className="share">
+            <i style={{ width: `${100 * accuracy}%`, background: colourOf(model) }} />
+          </td>
+          <td className="numeric">{percent(accuracy)}</td>
+          <td className="numeric muted">{wordNumber('percent', accuracy - untuned[i]!.accuracy, true)}</td>
+        </tr>
+      ))}
+    </Table>
   )
 }

@@ -9,7 +9,7 @@ import { UNWATCHED } from '../../../../ui/query.ts'
 import { amend, linkTo, useChoice, useRoute } from '../../../../ui/route.ts'
 import { Loaded, Screen, Working } from '../../../../ui/screen.tsx'
 import { Select } from '../../../../ui/select.tsx'
-import { TableHead } from '../../../../ui/table-head.tsx'
+import { Table } from '../../../../ui/table.tsx'
 import { Part } from '../../../../ui/transcript/transcript.tsx'
 import { PickList } from '../../../../ui/virtual-list.tsx'
 import type { Flaw } from '../../datasets/audit/flaw.ts'
@@ -141,7 +141,7 @@ const PARTS = [
   { part: 'ood', field: 'train.ood', title: 'Out of distribution', about: 'right, of another kind' },
 ] as const
 
-function RowView(props: { name: string; ordinal: number; findings: Finding[] }): ReactNode {
+function RowView(props: { name: string; ordinal: number; findings: Flaw[] }): ReactNode {
   const { name, ordinal, findings } = props
   const loaded = useQuery(trpc.datasets.row.queryOptions({ name, ordinal }, UNWATCHED))
   return (
@@ -195,28 +195,24 @@ function RowView(props: { name: string; ordinal: number; findings: Finding[] }):
   )
 }
 
-function Examples(props: (typeof PARTS)[number] & { row: RowDetail; findings: Finding[] }): ReactNode {
+function Examples(props: (typeof PARTS)[number] & { row: RowDetail; findings: Flaw[] }): ReactNode {
   const { part, field, title, about, row, findings } = props
   const examples = row.examples[part]
   const isFaulted = (i: number): boolean => findings.some(({ fields }) => fields.includes(`${field}[${i}]`))
+  const shown = (text: string, i: number): ReactNode =>
+    isFaulted(i) ? <mark>{text}</mark> : <ValueView text={text} />
   return (
     <Part title={title} note={examples.length > 0 ? about : 'none in this row'}>
       {examples.length > 0 && (
-        <table className={`table dataset-part-${part}`}>
-          <TableHead columns={['#', 'Input', 'Output']} />
-          <tbody>
-            {examples.map(({ input, output }, i) => (
-              <tr key={i}>
-                <td className="muted">{i}</td>
-                {[input, output].map((text, column) => (
-                  <td key={column}>
-                    <code>{isFaulted(i) ? <mark>{text}</mark> : <ValueView text={text} />}</code>
-                  </td>
-                ))}
-              </tr>
-            ))}
-          </tbody>
-        </table>
+        <Table className="cases" columns={[{ label: '#', className: 'case-mark' }, 'Input', 'Output']}>
+          {examples.map(({ input, output }, i) => (
+            <tr key={i}>
+              <td className="case-mark muted">{i}</td>
+              <td className="value">{shown(input, i)}</td>
+              <td className={part === 'noise' ? 'value bad' : 'value'}>{shown(output, i)}</td>
+            </tr>
+          ))}
+        </Table>
       )}
     </Part>
   )

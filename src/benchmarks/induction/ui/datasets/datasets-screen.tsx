@@ -9,7 +9,7 @@ import { Notice } from '../../../../ui/notice.tsx'
 import { UNWATCHED, type Loading } from '../../../../ui/query.ts'
 import { amend, linkTo, useRoute } from '../../../../ui/route.ts'
 import { Loaded, Missing, Screen } from '../../../../ui/screen.tsx'
-import { ACTIONS, TableHead } from '../../../../ui/table-head.tsx'
+import { ACTIONS, Table } from '../../../../ui/table.tsx'
 import type { DatasetList as Listing, DatasetSummary } from '../../datasets/dataset.ts'
 import { api, trpc } from '../api.ts'
 import { DatasetBrowser } from './dataset-browser.tsx'
@@ -77,43 +77,41 @@ function DatasetList({ loaded }: { loaded: Loading<Listing> }): ReactNode {
               </div>
             ))}
             <div className="card dataset-table">
-              <table className="table" aria-label="Datasets">
-                <TableHead
-                  columns={[
-                    'Dataset',
-                    'Origin',
-                    'Task',
-                    { label: 'Rows', numeric: true },
-                    { label: 'Hash', title: 'Equal hashes mean equal items' },
-                    'Audit',
-                    { ...ACTIONS, colSpan: 2 },
-                  ]}
-                />
-                <tbody>
-                  {datasets.map((dataset) => (
-                    <tr key={dataset.name}>
-                      <th scope="row">
-                        <a className="run-link" href={linkTo('datasets', { dataset: dataset.name })}>
-                          {dataset.name}
-                        </a>
-                      </th>
-                      <td>{ORIGIN_LABELS[dataset.origin]}</td>
-                      <td>{TASK_LABELS[dataset.task]}</td>
-                      <td className="numeric">{count(dataset.rows)}</td>
-                      <td className="muted">
-                        <code>{dataset.hash}</code>
-                      </td>
-                      <td>
-                        <AuditState dataset={dataset} />
-                      </td>
-                      <td>
-                        <UseInStudy look="run-link" dataset={dataset.name} />
-                      </td>
-                      <td>{dataset.origin !== 'bundled' && removeButton(dataset.name)}</td>
-                    </tr>
-                  ))}
-                </tbody>
-              </table>
+              <Table
+                aria-label="Datasets"
+                columns={[
+                  'Dataset',
+                  'Origin',
+                  'Task',
+                  { label: 'Rows', numeric: true },
+                  { label: 'Hash', title: 'Equal hashes mean equal items' },
+                  'Audit',
+                  { ...ACTIONS, colSpan: 2 },
+                ]}
+              >
+                {datasets.map((dataset) => (
+                  <tr key={dataset.name}>
+                    <th scope="row">
+                      <a className="run-link" href={linkTo('datasets', { dataset: dataset.name })}>
+                        {dataset.name}
+                      </a>
+                    </th>
+                    <td>{ORIGIN_LABELS[dataset.origin]}</td>
+                    <td>{TASK_LABELS[dataset.task]}</td>
+                    <td className="numeric">{count(dataset.rows)}</td>
+                    <td className="muted">
+                      <code>{dataset.hash}</code>
+                    </td>
+                    <td>
+                      <AuditState dataset={dataset} />
+                    </td>
+                    <td>
+                      <UseInStudy look="run-link" dataset={dataset.name} />
+                    </td>
+                    <td>{dataset.origin !== 'bundled' && removeButton(dataset.name)}</td>
+                  </tr>
+                ))}
+              </Table>
             </div>
             {ofOrigin('published').length < ofOrigin('bundled').length && (
               <PublishedOffer onOffline={() => setForm('published')} />

@@ -61,7 +61,7 @@ export function SourceBar({ source, sheet }: { source?: StoredSource; sheet?: Pl
       {!source && <OwnCases />}
       {source && 'dataset' in source && <RowPicker {...source} datasets={datasets} rows={sheet?.rows} />}
       {source && 'run' in source && sheet?.origin && (
-        <p className="source-detail row wraps">
+        <p className="source-detail pane-bar wraps">
           <strong>{itemName(sheet.label)}</strong>
           <a href={linkToSide(source)}>Back to Side by side</a>
           <span className="muted">
@@ -77,7 +77,7 @@ function RowPicker(props: { dataset: string; row: number; datasets: string[]; ro
   const { dataset, row, datasets, rows } = props
   const move = (to: number): void => amend({ row: Math.max(0, Math.min(to, (rows ?? Infinity) - 1)) })
   return (
-    <div className="source-detail row wraps">
+    <div className="source-detail pane-bar wraps">
       <Select
         label="Dataset"
         value={dataset}
@@ -103,7 +103,7 @@ function OwnCases(): ReactNode {
   const cases = useDraft((draft) => draft.cases)
   const hint = useId()
   return (
-    <div className="source-detail row wraps">
+    <div className="source-detail pane-bar wraps">
       <textarea
         className="input"
         aria-label="Your cases"
@@ -127,7 +127,7 @@ export function RunStatus(props: { isRunning: boolean; isEdited: boolean; result
   const timeouts = tests.filter(({ status }) => status === 'timeout').length
   const isRight = tests.every(({ status }) => status === 'pass' || status === 'ran')
   return (
-    <p className="run-status row wraps" role="status">
+    <p className="run-status pane-bar wraps" role="status">
       {isRunning ? (
         <>
           <LoaderCircle className="spin" /> Running…

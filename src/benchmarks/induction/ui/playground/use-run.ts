@@ -1,5 +1,6 @@
 import { useEffect, useEffectEvent, useRef, useState } from 'react'
 import { messageOf } from '../../../../base/errors.ts'
+import { useWindowEvent } from '../../../../ui/screen.tsx'
 import type { StoredSource } from '../../routes/playground.ts'
 import type { Attempt, TryOut } from '../../try-out.ts'
 import { api } from '../api.ts'
@@ -43,7 +44,7 @@ export function useRun(request: Request): Run {
     return halt()
   }
 
-  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
+  useWindowEvent('keydown', (event) => {
     if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey) || event.repeat) return
     event.preventDefault()
     void start()
@@ -52,11 +53,7 @@ export function useRun(request: Request): Run {
   useEffect(() => {
     // A sandbox that cannot start says so on the first run.
     api.playground.warm.mutate().catch(() => {})
-    window.addEventListener('keydown', onKeyDown)
-    return () => {
-      window.removeEventListener('keydown', onKeyDown)
-      onLeave().catch(() => {})
-    }
+    return () => void onLeave().catch(() => {})
   }, [])
 
   return { ...state, start, stop }

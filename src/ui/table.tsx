@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react'
+import type { ComponentProps, ReactNode } from 'react'
 
 interface Heading {
   label: string
@@ -10,9 +10,11 @@ interface Heading {
   className?: string
 }
 
+type Columns = (string | Heading | false)[]
+
 export const ACTIONS: Heading = { label: 'Actions', isHidden: true }
 
-export function TableHead({ columns }: { columns: (string | Heading | false)[] }): ReactNode {
+export function TableHead({ columns }: { columns: Columns }): ReactNode {
   const headings = columns.flatMap((column) =>
     typeof column === 'string' ? { label: column } : column || [],
   )
@@ -26,6 +28,20 @@ export function TableHead({ columns }: { columns: (string | Heading | false)[] }
         ))}
       </tr>
     </thead>
+  )
+}
+
+interface TableProps extends ComponentProps<'table'> {
+  columns?: Columns
+}
+
+/** Its children are its rows. */
+export function Table({ columns, className = '', children, ...rest }: TableProps): ReactNode {
+  return (
+    <table className={`table ${className}`} {...rest}>
+      {columns && <TableHead columns={columns} />}
+      <tbody>{children}</tbody>
+    </table>
   )
 }
 
