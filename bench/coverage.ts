@@ -2,8 +2,8 @@ import { Random } from '../src/base/random.ts'
 import { amount } from '../src/figures/cell.ts'
 import { numberColumn, tabulate, type Table } from '../src/figures/table.ts'
 import { estimateOf, tallyItems } from '../src/stats/estimator.ts'
-import { meanOf, sum } from '../src/stats/intervals.ts'
-import { chanceOf, MISSING, normal } from './simulation.ts'
+import { meanOf } from '../src/stats/intervals.ts'
+import { chanceOf, meanChance, MISSING, normal } from './simulation.ts'
 
 /** Made-up runs with a known accuracy: the repeats, then how items differ and how able the model is, in log odds. */
 const KINDS = [2, 3, 10].flatMap((repeats) =>
@@ -13,12 +13,8 @@ const KINDS = [2, 3, 10].flatMap((repeats) =>
 /** For each kind of run, the share of intervals that hold its true accuracy. */
 export function coverageOf(items: number, runs: number): number[] {
   const random = new Random('coverage', items)
-  const steps = Array.from({ length: 1601 }, (_, i) => i / 100 - 8)
   return KINDS.map(({ repeats, spread, skill }) => {
-    const truth =
-      sum(steps.map((z) => chanceOf(skill + spread * z) * Math.exp(-(z ** 2) / 2))) /
-      Math.sqrt(2 * Math.PI) /
-      100
+    const truth = meanChance(skill, spread)
     const covered = Array.from({ length: runs }, () => {
       const chances = Array.from({ length: items }, () => chanceOf(skill + spread * normal(random)))
       const trials = Array.from({ length: items * repeats }, (_, i) => ({ item: i % items }))

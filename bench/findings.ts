@@ -11,7 +11,7 @@ export function compareFindings(): Promise<Comparison> {
     const study = await addStudy(home, 'Large', 100_000)
     const start = performance.now()
     const workspace = new Workspace(join(home, 'workspace.db'))
-    const { findings } = studyFindings(workspace, [study])
+    const findings = studyFindings(workspace, [study])
     const seconds = (performance.now() - start) / 1000
     const reading = performance.now()
     trialTable(workspace, [study])

@@ -24,6 +24,7 @@ const OTHERS = new Map<string, () => Promise<{ measure: () => Promise<Table> }>>
   ['judge', () => import('./judge.ts')],
   ['simulation', () => import('./simulation.ts')],
   ['coverage', () => import('./coverage.ts')],
+  ['half-points', () => import('./half-points.ts')],
   ['sizes', () => import('./sizes.ts')],
   ['workbench', () => import('./workbench.ts')],
   ['sandbox-memory', () => import('./sandbox-memory.ts')],

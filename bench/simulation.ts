@@ -30,18 +30,26 @@ export const normal = (random: Random): number =>
   Math.sqrt(-2 * Math.log(1 - random.fraction())) * Math.cos(2 * Math.PI * random.fraction())
 export const chanceOf = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds))
 
-/** What the effect adds to the accuracy, over all the items that could be drawn. */
-const TRUTH = Array.from({ length: 1601 }, (_, i) => i / 100 - 8).reduce((total, z) => {
-  const logOdds = z * Math.hypot(DIFFICULTY, AFFINITY)
-  return (
-    total +
-    ((chanceOf(logOdds + EFFECT) - chanceOf(logOdds)) * Math.exp(-(z ** 2) / 2)) /
-      Math.sqrt(2 * Math.PI) /
-      100
+/** The accuracy over all the items that could be drawn, whose log odds are normal. */
+export const meanChance = (logOdds: number, spread: number): number =>
+  Array.from({ length: 1601 }, (_, i) => i / 100 - 8).reduce(
+    (total, z) =>
+      total + (chanceOf(logOdds + spread * z) * Math.exp(-(z ** 2) / 2)) / Math.sqrt(2 * Math.PI) / 100,
+    0,
   )
-}, 0)
 
-type Draw = (items: number, repeats: number, effect: number, random: Random) => TrialTable
+/** What the effect adds to the accuracy. */
+const TRUTH = meanChance(EFFECT, Math.hypot(DIFFICULTY, AFFINITY)) - 0.5
+
+/** With `mostAlike` above 1, items come in clusters of 1 to that many, which share their difficulty and their affinities. */
+export interface Size {
+  /** Or clusters. */
+  items: number
+  repeats: number
+  mostAlike?: number
+}
+
+type Draw = (size: Size, effect: number, random: Random) => TrialTable
 
 /** Two models, each clean and with noise at three positions. */
 async function planGrid(lab: Lab, folder: string): Promise<Draw> {
@@ -60,31 +68,35 @@ async function planGrid(lab: Lab, folder: string): Promise<Draw> {
   }
   const plan = await planStudy(spec, lab)
   const { workspace } = lab
-  const { runs } = trialTable(workspace, [workspace.write(() => savePlan(workspace, plan, () => {}))])
+  const { runs, itemsOf } = trialTable(workspace, [
+    workspace.write(() => savePlan(workspace, plan, () => {})),
+  ])
   const ids = labelsOf(workspace, runs[0]!.run.dataset).map(({ id }) => id)
 
-  return (items, repeats, effect, random) => {
-    const skills = ids.slice(0, items).map(() => {
+  return ({ items, repeats, mostAlike = 1 }, effect, random) => {
+    const skills = Array.from({ length: items }, (_, cluster) => {
       const ease = DIFFICULTY * normal(random)
-      return [ease + AFFINITY * normal(random), ease + AFFINITY * normal(random) + effect]
+      const skill = [ease + AFFINITY * normal(random), ease + AFFINITY * normal(random) + effect]
+      const one = { skill, cluster: mostAlike > 1 ? String(cluster) : undefined }
+      return Array.from({ length: random.between(1, mostAlike) }, () => one)
     })
+      .flat()
+      .slice(0, MOST_ITEMS)
     const drawn = runs.map((one) => {
-      const scored = skills.flatMap((skill, i) => {
+      const scored = skills.flatMap(({ skill, cluster }, i) => {
         const chance = chanceOf(skill[Number(one.result.model !== 'baseline')]!)
         const length = random.fraction() < MISSING ? 0 : repeats
         return Array.from({ length }, (_, repeat) =>
-          Object({ item: ids[i], repeat, correct: Number(random.fraction() < chance) }),
+          Object({ item: ids[i], repeat, cluster, correct: Number(random.fraction() < chance) }),
         )
       })
-      return { ...one, run: { ...one.run, items }, scored }
+      return { ...one, run: { ...one.run, items: skills.length }, scored }
     })
-    return new TrialTable(workspace, drawn)
+    return new TrialTable(drawn, itemsOf)
   }
 }
 
-export interface Simulated {
-  items: number
-  repeats: number
+export interface Simulated extends Size {
   /** The share of studies with no true effect that report any finding. */
   falseFindings: number
   /** The shares of intervals that hold the truth: of the models' difference, of that on clean runs, and of that in robustness. */
@@ -95,39 +107,40 @@ export interface Simulated {
   power: number
 }
 
-export function simulate(sizes: [items: number, repeats: number][], studies: number): Promise<Simulated[]> {
+export function simulate(sizes: Size[], studies: number): Promise<Simulated[]> {
   return inScratchFolder(async (folder) => {
     const lab = new Lab(join(folder, 'workspace.db'))
     try {
       const draw = await planGrid(lab, folder)
-      return sizes.map(([items, repeats]) => simulateSize(draw, items, repeats, studies))
+      return sizes.map((size) => simulateSize(draw, size, studies))
     } finally {
       await lab.close()
     }
   })
 }
 
-function simulateSize(draw: Draw, items: number, repeats: number, studies: number): Simulated {
-  const random = new Random('simulation', items, repeats)
+function simulateSize(draw: Draw, size: Size, studies: number): Simulated {
+  const random = new Random('simulation', size)
   const all = Array.from({ length: studies }, () => {
-    const pilot = draw(items, repeats, EFFECT, random)
+    const pilot = draw(size, EFFECT, random)
     const covers = (question: Question, truth: number): boolean => {
       const [low, high] = contrastOf(pilot, question).interval!
       return low <= truth && truth <= high
     }
-    const needed = Math.min(MOST_ITEMS, contrastOf(pilot, { ...BETTER, detect: TRUTH }).itemsNeeded!)
+    const { itemsNeeded, items, clusters } = contrastOf(pilot, { ...BETTER, detect: TRUTH })
+    const needed = Math.min(MOST_ITEMS, itemsNeeded!)
+    const advised = { ...size, items: Math.round((needed * clusters) / items) }
     return {
-      isFalse: findingsOf(draw(items, repeats, 0, random)).some(({ isFound }) => isFound),
+      isFalse: findingsOf(draw(size, 0, random)).some(({ isFound }) => isFound),
       covered: [covers(BETTER, TRUTH), covers(CLEAN, TRUTH), covers(ROBUST, 0)],
       needed,
-      isFound: contrastOf(draw(needed, repeats, EFFECT, random), BETTER).pValue < 0.05,
+      isFound: contrastOf(draw(advised, EFFECT, random), BETTER).pValue < 0.05,
     }
   })
   const shareOf = (test: (one: (typeof all)[number]) => boolean): number =>
     meanOf(all.map((one) => Number(test(one))))
   return {
-    items,
-    repeats,
+    ...size,
     falseFindings: shareOf(({ isFalse }) => isFalse),
     coverage: [0, 1, 2].map((i) => shareOf(({ covered }) => covered[i]!)),
     itemsNeeded: all.map(({ needed }) => needed).toSorted((a, b) => a - b)[Math.floor(studies / 2)]!,
@@ -137,12 +150,18 @@ function simulateSize(draw: Draw, items: number, repeats: number, studies: numbe
 
 export async function measure(): Promise<Table> {
   const studies = 1000
-  const sizes = [20, 50, 250].flatMap((items) => [1, 3].map((repeats): [number, number] => [items, repeats]))
+  const sizes: Size[] = [
+    ...[10, 20, 50, 250].flatMap((items) => [1, 3].map((repeats) => ({ items, repeats }))),
+    ...[10, 20, 50].map((items) => ({ items, repeats: 1, mostAlike: 5 })),
+  ]
   return tabulate(
     'Simulated studies',
     await simulate(sizes, studies),
     [
-      numberColumn('Items', ({ items }) => String(items)),
+      numberColumn(
+        'Items',
+        ({ items, mostAlike }) => `${items}${mostAlike ? ` clusters of 1 to ${mostAlike}` : ''}`,
+      ),
       numberColumn('Repeats', ({ repeats }) => String(repeats)),
       numberColumn('Any false finding', ({ falseFindings }) => percent(falseFindings)),
       ...['Covered: model', 'On clean runs', 'Robustness'].map((label, i) =>

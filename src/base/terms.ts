@@ -33,6 +33,8 @@ const TERMS = {
   noBatches: (): Words => ['without batches (--no-batch)', 'without batches'],
   paused: (): Words => ['Paused.', ''],
   failedTrials: () => NO_WORDS,
+  /** The rest of a note is advice to the user, which a caption for a paper leaves out. */
+  advice: () => NO_WORDS,
   /** A server's HTTP status, which is all that is shared of an error. */
   answered: (status: number | string): Words => [`answered ${status}`, `answered ${status}`],
 
@@ -49,7 +51,7 @@ const TERMS = {
   keepMine: (): Words => ['use "rulelab import --keep_mine"', 'tick “Keep this workspace’s replies”'],
   /** Plain text has no bold, so it words this itself. */
   bold: (): Words => ['is in bold', 'is in bold'],
-  rescore: (): Words => ['"rulelab rescore"', 'Its Scoring view'],
+  rescore: (): Words => ['"rulelab rescore"', 'Its Tables view'],
   listStudies: (): Words => ['"rulelab list" shows the stored ones.', 'It may have been deleted.'],
   listRuns: (): Words => [`"rulelab report" lists a study's runs.`, 'It may have been deleted.'],
 }
@@ -85,8 +87,9 @@ const wordsOf = ({ code, values }: Term): Words => Reflect.apply(TERMS[code], un
 export const worded = (message: string, word: (term: Term) => string): string =>
   message.replace(TERM, (_, inside: string) => word(termOf(inside)))
 
-/** Also for files, such as reports. */
 export const forTerminal = (message: string): string => worded(message, (one) => wordsOf(one)[0])
+
+export const forCaption = (note: string): string => forTerminal(note.split(term('advice'))[0]!)
 
 /** `labelOf` gives the label of an option's control. */
 export const forApp = (message: string, labelOf?: (option: string) => string | undefined): string =>

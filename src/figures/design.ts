@@ -99,6 +99,28 @@ export class Design {
     return [this.dose, this.kind, this.place].filter((name) => name !== undefined)
   }
 
+  /** No statement is a mean over these. */
+  get ofSeries(): string[] {
+    return this.method ? ['model', this.method] : ['model']
+  }
+
+  get controls(): string[] {
+    return this.factor(this.kind).controls ?? []
+  }
+
+  /** Where all the kinds are controls, the dose is worded as those, so that a placebo is never called noise. */
+  forKinds(kinds: Level[]): Design {
+    if (kinds.length === 0 || !kinds.every((kind) => this.controls.includes(String(kind)))) return this
+    const name = Array.from(new Set(kinds), (kind) => this.kindName(kind)).join(' or ')
+    const dose = { ...this.factor(this.dose), label: `Share of ${name}`, phrase: `{} ${name}` }
+    return new Design({ ...this.declared, factors: { ...this.declared.factors, [this.dose!]: dose } })
+  }
+
+  /** Such as "placebo". */
+  kindName(kind: Level): string {
+    return this.phrase(this.kind, kind).replace(/^the /, '')
+  }
+
   /** One that is not declared comes from a user's method, or from an imported file. */
   factor(name = ''): Factor {
     return this.#factors.get(name) ?? { label: capital(name.replaceAll('_', ' ')), follows: this.method }
@@ -120,6 +142,11 @@ export class Design {
   /** Its label, as it stands in a sentence. */
   nameOf(name?: string): string {
     return this.factor(name).label.replace(/^\p{Lu}(?!\p{Lu})/u, (letter) => letter.toLowerCase())
+  }
+
+  /** Such as "kinds of noise". */
+  pluralOf(name: string): string {
+    return this.nameOf(name).replace(/s?( of .*)?$/, 's$1')
   }
 
   /** What the dose is of, such as "noise". */
@@ -174,6 +201,13 @@ function levelAs(role: 'dose' | 'kind' | 'place' | 'method', run: WithFactors): 
 export const doseOf = (run: WithFactors): number => Number(levelAs('dose', run) ?? 0)
 export const kindOf = (run: WithFactors): string | undefined => levelAs('kind', run)?.toString()
 export const methodOf = (run: WithFactors): string | undefined => levelAs('method', run)?.toString()
+
+export const isControl = (run: WithFactors): boolean =>
+  designOf(run.benchmark).controls.includes(kindOf(run) ?? '')
+
+/** The design of some runs of one benchmark, with their dose in its right words. */
+export const designAmong = (runs: WithFactors[]): Design =>
+  designOf(runs[0]?.benchmark).forKinds(runs.flatMap((run) => kindOf(run) ?? []))
 
 export function placeOf(run: WithFactors): number | null {
   const place = levelAs('place', run)

@@ -1,5 +1,16 @@
+import { sumOf } from '../base/lists.ts'
 import type { RunResult } from '../stats/results.ts'
-import { capital, designOf, doseOf, kindOf, methodOf, placeOf, RANDOM_PLACE, type Design } from './design.ts'
+import {
+  capital,
+  designAmong,
+  designOf,
+  doseOf,
+  kindOf,
+  methodOf,
+  placeOf,
+  RANDOM_PLACE,
+  type Design,
+} from './design.ts'
 import { differencesAmong } from './factors.ts'
 import { ascending, distinct, type Series } from './series.ts'
 
@@ -12,12 +23,20 @@ export function seriesOf<Run extends RunResult & { panel?: string }>(runs: Run[]
     const { model, baseline, dataset, panel = dataset } = members[0]!
     const kinds = distinct(members.flatMap((run) => kindOf(run) ?? []))
     return (kinds.length > 0 ? kinds : [undefined]).map((kind) => {
-      const named = kind && namesKind && design.phrase(design.kind, kind).replace(/^the /, '')
+      const named = kind && namesKind && design.kindName(kind)
       const method = listed(methodOf(members[0]!), ...differences(members[0]!), named)
       const own = members.filter((run) => (kindOf(run) ?? kind) === kind)
       return { id, kind, model, baseline, dataset, panel, method, runs: own }
     })
   })
+}
+
+/** How far a series' runs with a dose lie below its clean one, on average. Without that, below its best. */
+export function lossOf(runs: RunResult[]): number {
+  const scored = runs.filter(({ accuracy }) => accuracy !== null)
+  const noisy = scored.filter(doseOf).map(({ accuracy }) => accuracy!)
+  const clean = scored.find((run) => doseOf(run) === 0)?.accuracy ?? Math.max(...noisy)
+  return noisy.length > 0 ? clean - sumOf(noisy, Number) / noisy.length : 0
 }
 
 /** The parts that there are, between commas. */
@@ -30,7 +49,7 @@ export type Placement = number | 'last'
 
 export const isFixed = (run: RunResult): boolean => (placeOf(run) ?? RANDOM_PLACE) !== RANDOM_PLACE
 
-function isLast(run: RunResult): boolean {
+export function isLast(run: RunResult): boolean {
   const design = designOf(run.benchmark)
   const slots = Number(run.factors[design.factor(design.place).among ?? ''])
   const taken = doseOf(run) * (design.factor(design.dose).unit === '%' ? slots : 1)
@@ -49,7 +68,7 @@ export const isPlaced = (run: RunResult, placement: Placement | undefined): bool
   placeOf(run) === null || (placement === 'last' ? isLast(run) : placeOf(run) === placement)
 
 /** Such as "Noise from position 3". */
-export function wordPlacement(design: Design, placement: Placement): string {
+function wordPlacement(design: Design, placement: Placement): string {
   if (placement === 'last') return capital(`${design.doseName} last`)
   return capital(
     `${design.doseName} ${placement === RANDOM_PLACE ? 'in' : 'from'} ${design.phrase(design.place, placement)}`,
@@ -58,8 +77,12 @@ export function wordPlacement(design: Design, placement: Placement): string {
 
 /** What a number says of itself that is taken over all the places. Empty where the runs have none. */
 export function wordPooling(runs: RunResult[]): string {
-  const design = designOf(runs[0]?.benchmark)
-  return runs.some((run) => placeOf(run) !== null)
-    ? `Pooled over every ${design.nameOf(design.place)} that was run. `
-    : ''
+  const [design, placements] = [designAmong(runs), placementsOf(runs)]
+  if (placements.length < 2) return placements.map((only) => `${wordPlacement(design, only)}. `).join('')
+  const gaps = ascending(runs.filter(doseOf).map(doseOf)).flatMap((dose) => {
+    const lacked = placements.filter((at) => !runs.some((run) => doseOf(run) === dose && isPlaced(run, at)))
+    const words = lacked.map((at) => design.wordLevel(design.place, at)).join(', ')
+    return words ? `${design.wordLevel(design.dose, dose)} lacks ${words}` : []
+  })
+  return `Mean over ${design.pluralOf(design.place!)}${gaps.length > 0 ? ` (${gaps.join('; ')})` : ''}. `
 }

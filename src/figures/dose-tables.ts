@@ -1,6 +1,6 @@
 import { sumOf } from '../base/lists.ts'
 import { amount, levelCell, type Cell } from './cell.ts'
-import { designOf, doseOf, kindOf } from './design.ts'
+import { designAmong, designOf, doseOf, kindOf } from './design.ts'
 import { isPlaced, placementsOf, seriesOf, wordPooling, type Placement } from './dose-series.ts'
 import { span } from './format.ts'
 import { lossNotes } from './notes.ts'
@@ -17,7 +17,7 @@ function byDose(
   cell: (run: RunResult) => Cell,
   notes: string[],
 ): Table {
-  const design = designOf(runs[0]?.benchmark)
+  const design = designAmong(runs)
   const rows = seriesOf(runs).flatMap(({ runs: members }) => {
     const placements: (Placement | undefined)[] = placementsOf(members)
     const first = members.find(kindOf) ?? members[0]!
@@ -46,16 +46,24 @@ function byDose(
 }
 
 export function accuracyTable(runs: RunResult[]): Table {
-  const design = designOf(runs[0]?.benchmark)
+  const design = designAmong(runs)
   const n = span(runs.map((run) => run.trials))
-  return byDose(
+  const table = byDose(
     `Accuracy by ${design.nameOf(design.dose)}`,
     runs,
     runs,
     ({ accuracy, interval, failed }) =>
-      amount('percent', accuracy, { interval }) ?? (failed > 0 ? 'failed' : null),
-    [`Per cent correct, with 95% intervals; n = ${n} in each cell.`, ...lossNotes(runs)],
+      amount('percent', accuracy, { interval, mark: failed > 0 ? '†' : undefined }) ??
+      (failed > 0 ? 'failed' : null),
+    [
+      `Per cent correct, with 95% intervals; n = ${n} in each cell.`,
+      ...lossNotes(runs),
+      ...(runs.some(({ failed, trials }) => failed && trials)
+        ? ['† Some of its trials failed: the table of runs has its bounds.']
+        : []),
+    ],
   )
+  return { ...table, name: `Accuracy by ${designOf(runs[0]?.benchmark).nameOf(design.dose)}` }
 }
 
 function changeTable(runs: RunResult[]): Table {

@@ -92,7 +92,7 @@ export function wordDose(run: WithFactors): string | undefined {
   const amount =
     kind === undefined || kind === design.factor(design.kind).usual
       ? design.phrase(design.dose, dose)
-      : `${design.wordLevel(design.dose, dose)} ${design.phrase(design.kind, kind).replace(/^the /, '')}`
+      : `${design.wordLevel(design.dose, dose)} ${design.kindName(kind)}`
   if (place === null) return amount
   return `${amount} ${place === RANDOM_PLACE ? 'in' : 'at'} ${design.phrase(design.place, place)}`
 }

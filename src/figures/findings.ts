@@ -1,18 +1,26 @@
 import type { Level } from '../stats/cells.ts'
-import { isShare, type Contrast, type Finding, type Measure } from '../stats/contrast.ts'
+import {
+  isShare,
+  selectionsIn,
+  SIGNIFICANT,
+  type Contrast,
+  type Finding,
+  type Measure,
+} from '../stats/contrast.ts'
 import type { Interval } from '../stats/intervals.ts'
+import type { Cause } from '../stats/results.ts'
 import { amount, range, wordNumber, type Unit } from './cell.ts'
-import { designOf } from './design.ts'
+import { capital, designOf, type Design } from './design.ts'
 import * as word from './format.ts'
 import { numberColumn, tabulate, type Table } from './table.ts'
 
 /** How contrasts are worded. */
 
 const SUBJECTS = {
-  accuracy: 'Accuracy',
-  consistency: 'Consistency with the clean run',
-  tokens: 'The use of tokens',
-  cost: 'The cost of a trial',
+  accuracy: 'accuracy',
+  consistency: 'consistency with the clean run',
+  tokens: 'the use of tokens',
+  cost: 'the cost of a trial',
 }
 
 export const unitOf = (measure: Measure): Unit =>
@@ -23,37 +31,67 @@ export const wordAmount = (measure: Measure, value: number): string => wordNumbe
 const signed = (measure: Measure, value: number): string => wordNumber(unitOf(measure), value, true)
 const withUnit = (measure: Measure, value: number): string =>
   `${wordAmount(measure, value)}${isShare(measure) ? ' points' : measure === 'tokens' ? ' tokens' : ''}`
-const wordP = (p: number): string => (p < 0.001 ? 'p < 0.001' : `p = ${word.pValue(p)}`)
+export const wordP = (p: number): string => (p < 0.001 ? 'p < 0.001' : `p = ${word.pValue(p)}`)
 
 export const wordRange = (measure: Measure, [low, high]: Interval): string =>
   `${wordAmount(measure, low)} to ${wordAmount(measure, high)}`
 
-/** A short name, such as "b − a, from no noise to 30% noise". */
-export function titleOf({ benchmark, between, across, levels, measure }: Contrast): string {
-  const design = designOf(benchmark)
+const designFor = ({ benchmark, kinds, between }: Contrast): Design =>
+  designOf(benchmark).forKinds(between === designOf(benchmark).kind ? [] : kinds)
+
+/** What it is confined to, such as "a, sr, 30% noise". Several levels of a factor are a mean, and are worded as that. */
+export function scopeOf(contrast: Contrast): string {
+  const { where, between, across, averagedOver } = contrast
+  const design = designFor(contrast)
+  // The dose's own words say that it is a control.
+  const isSaid = design !== designOf(contrast.benchmark)
+  const speaksOfDose = [between, across?.factor, ...Object.keys({ ...where, ...averagedOver })].includes(
+    design.dose,
+  )
+  const named = selectionsIn(where)
+    .filter(({ factor, levels }) => levels.length === 1 && !(isSaid && factor === design.kind))
+    .map(({ factor, levels }) => design.phrase(factor, levels[0]!))
+  return [...named, ...(isSaid && !speaksOfDose ? [design.doseName] : [])].join(', ')
+}
+
+/** A short name, such as "b − a, change with 30% noise". */
+export function titleOf(contrast: Contrast): string {
+  const { between, across, levels, measure } = contrast
+  const design = designFor(contrast)
   const [first, second] = levels.map(({ level }) => design.phrase(between, level))
   const compared = levels.length === 2 ? `${second} − ${first}` : design.factor(between).label
   const change = across ? `, change with ${design.phrase(across.factor, across.levels[1]!)}` : ''
   return `${compared}${change}${measure === 'accuracy' ? '' : `, ${measure}`}`
 }
 
-/** One plain sentence or two. `p` is the adjusted value, where there is one. */
-export function wordContrast(contrast: Contrast, p = contrast.pValue): string {
-  const { measure, where, alsoDiffer, leftOut, cells, items, detectable } = contrast
-  const design = designOf(contrast.benchmark)
-  const scope = where
-    .map(({ factor, levels }) => levels.map((level) => design.phrase(factor, level)).join(' or '))
-    .join(' and ')
-  const claim = p < word.SIGNIFICANT ? wordFound(contrast, p) : wordUnfound(contrast, p)
+export const wordLevelOf = (contrast: Contrast, level: Level): string =>
+  designFor(contrast).phrase(contrast.between, level)
+
+/** Some plain sentences. `p` is the adjusted value, where there is one. */
+export function wordContrast(contrast: Contrast, p = contrast.pValue, remark = ''): string {
+  const { measure, between, alsoDiffer, unscored, leftOut, cells, detectable, isUndecided, pValue } = contrast
+  const design = designFor(contrast)
+  const scope = scopeOf(contrast)
+  const claim = (isUndecided ? wordUndecided : pValue < SIGNIFICANT ? wordFound : wordUnfound)(contrast, p)
+  const size = wordItems(contrast)
   const reach =
     detectable === null
-      ? `${word.counted(items, 'item')} ${items === 1 ? 'is' : 'are'} too few to show one.`
-      : `These ${word.counted(items, 'item')} could have shown one of ${withUnit(measure, detectable)}.`
+      ? `${size} ${contrast.items === 1 ? 'is' : 'are'} too few to show one.`
+      : `These ${size} could have shown one of ${withUnit(measure, detectable)}.`
+  const means = Object.entries(contrast.averagedOver).map(([factor, levels]) =>
+    factor in contrast.where
+      ? `${design.pluralOf(factor)} ${levels.map((level) => design.wordLevel(factor, level)).join(', ')}`
+      : `${levels.length} ${design.pluralOf(factor)}`,
+  )
   return [
-    scope ? `With ${scope}: ${claim.replace(/^\p{Lu}(?=\p{Ll})/u, (letter) => letter.toLowerCase())}` : claim,
-    p >= word.SIGNIFICANT && reach,
+    scope ? `${scope}: ${claim}` : capital(claim),
+    remark,
+    !isUndecided && pValue >= SIGNIFICANT && reach,
+    means.length > 0 && `Averaged over ${word.inWords(means)}.`,
     alsoDiffer.length > 0 &&
       `The runs also differ in ${alsoDiffer.map((factor) => design.nameOf(factor)).join(' and ')}.`,
+    unscored.length > 0 &&
+      `Left out, for lack of scored trials: ${unscored.map((level) => design.phrase(between, level)).join(', ')}.`,
     leftOut > 0 &&
       `Left out: ${word.count(leftOut)} of ${word.count(cells + leftOut)} cells, which some level lacks.`,
   ]
@@ -61,49 +99,78 @@ export function wordContrast(contrast: Contrast, p = contrast.pValue): string {
     .join(' ')
 }
 
+const wordItems = ({ items, clusters }: Contrast): string =>
+  word.counted(items, 'item') + (clusters < items ? ` in ${word.counted(clusters, 'cluster')}` : '')
+
+export function wordCause(design: Design, cause: Cause | null): string {
+  const [control, dose] = [design.phrase(design.kind, design.controls[0] ?? ''), design.doseName]
+  const sentences = {
+    [dose]: `It is the ${dose}: ${control} costs less.`,
+    'any-change': `Any change does it: ${control} costs too, and the ${dose} no more.`,
+    undecided: `These trials cannot tell whether it is the ${dose} or any change.`,
+  }
+  return cause ? sentences[cause]! : ''
+}
+
+/** The p-value is below the threshold, though the adjusted one may not be. */
 function wordFound(contrast: Contrast, p: number): string {
-  const { measure, between, across, levels, interval, items } = contrast
-  const design = designOf(contrast.benchmark)
+  const { measure, between, across, levels, interval, pValue } = contrast
+  const design = designFor(contrast)
   const ranked = levels.toSorted((a, b) => a.matched - b.matched)
-  const [lowest, highest] = [ranked[0]!, ranked.at(-1)!]
+  const [lowest, highest] = [ranked[0]!, ranked.find(({ matched }) => matched === ranked.at(-1)!.matched)!]
   const [low, high] = [lowest, highest].map(({ level }) => design.phrase(between, level))
-  const facts = `${wordP(p)}, ${word.counted(items, 'item')}`
+  const isSure = p < SIGNIFICANT
+  const verb = (plain: string, does = `${plain}s`): string => (isSure ? does : `may ${plain}`)
+  const tested = isSure
+    ? wordP(p)
+    : `${wordP(pValue)} alone, but ${word.pValue(p)} among all the study's tests`
+  const facts = `${tested}, ${wordItems(contrast)}`
   const cause =
     across &&
-    `Going from ${design.phrase(across.factor, across.levels[0]!)} to ${design.phrase(across.factor, across.levels[1]!)}`
+    `going from ${design.phrase(across.factor, across.levels[0]!)} to ${design.phrase(across.factor, across.levels[1]!)}`
   if (!interval) {
-    const name = design.nameOf(between)
-    const [from, to] = [lowest, highest].map(({ matched }) =>
-      across ? signed(measure, matched) : wordAmount(measure, matched) + (isShare(measure) ? '%' : ''),
+    const ends = levels.filter((level) => level === lowest || level === highest)
+    const [from, to] = ends.map(
+      ({ level, matched }) =>
+        `${across ? signed(measure, matched) : wordAmount(measure, matched) + (isShare(measure) ? '%' : '')} with ${design.phrase(between, level)}`,
     )
     const subject = cause ? `${cause} changes ${measure} by an amount that` : SUBJECTS[measure]
-    return `${subject} depends on the ${name}: from ${from} with ${low} to ${to} with ${high} (${facts}).`
+    return `${subject} ${verb('depend')} on the ${design.nameOf(between)}, from ${from} to ${to} (${facts}).`
   }
   const gap = withUnit(measure, highest.matched - lowest.matched)
   const ends = wordRange(measure, highest === levels[1] ? interval : [-interval[1], -interval[0]])
   const evidence = `(95% interval ${ends}, ${facts})`
-  if (!cause) return `${SUBJECTS[measure]} is ${gap} higher with ${high} than with ${low} ${evidence}.`
+  if (!cause)
+    return `${SUBJECTS[measure]} ${verb('be', 'is')} ${gap} higher with ${high} than with ${low} ${evidence}.`
   const isLoss = lowest.matched + highest.matched < 0
-  if (isLoss && measure === 'accuracy') return `${cause} costs ${low} ${gap} more than ${high} ${evidence}.`
-  return `${cause} ${isLoss ? 'lowers' : 'raises'} ${measure} by ${gap} more with ${isLoss ? low : high} than with ${isLoss ? high : low} ${evidence}.`
+  if (isLoss && measure === 'accuracy')
+    return `${cause} ${verb('cost')} ${low} ${gap} more than ${high} ${evidence}.`
+  return `${cause} ${verb(isLoss ? 'lower' : 'raise')} ${measure} by ${gap} more with ${isLoss ? low : high} than with ${isLoss ? high : low} ${evidence}.`
 }
 
-function wordUnfound(
-  { benchmark, measure, between, across, levels, estimate, interval }: Contrast,
-  p: number,
-): string {
-  const design = designOf(benchmark)
+/** Such as "in tokens between a and b". */
+function wordCompared(contrast: Contrast): string {
+  const { measure, between, across, levels } = contrast
+  const design = designFor(contrast)
   const [first, second] = levels.map(({ level }) => design.phrase(between, level))
-  const what = across
-    ? ` in what ${design.phrase(across.factor, across.levels[1]!)} does to ${measure}`
-    : measure === 'accuracy'
-      ? ''
-      : ` in ${measure}`
-  if (!interval)
-    return across || what
-      ? `No difference${what} was found by ${design.nameOf(between)} (${wordP(p)}).`
-      : `No effect of the ${design.nameOf(between)} was found (${wordP(p)}).`
-  return `No difference${what} was found between ${first} and ${second} (${withUnit(measure, estimate!).replace(/^(?!−)(?=.*[1-9])/, '+')} for the second, 95% interval ${wordRange(measure, interval)}, ${wordP(p)}).`
+  const what = across ? `what ${design.phrase(across.factor, across.levels[1]!)} does to ${measure}` : measure
+  return `in ${what} ${levels.length === 2 ? `between ${first} and ${second}` : `by ${design.nameOf(between)}`}`
+}
+
+function wordUnfound(contrast: Contrast, p: number): string {
+  const { measure, estimate, interval } = contrast
+  const gap =
+    interval &&
+    `${withUnit(measure, estimate!).replace(/^(?!−)(?=.*[1-9])/, '+')} for the second, 95% interval ${wordRange(measure, interval)}, `
+  return `no difference was found ${wordCompared(contrast)} (${gap ?? ''}${wordP(p)}).`
+}
+
+function wordUndecided(contrast: Contrast): string {
+  const { measure, bounds } = contrast
+  const reach = bounds
+    ? `Had they been scored, it could be anything from ${signed(measure, bounds[0])} to ${signed(measure, bounds[1])} points for the second.`
+    : 'Had they been scored, the test could have gone either way.'
+  return `the difference ${wordCompared(contrast)} is undecided, since trials failed unevenly. ${reach}`
 }
 
 const quoted = (text: string): string =>
@@ -119,32 +186,38 @@ export function flagsOf({ between, levels, across, where, measure }: Contrast): 
       levels.map(({ level }) => level),
     ),
     ...(across ? [flag('across', across.factor, across.levels)] : []),
-    ...where.map(({ factor, levels: own }) => flag('where', factor, own)),
+    ...selectionsIn(where).map(({ factor, levels: own }) => flag('where', factor, own)),
     ...(measure === 'accuracy' ? [] : [`--measure ${measure}`]),
   ].join(' ')
 }
 
 export const FINDINGS_NOTE =
-  'Paired over items, on the cells that are scored at every level. The p-values are Holm-adjusted over these findings; the intervals are not.'
+  'Paired over items, on the cells that are scored at every level. The p-values are Holm-adjusted over all findings of the study; the intervals are not.'
 
 export function findingsTable(findings: Finding[]): Table {
   return tabulate(
     'Findings',
     findings,
     [
+      findings.some(scopeOf) && { label: 'Of', cell: scopeOf },
       { label: 'Contrast', cell: titleOf },
       numberColumn('Points', ({ estimate }) => amount('percent', estimate, { isChange: true })),
       numberColumn('95% interval', ({ interval }) => range('percent', interval)),
-      numberColumn('p', ({ adjustedPValue }) => amount('p', adjustedPValue)),
+      numberColumn('p', ({ adjustedPValue, isUndecided }) =>
+        isUndecided ? 'undecided' : amount('p', adjustedPValue),
+      ),
       numberColumn('Detectable', ({ detectable }) => amount('percent', detectable)),
       numberColumn('Items', ({ items }) => items),
+      findings.some(({ items, clusters }) => clusters < items) &&
+        numberColumn('Clusters', ({ clusters }) => clusters),
     ],
     [FINDINGS_NOTE, 'Detectable: the smallest difference that so many items find at 80% power.'],
   )
 }
 
-export function levelsTable({ benchmark, between, across, levels, measure }: Contrast): Table {
-  const design = designOf(benchmark)
+export function levelsTable(contrast: Contrast): Table {
+  const { between, across, levels, measure } = contrast
+  const design = designFor(contrast)
   return tabulate('', levels, [
     {
       label: design.factor(between).label,
@@ -165,7 +238,7 @@ export function wordSize(
   detect?: number,
 ): string {
   return [
-    pValue < word.SIGNIFICANT &&
+    pValue < SIGNIFICANT &&
       detectable !== null &&
       `${word.counted(items, 'item')} find a difference of ${withUnit(measure, detectable)} at 80% power.`,
     detect !== undefined &&

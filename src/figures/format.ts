@@ -1,9 +1,8 @@
 import type { Interval } from '../stats/intervals.ts'
-import type { RunResult, StudyResult } from '../stats/results.ts'
+import type { RunResult, StudyHead } from '../stats/results.ts'
 
 /** How numbers and names are worded, the same in the terminal, the app and the reports. */
 
-export const SIGNIFICANT = 0.05
 export const NONE = '–'
 export const NOT_A_MODEL = 'not a language model'
 
@@ -23,6 +22,8 @@ export const count = (value: number): string => value.toLocaleString('en-US')
 
 export const counted = (value: number, noun: string, plural = `${noun}s`): string =>
   `${count(value)} ${value === 1 ? noun : plural}`
+
+export const inWords = (parts: string[]): string => new Intl.ListFormat('en-GB').format(parts)
 
 /** From the least of some numbers to the most, such as "5 to 8". */
 export function span(values: number[], word: (value: number) => string = count): string {
@@ -62,14 +63,7 @@ export function duration(seconds: number): string {
   return minutes < 90 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`
 }
 
-export function studyHeadline({
-  name,
-  study,
-  status,
-  scoring,
-  rules,
-  shard,
-}: Omit<StudyResult, 'runs'>): string {
+export function studyHeadline({ name, study, status, scoring, rules, shard }: StudyHead): string {
   const part = shard ? `; only shard ${shard.index}/${shard.count} of study ${shard.study}` : ''
   return `${oneLine(name)} (${[`study ${study}`, status, `${scoring} scoring`, ...wordRules(rules)].join(', ')}${part})`
 }

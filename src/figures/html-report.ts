@@ -1,10 +1,13 @@
 import { sumOf } from '../base/lists.ts'
+import { forCaption } from '../base/terms.ts'
 import type { ReportData } from '../stats/results.ts'
 import { modelColours, type Figure } from './charts/figure.ts'
 import { designOf, methodOf } from './design.ts'
 import { differencesAmong, wordDose } from './factors.ts'
 import * as word from './format.ts'
 import { type Presentation, figuresOf, tablesOf } from './presentation.ts'
+import { filled } from './run-tables.ts'
+import { headlineOf, summaryTable } from './summary.ts'
 import { escapeHtml, toHtml } from './table.ts'
 
 const STYLE = `
@@ -29,7 +32,7 @@ export async function htmlReport(
   data: ReportData,
   document: Document,
 ): Promise<string> {
-  const { studies, comparison, analysis, findings, methods } = data
+  const { studies, comparison, summary, notes, analysis, findings, methods } = data
   const { runs } = comparison
   const canvas = { document, width: 1040, colourOf: modelColours(data.models) }
   const figures = await figuresOf(presentation, data)
@@ -50,8 +53,13 @@ export async function htmlReport(
 <main>
 <h1>${title}</h1>
 ${studies.map((study) => note(`Rulelab: ${word.studyHeadline(study)}.`)).join('\n')}
-${findings.length > 0 ? `<h2>Findings</h2>\n<ul>${findings.map(({ sentence }) => `<li>${escapeHtml(sentence)}</li>`).join('\n')}</ul>` : ''}
+${notes.map(forCaption).map(note).join('\n')}
+<p><b>${escapeHtml(headlineOf(summary, runs))}</b></p>
+${filled([summaryTable(summary, runs)])
+  .map(toHtml)
+  .join('')}
 ${figures.map(section).join('\n')}
+${findings.length > 0 ? `<h2>Findings</h2>\n<ul>${findings.map(({ sentence }) => `<li>${escapeHtml(sentence)}</li>`).join('\n')}</ul>` : ''}
 ${tablesOf(presentation, runs, analysis).map(toHtml).join('\n')}
 ${replySection(presentation, data)}
 <h2>How this was made</h2>

@@ -1,4 +1,4 @@
-import { forTerminal } from '../base/terms.ts'
+import { forCaption } from '../base/terms.ts'
 import { oneLine } from './format.ts'
 import { wordRow, type Table, type Worded } from './table.ts'
 
@@ -33,6 +33,7 @@ const SIGNS: Record<string, string> = {
   '±': '$\\pm$',
   '×': '$\\times$',
   '†': '\\dag{}',
+  '‡': '\\ddag{}',
   κ: '$\\kappa$',
 }
 
@@ -201,7 +202,7 @@ function floatsOf(whole: Table<Worded>, withIds: boolean): string[] {
   const table = without(all, isConstant)
   const { across, groups } = layOut(table)
 
-  const caption = oneLine([`${table.title}.`, ...constants, ...table.notes.map(forTerminal)].join(' '))
+  const caption = oneLine([`${table.title}.`, ...constants, ...table.notes.map(forCaption)].join(' '))
   const shortened = linesOf(caption, 4.6 * CAPTION_LINE.characters)
   const room = PAGE.height - Math.min(shortened.length, 24) * CAPTION_LINE.height
   const breakable = (text: string): string =>

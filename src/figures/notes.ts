@@ -1,10 +1,13 @@
 import { sumOf } from '../base/lists.ts'
+import { term } from '../base/terms.ts'
 import * as word from './format.ts'
 import type { RunResult } from '../stats/results.ts'
 import { distinct } from './series.ts'
 import { warningNotes } from './warnings.ts'
 
 /** What the tables of every benchmark must say of their runs. */
+
+export const UNFINISHED = `The study is unfinished, so these numbers may change.${term('advice')} Stopping it once a p-value looks good would make that p-value untrue.`
 
 export function caveats(runs: RunResult[]): string[] {
   const baselines = distinct(runs.filter((run) => run.baseline).map((run) => run.model))

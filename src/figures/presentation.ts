@@ -22,7 +22,7 @@ const MOST_ROWS = 24
 
 const hasDose = (runs: RunResult[]): boolean => designOf(runs[0]?.benchmark).dose !== undefined
 
-export function summaryOf(own: Presentation, runs: RunResult[]): Table[] {
+export function closingTables(own: Presentation, runs: RunResult[]): Table[] {
   if (own.summary) return filled(own.summary(runs))
   if (hasDose(runs) && runs.length > MOST_ROWS) return [accuracyTable(runs)]
   const hasRounds = runs.some((run) => (run.accuracyByRound?.length ?? 0) > 1)
@@ -51,8 +51,8 @@ export async function figuresOf(own: Presentation, data: ReportData): Promise<Fi
   const { runs } = data.comparison
   const isLed = own.figures !== undefined || !hasDose(runs)
   return [
-    ...(data.findings.length > 0 ? [forestPlot(data.findings)] : []),
     ...(isLed ? await leadingFigures(own, runs, data.analysis) : []),
     ...(!isLed || runs.some(doseOf) ? doseFigures(data, isLed) : []),
+    ...(data.findings.length > 0 ? [forestPlot(data.findings)] : []),
   ]
 }

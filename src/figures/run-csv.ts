@@ -15,10 +15,12 @@ export function runsAsCsv(runs: (RunResult & { panel?: string; ref?: string })[]
     return {
       ...flat(fields),
       ...ends('interval', interval),
+      ...(run.accuracyBounds && ends('accuracyBounds', run.accuracyBounds)),
       repeatMean: repeats?.mean,
       repeatSd: repeats?.sd,
       ...factors,
-      ...(pair && flat({ cleanRun: pair.run, ...pair, run: undefined, kappaInterval: undefined })),
+      ...(pair &&
+        flat({ cleanRun: pair.run, ...pair, run: undefined, items: undefined, clusters: undefined })),
       ...ends('change', pair?.interval),
       ...ends('consistency', pair?.consistencyInterval),
       ...ends('kappa', pair?.kappaInterval),

@@ -15,7 +15,9 @@ export interface RunTable<Run extends RunResult = RunResult> extends Table {
 export type RunColumns<Run = RunResult> = (WordedColumn<Run> | false)[]
 
 export const P_NOTE =
-  'p: exact McNemar test against the clean run (with repeats, a sign-flip test over items), Holm-adjusted.'
+  'p: exact McNemar test against the clean run (with repeats or clusters, a sign-flip test over items), Holm-adjusted.'
+
+export const BOUNDS_NOTE = 'Bounds: the accuracy had all failed trials been wrong, and had all been right.'
 
 export const tally = (of?: Pick<RunResult, 'correct' | 'trials'>): Cell =>
   amount('plain', of?.correct, { of: of?.trials })
@@ -105,6 +107,7 @@ export function runsTable<Run extends RunResult>(
       ...(any('versusClean') ? [versus('Change', changeCell), P_COLUMN] : []),
       ...own,
       any('failed') && numberColumn('Failed', (run) => run.failed),
+      any('failed') && numberColumn('Bounds', (run) => range('percent', run.accuracyBounds ?? null)),
       any('cutOff') &&
         numberColumn('Cut off %', (run) => amount('percent', run.trials ? run.cutOff / run.trials : null)),
       any('cost') && numberColumn('Cost', (run) => amount('dollars', run.cost)),
@@ -119,6 +122,7 @@ export function runsTable<Run extends RunResult>(
           ]
         : []),
       ...lossNotes(runs),
+      ...(any('failed') ? [BOUNDS_NOTE] : []),
     ],
   )
 }

@@ -1,11 +1,13 @@
 import stringWidth from 'string-width'
-import { forTerminal, term } from '../base/terms.ts'
+import { forCaption, forTerminal, term } from '../base/terms.ts'
 import { wordCell, type Cell } from './cell.ts'
 import { oneLine } from './format.ts'
 
 /** It can be drawn in the app, or written as text, Markdown, LaTeX, HTML or CSV. */
 export interface Table<Held = Cell> {
   title: string
+  /** For `--table`, where the title does not give it. */
+  name?: string
   columns: Column[]
   rows: Held[][]
   notes: string[]
@@ -102,11 +104,9 @@ export function toMarkdown(table: Table): string {
     line(columns.map(({ numeric }) => (numeric ? '--:' : ':--'))),
     ...cellsOf(table, escapeMarkdown, (text) => `**${text}**`).map(line),
   ]
-  return [
-    `### ${escapeMarkdown(title)}`,
-    grid.join('\n'),
-    ...notes.map(forTerminal).map(escapeMarkdown),
-  ].join('\n\n')
+  return [`### ${escapeMarkdown(title)}`, grid.join('\n'), ...notes.map(forCaption).map(escapeMarkdown)].join(
+    '\n\n',
+  )
 }
 
 export function escapeHtml(text: string): string {
@@ -125,6 +125,6 @@ export function toHtml(table: Table): string {
     )}</thead><tbody>`,
     ...cellsOf(table, escapeHtml, (text) => `<b>${text}</b>`).map((row) => line('td', row)),
     '</tbody></table>',
-    ...notes.map((note) => `<p class="note">${escapeHtml(forTerminal(note))}</p>`),
+    ...notes.map((note) => `<p class="note">${escapeHtml(forCaption(note))}</p>`),
   ].join('\n')
 }

@@ -7,6 +7,8 @@ import * as word from './format.ts'
 /** `trials` is worded, as in "3 of 20 trials". `hasLimit` says whether the user chose the token limit. */
 type Wording = (trials: string, hasLimit: boolean) => string
 
+const ADVICE = term('advice')
+
 const NO_LIMIT =
   'You set no limit, so a new reply already gets the largest default that the model allows. ' +
   'Read some replies to see whether it repeats itself.'
@@ -14,25 +16,25 @@ const NO_LIMIT =
 /** What stands behind a low score, and what to do about it. */
 const WARNINGS: Record<Exclude<Warning, 'missing-module'>, Wording> = {
   refused: (trials) =>
-    `the reply was a refusal in ${trials}, which counts as wrong. Check the provider's content filter, or reword the prompt.`,
+    `the reply was a refusal in ${trials}, which counts as wrong.${ADVICE} Check the provider's content filter, or reword the prompt.`,
   'cut-off': (trials, hasLimit) =>
-    `the token limit cut off the answer in ${trials}, which counts as wrong. ` +
+    `the token limit cut off the answer in ${trials}, which counts as wrong.${ADVICE} ` +
     (hasLimit ? `Run again with a higher limit (${term('tokenLimit')}).` : NO_LIMIT),
   'reasoning-only': (trials) =>
-    `the reply was reasoning with no answer after it in ${trials}, which counts as wrong. ` +
+    `the reply was reasoning with no answer after it in ${trials}, which counts as wrong.${ADVICE} ` +
     "If the answer stands inside the reasoning, set the server's reasoning parser or chat template for this model.",
   'no-answer': (trials) =>
-    `no answer could be read from the reply in ${trials}, which counts as wrong. Read some replies to see whether the model keeps to the prompt's form.`,
+    `no answer could be read from the reply in ${trials}, which counts as wrong.${ADVICE} Read some replies to see whether the model keeps to the prompt's form.`,
   'right-though-cut-off': (trials, hasLimit) =>
-    `a right answer was taken from a cut-off reply in ${trials}. The model might have gone on to change it` +
-    (hasLimit ? `: a higher limit (${term('tokenLimit')}) would tell.` : '.'),
+    `a right answer was taken from a cut-off reply in ${trials}. The model might have gone on to change it.` +
+    (hasLimit ? `${ADVICE} A higher limit (${term('tokenLimit')}) would tell.` : ''),
 }
 
 function wordMissing({ module, package: name }: Omit<MissingModule, 'trials'>, trials: string): string {
   const cure = name
     ? `${term('addPackage', name)} adds it, and scores the stored answers again at no cost.`
     : `If it has a wheel for Pyodide, ${term('addPackage', 'FILE.whl')} adds it.`
-  return `the code needs ${word.oneLine(module)}, which the sandbox lacks, in ${trials}, which counts as wrong. ${cure}`
+  return `the code needs ${word.oneLine(module)}, which the sandbox lacks, in ${trials}, which counts as wrong.${ADVICE} ${cure}`
 }
 
 function wordKept(packages: string[], trials: string): string {

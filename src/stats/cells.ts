@@ -1,3 +1,4 @@
+import type { ItemValues } from './clusters.ts'
 import type { Tallies } from './estimator.ts'
 import type { Factors } from './results.ts'
 
@@ -19,6 +20,8 @@ export interface Matched<C extends Condition> {
   /** By item, its matched cells: each has a condition and its value at every corner. */
   items: Map<number, { conditions: C[]; values: number[] }[]>
   cells: number
+  /** The conditions, one at each corner, that have a matched cell. */
+  used: C[][]
   /** Cells that were planned at some corner, and not scored at all of them. */
   leftOut: number
   /** Factors that follow from those compared, and so are not matched. */
@@ -84,15 +87,15 @@ export function matchCells<C extends Condition>(
     )
     .filter(hasNeeded)
 
-  const matched: Matched<C> = { items: new Map(), cells: 0, leftOut: 0, alsoDiffer: [] }
-  const used: C[][] = []
+  const matched: Matched<C> = { items: new Map(), cells: 0, used: [], leftOut: 0, alsoDiffer: [] }
+  const { used } = matched
   for (const tuple of tuples) {
     const planned = plannedIn(tuple)
     const before = matched.cells
     for (const item of planned) {
       if (!tuple.every(({ scored }) => scored.has(item))) continue
       const values = tuple.map(({ scored }) => scored.get(item)!.total / scored.get(item)!.trials)
-      matched.items.set(item, matched.items.get(item) ?? [])
+      if (!matched.items.has(item)) matched.items.set(item, [])
       matched.items.get(item)!.push({ conditions: tuple, values })
       matched.cells++
     }
@@ -110,12 +113,13 @@ export function matchCells<C extends Condition>(
 }
 
 const plannedIn = (conditions: Condition[]): Set<number> =>
-  conditions.reduce((all, { planned }) => all.union(planned), new Set<number>())
+  [...new Set(conditions.map(({ planned }) => planned))].reduce((all, planned) => all.union(planned))
 
 /** Each item's mean at every corner, over its matched cells. */
-export const itemMeans = ({ items }: Matched<Condition>): number[][] =>
-  Array.from(items.values(), (cells) =>
-    cells[0]!.values.map(
+export const itemMeans = ({ items }: Matched<Condition>): ItemValues[] =>
+  Array.from(items, ([item, cells]) => ({
+    values: cells[0]!.values.map(
       (_, corner) => cells.reduce((total, { values }) => total + values[corner]!, 0) / cells.length,
     ),
-  )
+    cluster: cells[0]!.conditions[0]!.scored.get(item)!.cluster,
+  }))

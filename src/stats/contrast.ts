@@ -2,6 +2,8 @@ import type { Level } from './cells.ts'
 import type { Estimate } from './estimator.ts'
 import type { Interval } from './intervals.ts'
 
+export const SIGNIFICANT = 0.05
+
 export const MEASURES = ['accuracy', 'consistency', 'tokens', 'cost'] as const
 export type Measure = (typeof MEASURES)[number]
 
@@ -12,6 +14,16 @@ export interface Choice {
   factor: string
   levels?: string[]
 }
+
+export interface Selection {
+  factor: string
+  levels: Level[]
+}
+
+export const selectionsIn = (where: Contrast['where']): Selection[] =>
+  Object.entries(where).map(([factor, levels]) => ({ factor, levels: [levels].flat() }))
+
+export const choiceOf = ({ factor, levels }: Selection): Choice => ({ factor, levels: levels.map(String) })
 
 export interface Question {
   between: Choice
@@ -39,6 +51,8 @@ export interface Effect {
   detectable: number | null
   itemsNeeded?: number
   items: number
+  /** What the test counts: the items, with those of one cluster as one. */
+  clusters: number
 }
 
 /** What `contrast --json` prints. Scripts read these fields: add to them, and rename none. */
@@ -47,7 +61,20 @@ export interface Contrast extends Effect {
   measure: Measure
   between: string
   across?: { factor: string; levels: Level[] }
-  where: { factor: string; levels: Level[] }[]
+  /** The level, or the levels, to which each factor is confined. */
+  where: Record<string, Level | Level[]>
+  /** The factors that it is a mean over, with their levels. */
+  averagedOver: Record<string, Level[]>
+  /** The kinds of dose in its runs. */
+  kinds: Level[]
+  /** Levels that are left out, since they have no scored trial. */
+  unscored: Level[]
+  /** Trials failed unevenly, and could have made the finding, erased it or reversed it. */
+  isUndecided: boolean
+  /** Where they failed unevenly, the least and the most that the estimate could have been. */
+  bounds?: Interval
+  /** Where it would be a mean over models or methods, the same for each of them. Only those are shown. */
+  bySeries?: Contrast[]
   cells: number
   leftOut: number
   /** Factors that differ along with those compared, such as two methods' temperatures. */

@@ -1,34 +1,36 @@
+import { joinClusters } from './clusters.ts'
 import { meanInterval, meanOf, shareInterval, type Interval } from './intervals.ts'
 
 /**
  * The one way from trials to a number. A run, a chart's point, a pivot's cell and a contrast's level all come from here.
  * The item is the unit: its repeats are averaged, then its runs, and then the items.
+ * Its interval counts the items of a cluster once.
  */
 
 /** By item: the sum of some value over its trials in one run, and their count. */
-export type Tallies = Map<number, { total: number; trials: number }>
+export type Tallies = Map<number, { total: number; trials: number; cluster?: string }>
 
 export interface Estimate {
   estimate: number
   interval: Interval
 }
 
-function add(tallies: Tallies, item: number, value: number): void {
+function add(tallies: Tallies, item: number, value: number, cluster?: string): void {
   const tally = tallies.get(item)
-  if (!tally) return void tallies.set(item, { total: value, trials: 1 })
+  if (!tally) return void tallies.set(item, { total: value, trials: 1, cluster })
   tally.total += value
   tally.trials++
 }
 
 /** A trial whose value is null is left out. */
-export function tallyItems<T extends { item: number }>(
+export function tallyItems<T extends { item: number; cluster?: string }>(
   trials: T[],
   valueOf: (trial: T) => number | null,
 ): Tallies {
   const tallies: Tallies = new Map()
   for (const trial of trials) {
     const value = valueOf(trial)
-    if (value !== null) add(tallies, trial.item, value)
+    if (value !== null) add(tallies, trial.item, value, trial.cluster)
   }
   return tallies
 }
@@ -37,27 +39,32 @@ export function tallyItems<T extends { item: number }>(
 export function pool(runs: Tallies[]): Tallies {
   if (runs.length === 1) return runs[0]!
   const pooled: Tallies = new Map()
-  for (const run of runs) run.forEach(({ total, trials }, item) => add(pooled, item, total / trials))
+  for (const run of runs)
+    run.forEach(({ total, trials, cluster }, item) => add(pooled, item, total / trials, cluster))
   return pooled
 }
 
 export interface Pooled extends Estimate {
   items: number
+  clusters: number
   trials: number
 }
 
 /** The mean of a share, or else of an amount such as tokens, with its 95% interval. Undefined with no trial. */
 export function estimateOf(runs: Tallies[], isShare = true): Pooled | undefined {
-  const values = [...pool(runs).values()].map((tally) => tally.total / tally.trials)
-  if (values.length === 0) return undefined
+  const items = Array.from(pool(runs).values(), ({ total, trials, cluster }) => ({
+    values: [total / trials],
+    cluster,
+  }))
+  if (items.length === 0) return undefined
   let trials = 0
   for (const run of runs) run.forEach((tally) => (trials += tally.trials))
   // Sheds the error of adding thirds in binary, so that 3 right of 15 is 0.2.
-  const total = Number((meanOf(values) * trials).toPrecision(12))
-  const estimate = total / trials
+  const total = Number((meanOf(items.map(({ values }) => values[0]!)) * trials).toPrecision(12))
+  const [estimate, values] = [total / trials, joinClusters(items).means.map(([mean]) => mean!)]
   // An amount has no upper bound, so the largest that was seen stands in for one.
   const interval = isShare
     ? shareInterval(values, estimate)
     : meanInterval(values, [0, values.reduce((a, b) => Math.max(a, b))])
-  return { estimate, interval, items: values.length, trials }
+  return { estimate, interval, items: items.length, clusters: values.length, trials }
 }

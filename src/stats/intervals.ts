@@ -1,4 +1,5 @@
 import mathfn from 'mathfn'
+import { SIGNIFICANT } from './contrast.ts'
 
 export type Interval = [low: number, high: number]
 
@@ -74,4 +75,29 @@ export function shareInterval(shares: number[], mean: number): Interval {
   const variance = (sum(shares.map((share) => (share - mean) ** 2)) + CAUTION * most) / (items + CAUTION)
   const effective = (items * most) / variance
   return wilson(mean * effective, effective)
+}
+
+/**
+ * The 95% interval of the mean of some items' differences, which lie within ±`most`. It is Wilson's on that scale,
+ * with two more items that differ as much as any does, one each way.
+ */
+export function changeInterval(differences: number[], most: number): Interval {
+  const [items, mean] = [differences.length, meanOf(differences)]
+  const step = differences.reduce((largest, one) => Math.max(largest, Math.abs(one)), 0)
+  const squares =
+    sum(differences.map((one) => (one - mean) ** 2)) + CAUTION * (step > ROUNDING ? step : 1) ** 2
+  const effective = items * Math.max(1, ((most ** 2 - mean ** 2) * (items + CAUTION)) / squares)
+  const [low, high] = wilson(Math.min(1, Math.max(0, (mean / most + 1) / 2)) * effective, effective)
+  return [most * (2 * low - 1), most * (2 * high - 1)]
+}
+
+/**
+ * An interval that excludes 0 exactly when the exact test rejects it. Where the two disagree, the end nearer to 0
+ * becomes the one that the p-value implies (Miettinen's test-based limit).
+ */
+export function agreeing([low, high]: Interval, estimate: number, pValue: number, most: number): Interval {
+  if ((low > 0 || high < 0) === pValue < SIGNIFICANT) return [low, high]
+  const z = Math.SQRT2 * mathfn.invErfc(pValue)
+  const limit = z > 0 ? Math.max(-most, Math.abs(estimate) * (1 - Z_95 / z)) : -most
+  return estimate > 0 ? [limit, high] : [low, -limit]
 }

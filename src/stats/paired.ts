@@ -1,15 +1,18 @@
+import { differenceOf } from './effect.ts'
 import { estimateOf, tallyItems, type Tallies } from './estimator.ts'
-import { meanInterval, meanOf, type Interval } from './intervals.ts'
-import { signFlip } from './significance.ts'
+import { meanOf, type Interval } from './intervals.ts'
 
 export interface Scored {
   item: number
   repeat: number
   correct: 0 | 1
+  cluster?: string
 }
 
 export interface Paired {
   pairs: number
+  items: number
+  clusters: number
   bothRight: number
   bothWrong: number
   onlyFirst: number
@@ -39,7 +42,7 @@ export function pairUp<T extends Scored>(first: T[], second: T[]): [T, T][] {
 /** Whether each item's trials agree with their partners. */
 export const tallyAgreement = (pairs: [Scored, Scored][]): Tallies =>
   tallyItems(
-    pairs.map(([a, b]) => ({ item: a.item, agrees: a.correct === b.correct })),
+    pairs.map(([a, b]) => ({ item: a.item, cluster: a.cluster, agrees: a.correct === b.correct })),
     ({ agrees }) => Number(agrees),
   )
 
@@ -53,8 +56,13 @@ export function comparePaired(first: Scored[], second: Scored[]): Paired | null 
 
   const [before, after] = [first, second].map((trials) => tallyItems(trials, ({ correct }) => correct))
   const cells = [...before!].flatMap(([item, a]) => (after!.has(item) ? { a, b: after!.get(item)! } : []))
-  const differences = cells.map(({ a, b }) => b.total / b.trials - a.total / a.trials)
-  const { estimate: consistency, interval: consistencyInterval } = estimateOf([tallyAgreement(shared)])!
+  const changes = cells.map(({ a, b }) => ({
+    cluster: a.cluster,
+    values: [b.total / b.trials - a.total / a.trials],
+  }))
+  const { estimate: change, interval, pValue } = differenceOf(changes)
+  const agreement = estimateOf([tallyAgreement(shared)])!
+  const { estimate: consistency, interval: consistencyInterval, items, clusters } = agreement
   // Cohen's own way: the interval of the agreement, with the agreement by chance held fixed.
   const [p, q] = [0, 1].map((side) => meanOf(shared.map((pair) => pair[side]!.correct)))
   const byChance = p! * (1 - q!) + q! * (1 - p!)
@@ -63,15 +71,18 @@ export function comparePaired(first: Scored[], second: Scored[]): Paired | null 
     Number(Math.max(-1, Math.min(1, 1 - (disagreeing + consistency - agreed) / byChance)).toFixed(12)) || 0
   return {
     pairs: shared.length,
+    items,
+    clusters,
     ...table,
     consistency,
     kappa: byChance === 0 ? null : kappaAt(consistency),
-    change: meanOf(differences),
-    interval: meanInterval(differences, [-1, 1]),
+    change,
+    interval,
     consistencyInterval,
     kappaInterval: byChance === 0 ? null : [kappaAt(consistencyInterval[0]), kappaAt(consistencyInterval[1])],
-    pValue: signFlip(differences),
-    test: cells.every(({ a, b }) => a.trials + b.trials === 2) ? 'mcnemar' : 'sign-flip',
+    pValue,
+    test:
+      clusters === items && cells.every(({ a, b }) => a.trials + b.trials === 2) ? 'mcnemar' : 'sign-flip',
   }
 }
 

@@ -3,6 +3,7 @@ import type { Spent } from '../store/ledger.ts'
 import type { DatasetOrigin } from '../store/records.ts'
 import type { Shard } from '../store/shards.ts'
 import type { Finding } from './contrast.ts'
+import type { HalfPoint } from './half-point.ts'
 import type { Interval } from './intervals.ts'
 import type { Paired } from './paired.ts'
 
@@ -40,6 +41,11 @@ export interface RunResult {
   /** The mean over items. It is `correct / trials` where all have as many trials. */
   accuracy: number | null
   interval: Interval | null
+  /** With failed trials: the accuracy had they all been wrong, and had they all been right. */
+  accuracyBounds?: Interval
+  /** The items that have a scored trial, and how many those are with each cluster as one. */
+  items: number
+  clusters: number
   itemAccuracy: number | null
   calls: number
   planned: number
@@ -92,8 +98,11 @@ export interface StudyResult {
   spent: Spent
   /** Calls that are in a provider's batch. */
   batchedCalls: number
+  summary: SeriesSummary[]
   runs: RunResult[]
 }
+
+export type StudyHead = Omit<StudyResult, 'summary' | 'runs'>
 
 /** A series' accuracy at one dose, over all the places that were run. */
 export interface PooledPoint {
@@ -124,6 +133,35 @@ export interface Comparison {
   pooled: (PooledPoint & Pick<RunResult, 'tokensPerTrial' | 'costPerTrial'>)[]
 }
 
+/**
+ * The dose's own name, such as `noise`, where it costs more than its control. `any-change` where the control costs
+ * too, and the dose no more. Otherwise `undecided`.
+ */
+export type Cause = string
+
+/** What the dose does to one series on one dataset. Its method stands beside its model, under that factor's name. */
+export interface SeriesSummary extends Pick<RunResult, 'series' | 'model' | 'dataset' | 'factors'> {
+  clean: number | null
+  /** Of equals, the run with the lowest dose. */
+  worst: (Pick<RunResult, 'id' | 'factors' | 'accuracyBounds'> & { accuracy: number }) | null
+  /** The lowest dose at which a loss is found, at one place or over all, with the study's other such tests allowed for. */
+  lossFrom: number | null
+  halfPoint: HalfPoint | null
+  /** Null without a placebo. */
+  cause: Cause | null
+  /** Failed trials could make a loss, or erase one. */
+  isUndecided: boolean
+}
+
+/** What results open with. */
+export interface Glance {
+  comparison: Comparison
+  /** The series that loses most comes first. */
+  summary: SeriesSummary[]
+  /** Which runs are shown, and whether the studies are finished, in sentences. */
+  notes: string[]
+}
+
 /** Pooled accuracies, split further. */
 export interface Breakdown {
   byRound: (PooledPoint & { round: number })[]
@@ -138,13 +176,10 @@ export interface SampledReply {
   text: string
 }
 
-export interface ReportData {
-  studies: Omit<StudyResult, 'runs'>[]
-  /** Which runs are shown, in sentences. */
-  filters: string[]
+export interface ReportData extends Glance {
+  studies: StudyHead[]
   /** Those that are hidden too, so that each keeps its colour. */
   models: string[]
-  comparison: Comparison
   breakdown: Breakdown
   replies: SampledReply[]
   findings: Finding[]

@@ -12,7 +12,7 @@ export function mcNemar(onlyFirst: number, onlySecond: number): number {
     tail += Math.exp(logChance)
     logChance += Math.log((flips - heads) / (heads + 1))
   }
-  return Math.abs(onlyFirst - onlySecond) <= 1 ? 1 : Math.min(1, 2 * tail)
+  return Math.abs(onlyFirst - onlySecond) <= 1 ? 1 : Math.min(1, Number((2 * tail).toPrecision(13)))
 }
 
 /** The most additions that one test may take. */
@@ -69,7 +69,37 @@ function commonDenominator(values: number[], most: number): number | undefined {
 /** The chance that a normal variable lies further out than `z`. */
 const normalTails = (z: number): number => mathfn.erfc(Math.abs(z) / Math.SQRT2)
 
-const PERMUTATIONS = { fewest: 999, most: 19_999, draws: 1e7 }
+/** The chance that a chi-square variable is larger than `x`. */
+function chiSquareTail(x: number, degrees: number): number {
+  if (degrees <= 2) return degrees === 1 ? normalTails(Math.sqrt(x)) : Math.exp(-x / 2)
+  const logTerm = (degrees / 2 - 1) * Math.log(x / 2) - x / 2 - mathfn.logGamma(degrees / 2)
+  return Math.min(1, chiSquareTail(x, degrees - 2) + Math.exp(logTerm))
+}
+
+/** Whole numbers below `count`, by Marsaglia's xorshift: millions of draws from a study's own stream would take seconds. */
+export function quickDraws(random: Random): (count: number) => number {
+  const state = Int32Array.of(1 + random.below(2 ** 31 - 1))
+  return (count) => {
+    state[0]! ^= state[0]! << 13
+    state[0]! ^= state[0]! >>> 17
+    state[0]! ^= state[0]! << 5
+    return Math.floor(((state[0]! >>> 0) / 2 ** 32) * count)
+  }
+}
+
+const PERMUTATIONS = 19_999
+/** Shuffling stops once so many came out as large, since the p-value is then known to a twentieth of itself. */
+const ENOUGH = 400
+/** From so many items on, the shuffles follow the chi-square curve. */
+const MANY_ITEMS = 100
+
+/** The share of shuffles whose statistic is as large as the one observed. */
+export function shareAsLarge(observed: number, shuffled: () => number): number {
+  let asLarge = 0
+  for (let times = 1; times <= PERMUTATIONS; times++)
+    if (shuffled() >= observed * (1 - 1e-9) && ++asLarge === ENOUGH) return ENOUGH / times
+  return (asLarge + 1) / (PERMUTATIONS + 1)
+}
 
 /**
  * Whether three or more levels differ. `rows` has each item's value at each level, and the test shuffles every
@@ -86,31 +116,23 @@ export function permuteLevels(rows: number[][], random: Random): { statistic: nu
   const spread = (): number => totals.reduce((squares, total) => squares + total ** 2, 0)
   values.forEach((value, i) => (totals[i % levels]! += value))
   const observed = spread()
+  const statistic = ((levels - 1) * observed) / values.reduce((squares, value) => squares + value ** 2, 0)
+  if (centred.length >= MANY_ITEMS) return { statistic, pValue: chiSquareTail(statistic, levels - 1) }
 
-  const times = Math.max(
-    PERMUTATIONS.fewest,
-    Math.min(PERMUTATIONS.most, Math.floor(PERMUTATIONS.draws / values.length)),
-  )
-  // Marsaglia's xorshift, as millions of draws from the study's own stream would take seconds.
-  let state = 1 + random.below(2 ** 31)
-  let asLarge = 0
-  for (let time = 0; time < times; time++) {
+  const draw = quickDraws(random)
+  const pValue = shareAsLarge(observed, () => {
     totals.fill(0)
     for (let start = 0; start < values.length; start += levels) {
       for (let level = levels - 1; level >= 0; level--) {
-        state ^= state << 13
-        state ^= state >>> 17
-        state ^= state << 5
-        const other = start + Math.floor(((state >>> 0) / 2 ** 32) * (level + 1))
+        const other = start + draw(level + 1)
         const value = values[other]!
         values[other] = values[start + level]!
         totals[level]! += values[start + level] = value
       }
     }
-    if (spread() >= observed * (1 - 1e-9)) asLarge++
-  }
-  const statistic = ((levels - 1) * observed) / values.reduce((squares, value) => squares + value ** 2, 0)
-  return { statistic, pValue: (asLarge + 1) / (times + 1) }
+    return spread()
+  })
+  return { statistic, pValue }
 }
 
 /** Holm's step-down adjustment, in the order given. */

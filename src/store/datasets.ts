@@ -58,16 +58,18 @@ export function loadMarkedEntry(
   return keys ? { ...entry, ...keys[hashOf(entry.item)] } : entry
 }
 
+type Labelled = { id: number; hash: string; label: string }
+
+const ITEMS_OF_DATASET = 'FROM dataset_items JOIN items ON items.id = item WHERE dataset = ? ORDER BY ordinal'
+
 /** A dataset's items without their content, in order. */
-export function labelsOf(
-  workspace: Workspace,
-  dataset: string,
-): { id: number; hash: string; label: string; difficulty: string | null }[] {
-  return workspace.all(
-    `SELECT id, hash, label, notes ->> 'difficulty' AS difficulty
-     FROM dataset_items JOIN items ON items.id = item WHERE dataset = ? ORDER BY ordinal`,
-    dataset,
-  )
+export function labelsOf(workspace: Workspace, dataset: string): Labelled[] {
+  return workspace.all(`SELECT id, hash, label ${ITEMS_OF_DATASET}`, dataset)
+}
+
+/** The same, with their notes as JSON. */
+export function notesOf(workspace: Workspace, dataset: string): (Labelled & { notes: string })[] {
+  return workspace.all(`SELECT id, hash, label, notes ${ITEMS_OF_DATASET}`, dataset)
 }
 
 /** A dataset's identity: its items and their order, whatever their labels and notes. */

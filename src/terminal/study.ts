@@ -10,7 +10,9 @@ import type { Ending, StudyRunner } from '../engine/run/study-runner.ts'
 import { referenceFiles } from '../engine/transfer/export.ts'
 import { estimateNotes, estimateTable, wordCost, wordIdentical, wordSpent } from '../figures/cost.ts'
 import { count, counted, span, studyHeadline } from '../figures/format.ts'
-import { summaryOf } from '../figures/presentation.ts'
+import { closingTables } from '../figures/presentation.ts'
+import { filled } from '../figures/run-tables.ts'
+import { headlineOf, summaryTable } from '../figures/summary.ts'
 import { toText } from '../figures/table.ts'
 import { prepareFolder, writeFiles } from '../files/output-files.ts'
 import { check } from '../files/schema.ts'
@@ -111,6 +113,8 @@ export function stopWithWorkLeft(
 }
 
 export function wordStudy(result: StudyResult): string {
-  const tables = summaryOf(benchmarkNamed(result.runs[0]!.benchmark).report, result.runs)
-  return [studyHeadline(result), ...tables.map(toText)].join('\n\n')
+  const { summary, runs } = result
+  const own = closingTables(benchmarkNamed(runs[0]!.benchmark).report, runs)
+  const tables = filled([summaryTable(summary, runs), ...own])
+  return [studyHeadline(result), headlineOf(summary, runs), ...tables.map(toText)].join('\n\n')
 }

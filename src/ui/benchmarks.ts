@@ -1,7 +1,8 @@
 import type { LucideIcon } from 'lucide-react'
 import type { ReactNode } from 'react'
+import type { Filtered } from '../engine/results/glance.ts'
 import type { Transcript } from '../engine/results/transcript.ts'
-import type { ComparedRun, Comparison } from '../stats/results.ts'
+import type { ComparedRun, Glance } from '../stats/results.ts'
 import { MAX_RUNS, type ScreenPlace } from '../workbench/bridge.ts'
 import type { StudyRow } from '../workbench/studies.ts'
 import { linkTo } from './route.ts'
@@ -26,10 +27,9 @@ export interface BenchmarkForm {
   missing?: (spec: Spec) => string | undefined
 }
 
-export interface ViewProps {
+/** `comparison` and `summary` are of the runs that the filters leave. */
+export interface ViewProps extends Glance, Omit<Filtered, 'glance'> {
   studies: StudyRow[]
-  /** Without the runs that the filters hide. */
-  comparison: Comparison
 }
 
 /** One tab of the Results screen. */
@@ -37,8 +37,6 @@ export interface ResultsView {
   value: string
   label: string
   View: (props: ViewProps) => ReactNode
-  /** It draws only `comparison`, so the filters work on it. */
-  isFiltered?: boolean
   /** Its tables carry the warnings about low scores. */
   hasNotes?: boolean
 }
@@ -65,9 +63,11 @@ export interface TranscriptUi {
 export interface BenchmarkUi {
   name: string
   screens: ScreenEntry[]
-  /** Its own tabs of the Results screen. The findings stand above the first. */
+  /** What it shows in the Overview, in place of its report's tables and charts. */
+  Leaderboard?: (props: ViewProps) => ReactNode
+  /** Its own tabs of the Results screen, after the shared ones. */
   views?: ResultsView[]
-  /** What stands beside those tabs. */
+  /** What stands beside those tabs, in place of the filters. */
   ViewControls?: (props: ViewProps) => ReactNode
   /** Whether its views can show several studies together. */
   combines?: boolean

@@ -1,5 +1,13 @@
 import { Download } from 'lucide-react'
-import { createContext, useContext, useLayoutEffect, useRef, useState, type ReactNode } from 'react'
+import {
+  createContext,
+  useContext,
+  useLayoutEffect,
+  useRef,
+  useState,
+  type MouseEvent,
+  type ReactNode,
+} from 'react'
 import type { Canvas, Figure } from '../figures/charts/figure.ts'
 import { standalone } from '../figures/charts/standalone.ts'
 import type { Content } from '../workbench/bridge.ts'
@@ -20,11 +28,16 @@ export const MarkLinks = createContext<Canvas['linkTo']>(undefined)
 interface ChartProps {
   figure: Figure
   controls?: ReactNode
+  /** Said before the caption, and not saved with it. */
+  remark?: ReactNode
+  isCompact?: boolean
+  /** Takes a click on a mark, in place of following its link. */
+  onMark?(href: string): void
   children?: ReactNode
 }
 
 /** A figure in a card, drawn to the card's width. */
-export function Chart({ figure, controls, children }: ChartProps): ReactNode {
+export function Chart({ figure, controls, remark, isCompact, onMark, children }: ChartProps): ReactNode {
   const colourOf = useColours()
   const notes = useContext(FigureNotes)
   const linkTo = useContext(MarkLinks)
@@ -42,9 +55,9 @@ export function Chart({ figure, controls, children }: ChartProps): ReactNode {
     const links = (): SVGElement[] => [...holder.current!.querySelectorAll<SVGElement>('a')]
     // A running study redraws the chart, which must not throw the keyboard out of it.
     const focused = links().findIndex((link) => link === document.activeElement)
-    holder.current!.replaceChildren(figure.draw({ document, width, colourOf, linkTo }))
+    holder.current!.replaceChildren(figure.draw({ document, width, isCompact, colourOf, linkTo }))
     links()[focused]?.focus({ preventScroll: true })
-  }, [figure, width, colourOf, linkTo])
+  }, [figure, width, isCompact, colourOf, linkTo])
 
   const contentAs = async (format: (typeof FORMATS)[number]): Promise<Content> => {
     if (format === 'csv') return (await import('../figures/csv.ts')).toCsv(figure.rows())
@@ -54,6 +67,11 @@ export function Chart({ figure, controls, children }: ChartProps): ReactNode {
       byte.charCodeAt(0),
     )
   }
+  const takeClick = (event: MouseEvent): void => {
+    const href = event.target instanceof Element && event.target.closest<SVGAElement>('a')?.href.baseVal
+    event.preventDefault()
+    if (href) onMark!(href)
+  }
   const saving = FORMATS.map((format) => ({
     label: format.toUpperCase(),
     action: async () => save(`${figure.name}.${format}`, await contentAs(format)),
@@ -61,19 +79,27 @@ export function Chart({ figure, controls, children }: ChartProps): ReactNode {
   return (
     <Card
       title={figure.title}
-      caption={figure.caption}
+      className={isCompact ? 'compact' : undefined}
+      caption={
+        <>
+          {remark && <strong>{remark} </strong>}
+          {figure.caption}
+        </>
+      }
       controls={
         <>
           {controls}
           <Menu items={saving}>
-            <Button icon={Download}>Save</Button>
+            <Button icon={Download} aria-label="Save">
+              {!isCompact && 'Save'}
+            </Button>
           </Menu>
         </>
       }
     >
       <div className={children ? 'beside-chart' : undefined}>
         {children}
-        <div ref={holder} className="chart" />
+        <div ref={holder} className="chart" onClickCapture={onMark && takeClick} />
       </div>
     </Card>
   )

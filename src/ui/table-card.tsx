@@ -3,11 +3,12 @@ import { Copy } from 'lucide-react'
 import { useContext, useRef, type ReactNode } from 'react'
 import { toLatex } from '../figures/latex.ts'
 import type { RunTable } from '../figures/run-tables.ts'
+import { distinct } from '../figures/series.ts'
 import { toMarkdown, wordRow, type Table } from '../figures/table.ts'
 import { reword } from './advice.ts'
 import { Button } from './button.tsx'
 import { Card } from './card.tsx'
-import { MarkLinks } from './chart.tsx'
+import { FigureNotes, MarkLinks } from './chart.tsx'
 import { Menu } from './menu.tsx'
 import { ModelDot } from './model-dot.tsx'
 import { useOptions } from './notice.tsx'
@@ -23,22 +24,21 @@ interface TableCardProps {
   table: Table & Partial<Pick<RunTable, 'runs'>>
   /** Where else a cell leads. */
   link?(row: number, column: string): string | false | undefined
-  /** Dresses a cell, as with a bar. What is copied stays plain. */
-  dress?(text: string, row: number, column: string): ReactNode
-  /** Takes the rest of the screen's height. */
-  fills?: boolean
+  /** `fills` takes the rest of the screen's height. */
+  className?: string
 }
 
 /** A table in a card. It copies as Markdown or LaTeX, and draws only the rows in view. */
-export function TableCard({ table, link, dress = (text) => text, fills }: TableCardProps): ReactNode {
+export function TableCard({ table, link, className = '' }: TableCardProps): ReactNode {
   const { title, columns, rows, notes } = table
   const options = useOptions()
+  const shared = useContext(FigureNotes)
   const scroller = useRef<HTMLDivElement>(null)
   const { indices, above, below } = useRowsInView(scroller, rows.length, ROW_HEIGHT)
   const copying = Object.entries(WRITERS).map(([label, write]) => ({
     label,
     async action() {
-      await navigator.clipboard.writeText(write(table))
+      await navigator.clipboard.writeText(write({ ...table, notes: distinct([...notes, ...shared]) }))
       tell(`Copied as ${label}.`)
     },
   }))
@@ -55,7 +55,7 @@ export function TableCard({ table, link, dress = (text) => text, fills }: TableC
             {text}
           </a>
         ) : (
-          dress(text, row, column)
+          text
         )}
       </>
     )
@@ -64,7 +64,7 @@ export function TableCard({ table, link, dress = (text) => text, fills }: TableC
     <Card
       title={title}
       caption={notes.map((note) => reword(note, options)).join(' ')}
-      className={`table-card stack ${fills ? 'fills' : ''}`}
+      className={`table-card stack ${className}`}
       controls={
         <Menu items={copying}>
           <Button icon={Copy}>Copy</Button>

@@ -4,6 +4,7 @@ import { breakDown, compareStudies } from '../engine/results/comparison.ts'
 import { explainContrast } from '../engine/results/contrast.ts'
 import { disagreementsOf } from '../engine/results/disagreements.ts'
 import { studyFindings } from '../engine/results/findings.ts'
+import { filteredResults } from '../engine/results/glance.ts'
 import { itemMatrix } from '../engine/results/matrix.ts'
 import { pivotOf } from '../engine/results/pivot.ts'
 import { listTrials } from '../engine/results/trial-list.ts'
@@ -17,6 +18,7 @@ import type { Workbench } from './workbench.ts'
 
 threadTasks({
   compareStudies,
+  filteredResults,
   breakDown,
   itemMatrix,
   disagreementsOf,
@@ -40,6 +42,7 @@ const download = (
   downloads.prepare((path) => lab.threads.query(write, lab.path, findStudy(lab.workspace, study), path))
 
 const choice = z.object({ factor: z.string(), levels: z.array(z.string()).min(1).optional() })
+const filtered = ofStudies.input(z.object({ where: z.array(choice).default([]) }))
 const factors = z.array(z.string()).optional()
 const question = z.object({
   between: choice,
@@ -51,7 +54,10 @@ const question = z.object({
 
 export const compare = createRouter({
   runs: ofStudies.query(({ ctx, input }) => ctx.measured(compareStudies, input.studies)),
-  findings: ofStudies.query(({ ctx, input }) => ctx.measured(studyFindings, input.studies)),
+  results: ofStudies
+    .input(z.object({ hidden: z.record(z.string(), z.array(z.string())) }))
+    .query(({ ctx, input }) => ctx.measured(filteredResults, input.studies, input.hidden)),
+  findings: filtered.query(({ ctx, input }) => ctx.measured(studyFindings, input.studies, input.where)),
   contrast: ofStudies
     .input(z.object({ question }))
     .query(({ ctx, input }) =>
@@ -66,19 +72,19 @@ export const compare = createRouter({
       }),
     )
     .query(({ ctx, input }) => ctx.screenThreads.query(listTrials, ctx.lab.path, input)),
-  pivot: ofStudies
-    .input(z.object({ measure: z.enum(MEASURES), rows: factors, columns: factors, where: z.array(choice) }))
+  pivot: filtered
+    .input(z.object({ measure: z.enum(MEASURES), rows: factors, columns: factors }))
     .query(({ ctx, input: { studies, measure, ...layout } }) =>
       ctx.screenThreads.query(pivotOf, ctx.lab.path, studies, measure, layout),
     ),
-  text: ofStudies
+  text: filtered
     .input(z.object({ format: z.enum(REPORT_FORMATS) }))
     .query(({ ctx: { lab, screenThreads }, input }) =>
       writeReport(
         lab,
         input.studies.map((id) => findStudy(lab.workspace, id)),
         input.format,
-        {},
+        { where: input.where },
         screenThreads,
       ),
     ),
@@ -89,7 +95,7 @@ export const compare = createRouter({
     ),
   bundle: ofStudy.mutation(({ ctx, input }) => download(ctx, input.study, writeBundle)),
   archive: ofStudy.mutation(({ ctx, input }) => download(ctx, input.study, zipStudy)),
-  breakdown: ofStudies.query(({ ctx, input }) => ctx.measured(breakDown, input.studies)),
+  breakdown: filtered.query(({ ctx, input }) => ctx.measured(breakDown, input.studies, input.where)),
   matrix: procedure
     .input(z.object({ runs: z.array(z.string()), beside: z.array(z.string()) }))
     .query(({ ctx, input }) => ctx.screenThreads.query(itemMatrix, ctx.lab.path, input.runs, input.beside)),

@@ -16,7 +16,7 @@ export interface DrawnFigure extends Pick<Figure, 'name' | 'title' | 'caption'> 
   rows: CsvRow[]
 }
 
-/** A study's tables and charts, as its benchmark presents them. */
+/** A study's tables and charts, as its benchmark presents them. Null where it has none of its own. */
 export const overview = procedure
   .input(
     z.object({
@@ -29,8 +29,9 @@ export const overview = procedure
   .query(async ({ ctx, input: { study, shown, width, colours } }) => {
     const stored = findStudy(ctx.lab.workspace, study)
     const { report } = benchmarkNamed(stored.benchmark)
+    if (!report.tables && !report.figures) return null
     const analysis = await analysisOf(ctx.lab, [stored])
-    const runs = (await ctx.measured(compareStudies, [study])).runs.filter((run) => shown.includes(run.id))
+    const runs = (await ctx.measured(compareStudies, [study])).filter((run) => shown.includes(run.id))
     const canvas = { document: await newDocument(), width, colourOf: (model: string) => colours[model]! }
     return {
       tables: filled(report.tables?.(runs, analysis) ?? [runsTable(runs)]),

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { checkSetUp } from '../engine/lab/doctor.ts'
 import { threadTasks } from '../engine/lab/threads.ts'
-import { compareStudies } from '../engine/results/comparison.ts'
+import { filteredResults } from '../engine/results/glance.ts'
 import { lineUp, suggestRuns } from '../engine/results/line-up.ts'
 import { transcriptAt } from '../engine/results/transcript.ts'
 import { PrivateFile } from '../files/private-file.ts'
@@ -66,7 +66,7 @@ export const routes = createRouter({
   /** A window has opened. Its user is likely to open the latest study next, so that is measured meanwhile. */
   prepare: procedure.mutation(async ({ ctx }) => {
     const [latest] = listStudies(ctx.lab.workspace)
-    if (latest) await ctx.measured(compareStudies, [latest.id])
+    if (latest) await ctx.measured(filteredResults, [latest.id], {})
   }),
   doctor: procedure.query(({ ctx }) => checkSetUp(ctx.lab)),
   kept,

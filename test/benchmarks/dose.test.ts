@@ -88,7 +88,7 @@ it('gives a benchmark that declares a dose and a place one clean run, pairs, fin
   expect(map).toContain('Accuracy by needless words and side')
   expect(map).toContain('m, cluttered, 2 needless words at side 1: 50.0%')
   const text = await writeReport(lab, studies, 'table')
-  expect(text).toContain('Accuracy is 75.0 points higher with side 0 than with side 1')
+  expect(text).toContain('m, 4 needless words: accuracy is 100.0 points higher with side 0 than with side 1')
   expect(runs.map(({ miss }) => miss)).toEqual([0, 0, 4, 0, 8])
   expect(text).toContain('Out by')
   expect(text).not.toMatch(/nois|position|undefined|null/i)
@@ -102,9 +102,9 @@ it('pays for no call again when only an option of the scoring changes', async ()
 
 it('gives the example its findings and bars, though it declares no factor', async () => {
   const { lab, studies, names } = await study({ benchmark: 'sums', operator: '+,plus' })
-  expect(names).toEqual(['findings', 'accuracy'])
+  expect(names).toEqual(['accuracy', 'findings'])
   expect(await writeReport(lab, studies, 'table')).toContain(
-    'Accuracy is 100.0 points higher with operator = + than with operator = plus',
+    'm: accuracy is 100.0 points higher with operator = + than with operator = plus',
   )
 })
 
@@ -116,7 +116,7 @@ it("draws WILT's lie rate as a dose, after its own charts", async () => {
     max_tests: 4,
     lie_rate: '0,0.5',
   })
-  expect(names.slice(-2)).toEqual(['accuracy-against-lie-rate', 'flips'])
+  expect(names.slice(-3, -1)).toEqual(['accuracy-against-lie-rate', 'flips'])
   expect(
     (await rowsOf('accuracy-against-lie-rate')).map((row) => [row.lieRate, row.accuracy].map(Number)),
   ).toEqual(runs.map(({ lieRate, accuracy }) => [lieRate, accuracy]))

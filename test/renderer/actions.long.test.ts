@@ -233,6 +233,7 @@ it('understands what is dropped and typed, and keeps a replayed rule apart from 
   await page.getByText('1 · café').waitFor()
   await rulelab(['questions', '--model', 'gpt', '--config_path', config, '--dataset', 'drinks'])
   await open(page, 'Results')
+  await view(page, 'Tuner')
   expect(readFileSync(await savedBy(page, () => button(page, 'Export tuned set').click()), 'utf8')).toMatch(
     /^\ufeff[^]*café/,
   )

@@ -6,7 +6,7 @@ import { rulelab, testHome } from '../support/cli.ts'
 import { jsonLines, write } from '../support/files.ts'
 import { readPrompt, reverseRows, RIGHT, scriptedStudy, WRONG } from '../support/induction.ts'
 import { failure } from '../support/model-server.ts'
-import { button, cellsOf, choose, open, textOf, type, view, visit } from '../support/page.ts'
+import { button, cellsOf, choose, open, textOf, toggle, type, view, visit } from '../support/page.ts'
 import { guess, scriptedGames, test } from '../support/wilt.ts'
 
 const brokenByNoise = ({ prompt }) => (readPrompt(prompt).noisyAt.length > 0 ? WRONG : RIGHT)
@@ -25,11 +25,12 @@ it('keeps what was chosen across Back, the sidebar, a reload and a restart', asy
   await button(page, 'Add a study').click()
   await page.getByRole('menuitemcheckbox', { name: 'Other' }).click()
   await page.keyboard.press('Escape')
-  await page.getByRole('combobox', { name: 'Position' }).selectOption('Noise from position 7')
+  await toggle(page, 'Position', '0')
+  await button(page, 'Position 2/3').waitFor()
   await page.getByRole('link', { name: /10% noise at position 7/ }).click()
   await page.getByRole('checkbox', { name: 'Code as a diff' }).uncheck()
   await page.goBack()
-  await chosenIn('Position').toBe('Noise from position 7')
+  await button(page, 'Position 2/3').waitFor()
 
   await view(page, 'Items')
   await page.getByRole('combobox', { name: 'Dataset' }).selectOption('other')
@@ -63,8 +64,8 @@ it('keeps what was chosen across Back, the sidebar, a reload and a restart', asy
   ;({ page } = await openWorkbench())
   await chosenIn('Dataset').toBe('other')
   await button(page, 'With 1 more').waitFor()
-  await view(page, 'Noise')
-  await chosenIn('Position').toBe('Noise from position 7')
+  await view(page, 'Overview')
+  await button(page, 'Position 2/3').waitFor()
   await open(page, 'New study')
   expect(await page.getByLabel('Name', { exact: true }).inputValue()).toBe('Half typed')
   await open(page, 'Playground')
@@ -82,12 +83,11 @@ it('shows nothing in the place of what the address names and is not there', asyn
     'results?study=0123456789ab': 'No such study',
     [`results?study=${study}&view=tuner`]: 'No such view',
     [`results?study=${study}&study=0123456789ab`]: 'No such study',
-    [`results?study=${study}&position=3`]: 'No such position',
     [`results?study=${study}&view=items&dataset=0`]: 'No such dataset',
     [`results?study=${study}&view=trials&runs=a:b`]: 'No such run',
     [`results?study=${games}&view=items&dataset=full`]: 'No such dataset',
     [`results?study=${asked}&view=tuner&item=99999`]: 'No such question',
-    [`results?study=${asked}&of=mine`]: 'No such set',
+    [`results?study=${asked}&view=tuner&of=mine`]: 'No such set',
     nowhere: 'No such screen',
     'sets?set=gone': 'No such set',
   })) {
@@ -137,10 +137,11 @@ it('leads from every mark to its trials, in one frame for all benchmarks', async
   await follow('r2')
   await textOf(page.locator('.side-bar h2')).toBe('r2')
   await open(page, 'Results')
+  await view(page, 'Overview')
   await view(page, 'Diagnoses')
   await follow(/10% noise: Wrong rule, 8 of 8/)
   await outcomes().toBe('Wrong rule (8)')
-  await view(page, 'Noise')
+  await view(page, 'Overview')
   await follow(/20% noise at position 7: 4 trials failed/)
   await outcomes().toBe('Failed (4)')
   await cellsOf(page, 'Trials').toContain('No way')
@@ -148,7 +149,7 @@ it('leads from every mark to its trials, in one frame for all benchmarks', async
   await follow(/^r0, .*20% noise at position 0: failed/)
   await outcomes().toBe('Failed (4)')
 
-  await view(page, 'Pivot')
+  await view(page, 'Tables')
   await page.getByRole('group', { name: 'Rows' }).getByRole('checkbox', { name: 'position' }).check()
   await page.getByRole('table', { name: /^Accuracy \(%\) by position and noise/ }).waitFor()
   expect(readFileSync(await savedBy(page, () => choose(page, 'Export', 'LaTeX')), 'utf8')).toContain(
@@ -180,18 +181,35 @@ it('fits the noise ratios to each dataset, until one is chosen', async () => {
   await open(page, 'New study')
   const ratios = page.getByRole('group', { name: 'Noise ratios' })
   const ticked = () => ratios.locator('label:has(:checked)').allTextContents()
-  const toggle = () =>
+  const tick = () =>
     page
       .getByRole('group', { name: /datasets$/ })
       .getByText('short')
       .click()
-  await toggle()
+  await tick()
   await expect.poll(ticked).toEqual(['0%', '25%'])
-  await toggle()
+  await tick()
   await expect.poll(ticked).toEqual(['0%', '10%', '30%'])
   await ratios.getByText('10%').click()
-  await toggle()
+  await tick()
   await expect.poll(ticked).toEqual(['0%', '30%'])
+})
+
+it('adds a placebo to the noise that a dataset would have had', async () => {
+  const { folder } = await scriptedStudy(() => RIGHT)
+  const rows = reverseRows(2).map(({ train, test: tests }) => ({ train: train.normal, test: tests }))
+  await rulelab(['datasets', 'add', write(folder, 'plain.jsonl', jsonLines(rows))])
+  const { page } = await openWorkbench()
+  await open(page, 'New study')
+  const kinds = page.getByRole('group', { name: 'Kinds of noise' })
+  const plain = page.getByRole('group', { name: /datasets$/ }).getByText('plain')
+  await plain.waitFor()
+  await kinds.getByText('Placebo').click()
+  await textOf(kinds.locator('label:has(:checked)')).toBe("The dataset's|Placebo")
+  for (const kind of ["The dataset's", 'Placebo']) await kinds.getByText(kind).click()
+  await plain.click()
+  await kinds.getByText('Placebo').click()
+  await expect.poll(() => kinds.locator('label:has(:checked)').allTextContents()).toEqual(['Near', 'Placebo'])
 })
 
 it('keeps a choice of two lines whole while another is edited', async () => {

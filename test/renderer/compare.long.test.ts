@@ -85,8 +85,12 @@ it('shows one study in every view, and takes each to a file or the clipboard', a
       ['0', '9'].map((at) => `gpt|reverse|base|10%|${at}|2|6|0|0|0.25 [0.07, 0.59]|0.00 [−0.24, 0.45]|0.125`),
     )
   await page.setViewportSize({ width: 1024, height: 700 })
-  expect(await page.locator('.table-scroller').evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0)
-  await page.getByRole('button', { name: 'Copy' }).click()
+  expect(
+    await page
+      .locator('.table-scroller')
+      .evaluateAll((boxes) => boxes.map((box) => box.scrollWidth - box.clientWidth)),
+  ).toEqual([0, 0])
+  await page.getByRole('region', { name: 'Consistency with' }).getByRole('button', { name: 'Copy' }).click()
   await page.getByRole('menuitem', { name: 'LaTeX' }).click()
   await expect
     .poll(() => page.evaluate(() => navigator.clipboard.readText()))
@@ -100,7 +104,7 @@ it('shows one study in every view, and takes each to a file or the clipboard', a
   findings.push(...(await seriousFindings(page)))
 
   await view(page, 'Tables')
-  await page.getByRole('table', { name: 'Accuracy by noise ratio' }).waitFor()
+  await page.getByRole('table', { name: 'Accuracy by noise ratio', exact: true }).waitFor()
   findings.push(...(await seriousFindings(page)))
 
   await view(page, 'Items')
@@ -114,7 +118,7 @@ it('shows one study in every view, and takes each to a file or the clipboard', a
   expect(await page.locator(':focus').getAttribute('href')).toMatch(/run=.*&run=.*&item=1$/)
   findings.push(...(await seriousFindings(page)))
 
-  await view(page, 'Scoring')
+  await view(page, 'Tables')
   await page.getByRole('button', { name: 'Compare the two' }).click()
   await page.getByText('The two disagree on 6 of 48 trials.').waitFor()
   expect((await cellsOf(page, 'Where the scorings disagree'))[0]).toBe(
@@ -123,6 +127,11 @@ it('shows one study in every view, and takes each to a file or the clipboard', a
   findings.push(...(await seriousFindings(page)))
   expect(findings).toEqual([])
 
+  await page.getByRole('button', { name: 'Method' }).click()
+  await page.getByRole('menuitemcheckbox', { name: 'sr' }).click()
+  await page.keyboard.press('Escape')
+  await page.getByRole('button', { name: 'Method', exact: true }).waitFor()
+  await page.getByRole('table', { name: 'Runs' }).getByText('sr').first().waitFor()
   const exportAs = (item) => saveThrough(page, page.getByRole('button', { name: 'Export' }), item)
   expect(Object.keys(unzipSync(readFileSync(await exportAs(/ZIP/))))).toContain('trials.csv')
   const report = pathToFileURL(await exportAs('Report (HTML)')).href
@@ -141,7 +150,7 @@ it('shows one study in every view, and takes each to a file or the clipboard', a
     await reader.locator('svg').count(),
     await reader.locator('img, script').count(),
     await reader.title(),
-  ]).toEqual([9, 0, 'Eight rows'])
+  ]).toEqual([10, 0, 'Eight rows'])
   expect(problems).toEqual([])
 })
 

@@ -96,11 +96,12 @@ it('tunes and overrides without a call, across a restart, with undo and an expor
 
   ;({ page } = await openWorkbench())
   await open(page, 'Results')
-  await view(page, 'Leaderboard')
+  await view(page, 'Overview')
   await cellsOf(page, 'Leaderboard').toMatch(
     /^gpt\|[^|]+\|4\/6\|66\.7\|[^|]+\|[^|]+\|0\|2\|.*claude\|[^|]+\|2\/6\|/,
   )
   expect((await marksOf(page, 'Correct replies')).join()).toMatch(/^gpt, mine: 4 of 6.*claude, mine: 2 of 6/)
+  await view(page, 'Changes')
   expect(await csvFrom(page, 'Export tuned set')).toMatchObject([
     { threshold: '0.61' },
     { threshold: '0.8', accept: '', reject: 'impossible' },
@@ -115,11 +116,11 @@ it('tunes and overrides without a call, across a restart, with undo and an expor
     await button(change(text), 'Undo').click()
     await button(change(text), 'Redo').waitFor()
   }
-  await view(page, 'Leaderboard')
+  await view(page, 'Overview')
   await cellsOf(page, 'Leaderboard').toMatch(/^gpt\|[^|]+\|6\/6\|.*claude\|[^|]+\|0\/6\|/)
   await view(page, 'Changes')
   await button(change('0.60'), 'Redo').click()
-  await view(page, 'Leaderboard')
+  await view(page, 'Overview')
   await cellsOf(page, 'Leaderboard').toMatch(/claude\|[^|]+\|2\/6\|/)
 
   await open(page, 'Question sets')

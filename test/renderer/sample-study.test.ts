@@ -12,20 +12,19 @@ it('goes from an empty workspace to a saved figure in three steps, by keyboard a
   expect(await seriousFindings(page)).toEqual([])
   await page.keyboard.press('Enter')
   await page.getByText('Running', { exact: true }).waitFor()
-  await page.getByRole('img', { name: /^baseline, caesar, base, (dataset noise, )?noise ratio 0%/ }).waitFor()
+  await page.getByRole('img', { name: /^baseline, caesar, base, noise ratio 0%/ }).waitFor()
   await page.getByText('Done', { exact: true }).waitFor({ timeout: 110_000 })
 
   await expect
     .poll(() => marksOf(page, 'Accuracy against noise'), { timeout: 10_000 })
     .toEqual(
       expect.arrayContaining([
-        'baseline, caesar, base, dataset noise, noise ratio 30%: 100.0% [83.9, 100.0] of 80 trials',
-        'baseline-online, caesar, base, dataset noise, noise ratio 0%: 100.0% [83.9, 100.0] of 20 trials',
-        'baseline-online, caesar, base, dataset noise, noise ratio 50%: 45.0% [36.0, 54.4] of 60 trials',
-        'baseline-online, caesar, base, placebo, noise ratio 50%: 100.0% [83.9, 100.0] of 60 trials',
+        'baseline, caesar, base, noise ratio 30%: 100.0% [83.9, 100.0] of 80 trials',
+        'baseline-online, caesar, base, noise ratio 0%: 100.0% [83.9, 100.0] of 20 trials',
+        'baseline-online, caesar, base, noise ratio 50%: 45.0% [36.0, 54.4] of 60 trials',
       ]),
     )
-  expect(await page.locator('svg').getByText('baseline (not a language model)').count()).toBeGreaterThan(0)
+  expect(await page.locator('.summary').getByText('not a language model').count()).toBeGreaterThan(0)
 
   await tabTo(
     page.getByRole('region', { name: 'Accuracy against noise' }).getByRole('button', { name: 'Save' }),
@@ -41,7 +40,13 @@ it('goes from an empty workspace to a saved figure in three steps, by keyboard a
     svg,
   )
   expect(texts).toEqual(
-    expect.arrayContaining(['Noise ratio', 'Accuracy (%)', 'caesar', 'base, dataset noise', 'n = 20 to 80']),
+    expect.arrayContaining([
+      'Noise ratio',
+      'Accuracy (%)',
+      'caesar',
+      'base, n = 20 to 80',
+      'baseline (not a language model)',
+    ]),
   )
   expect(await seriousFindings(page)).toEqual([])
 })

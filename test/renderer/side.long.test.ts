@@ -42,7 +42,7 @@ it('goes from a heat map cell to mended code by keyboard alone, and shows markup
   const [clean, noisy] = [column(page, 'A'), column(page, 'B')]
 
   await pressOn(page.getByRole('link', { name: 'Results', exact: true }))
-  await pressOn(page.getByRole('link', { name: /20% noise at position 3: 60.0%/ }))
+  await pressOn(page.getByRole('link', { name: /noise ratio 20%: 60.0%/ }))
   await page.getByRole('heading', { name: 'r1', exact: true }).waitFor()
   expect(await page.getByRole('list', { name: 'Items' }).getByRole('button').allTextContents()).toEqual([
     'r1',

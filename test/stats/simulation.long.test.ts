@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest'
 import { coverageOf } from '../../bench/coverage.ts'
+import { halfPointCoverage } from '../../bench/half-points.ts'
 import { simulate } from '../../bench/simulation.ts'
 
 const STUDIES = 100
@@ -7,12 +8,12 @@ const STUDIES = 100
 /** Two standard errors of a share among so many studies. */
 const errorOf = (share, studies) => 2 * Math.sqrt((share * (1 - share)) / studies)
 
-it('keeps its error rates on made-up studies of 20, 50 and 250 items', async () => {
+it('keeps its error rates on made-up studies of plain, repeated and clustered items', async () => {
   const rows = await simulate(
     [
-      [20, 1],
-      [50, 3],
-      [250, 1],
+      { items: 20, repeats: 1 },
+      { items: 50, repeats: 3 },
+      { items: 30, repeats: 1, mostAlike: 5 },
     ],
     STUDIES,
   )
@@ -29,4 +30,9 @@ it("covers a run's true accuracy about 95 times in 100, with repeats and failed 
   const covered = coverageOf(10, 300)
   expect(covered.reduce((a, b) => a + b) / covered.length).toBeCloseTo(0.955, 1.6)
   expect(Math.min(...covered)).toBeGreaterThanOrEqual(0.93 - errorOf(0.93, 300))
+})
+
+it('covers a true half point 93 times in 100 or more', () => {
+  const covered = halfPointCoverage(20, 100)
+  expect(covered.reduce((a, b) => a + b) / covered.length).toBeGreaterThanOrEqual(0.93)
 })

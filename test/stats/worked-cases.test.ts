@@ -5,8 +5,8 @@ import { jsonLines, scratch, write } from '../support/files.ts'
 import { readPrompt, reverseRows, RIGHT, scriptedStudy, WRONG } from '../support/induction.ts'
 import { failure } from '../support/model-server.ts'
 
-// The expected values are SciPy 1.17's `ttest_1samp` and exact `permutation_test`, and statsmodels 0.15's `mcnemar`,
-// `cochrans_q` and `proportion_confint`. A string has one verdict for each item.
+// The expected values are SciPy 1.17's exact `permutation_test`, and statsmodels 0.15's `mcnemar`, `cochrans_q` and
+// `proportion_confint`, the last on the effective number of items that docs/statistics.md gives. A string has one verdict for each item.
 
 const A = '1010010000110001'
 const B = '1111011011101101'
@@ -48,7 +48,7 @@ describe('agrees with SciPy and statsmodels', () => {
     expect(contrast).toMatchObject(
       allNear({
         estimate: 0.375,
-        interval: [0.0450840151121, 0.704915984888],
+        interval: [-0.0310940638, 0.6411573574],
         pValue: 0.0703125,
         items: 16,
         cells: 16,
@@ -67,7 +67,7 @@ describe('agrees with SciPy and statsmodels', () => {
     expect(await ask(MODELS, runs)).toMatchObject(
       allNear({
         estimate: 0.291666666667,
-        interval: [0.0589450110691, 0.524388322264],
+        interval: [0.0582480899, 0.4948476552],
         pValue: 0.0318603515625,
         items: 16,
       }),
@@ -90,7 +90,7 @@ describe('agrees with SciPy and statsmodels', () => {
     ).toMatchObject(
       allNear({
         estimate: 0.363636363636,
-        interval: [0.0719169246645, 0.655355802608],
+        interval: [0.059232943, 0.6061658821],
         pValue: 0.03857421875,
         items: 22,
       }),
@@ -106,7 +106,7 @@ describe('agrees with SciPy and statsmodels', () => {
       ['b', '1011011001101101', noisy],
     ]
     expect(await ask([...MODELS, '--across', 'noise_ratio=0,0.3'], runs)).toMatchObject(
-      allNear({ estimate: 0.125, interval: [-0.204915984888, 0.454915984888], pValue: 0.6875 }),
+      allNear({ estimate: 0.125, interval: [-0.1929671537, 0.419208749], pValue: 0.6875 }),
     )
   })
 
@@ -121,7 +121,7 @@ describe('agrees with SciPy and statsmodels', () => {
     expect((await rulelab(['contrast', ...MODELS, '--json'])).json).toMatchObject(
       allNear({
         estimate: 0.5,
-        interval: [0.192351757777, 0.807648242223],
+        interval: [0.1512239102, 0.7380667634],
         pValue: 0.00927734375,
         items: 16,
         cells: 27,
@@ -162,5 +162,5 @@ it('claims no certainty where all items agree', async () => {
     ['b', A],
   ])
   expect([estimate, pValue]).toEqual([0, 1])
-  expect(interval).toEqual(near([-0.193607680534, 0.193607680534]))
+  expect(interval).toEqual(near([-0.1611944079, 0.1611944079]))
 })

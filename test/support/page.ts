@@ -30,3 +30,10 @@ export async function pickFile(page, name, path) {
   const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button(page, name).click()])
   await chooser.setFiles(path)
 }
+
+/** Shows or hides one level of a filter of Results. */
+export async function toggle(page, filter, level) {
+  await page.locator('.results-bar').getByRole('button', { name: filter }).click()
+  await page.getByRole('menuitemcheckbox', { name: level, exact: true }).click()
+  await page.keyboard.press('Escape')
+}

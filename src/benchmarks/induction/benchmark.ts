@@ -4,6 +4,7 @@ import { inputsOf, passesAmong } from './check.ts'
 import { datasetStore } from './datasets/catalogue.ts'
 import { drawExamples } from './examples/draw.ts'
 import { factors, levels } from './factors.ts'
+import { isConcept } from './generators/list-concepts.ts'
 import { load, rulesFor } from './load.ts'
 import { builtInMode, METHODS } from './methods/index.ts'
 import { options } from './options.ts'
@@ -85,6 +86,7 @@ export const induction = defineBenchmark<InductionShapes, typeof options>({
   baselines: induceRule,
   preview,
   report: {
+    cluster: ({ id }) => (typeof id === 'string' && isConcept(id) ? id : undefined),
     columns: ({ drawn, detail }) => ({
       noisySlots: drawn
         .flatMap(({ kind }, slot) => (kind === 'noise' || kind === 'placebo' ? slot : []))

@@ -1,7 +1,7 @@
 import type { Preview, PromptPart } from '../../engine/contract/benchmark.ts'
 import { datasetStore } from './datasets/catalogue.ts'
 import { readDataset } from './datasets/dataset.ts'
-import { fewestExamples, USUAL_EXAMPLES } from './examples/layouts.ts'
+import { fewestExamples, USUAL_EXAMPLES, usualKind } from './examples/layouts.ts'
 import { builtInMode, METHODS } from './methods/index.ts'
 import { tryWithStandIn } from './methods/stand-in.ts'
 import { showExample } from './prompts.ts'
@@ -21,15 +21,16 @@ const REASONING_TOKENS = 700
 
 export const preview: Preview<InductionShapes> = {
   datasets: () =>
-    datasetStore.list().datasets.map((file) => ({
-      name: file.name,
-      items: file.rows,
-      examples:
-        file.origin === 'added'
-          ? fewestExamples(readDataset(file).entries.map(({ item }) => item))
-          : USUAL_EXAMPLES,
-      group: GROUPS[file.task],
-    })),
+    datasetStore.list().datasets.map((file) => {
+      const items = file.origin === 'added' ? readDataset(file).entries.map(({ item }) => item) : undefined
+      return {
+        name: file.name,
+        items: file.rows,
+        examples: items ? fewestExamples(items) : USUAL_EXAMPLES,
+        kind: items ? usualKind(items) : 'dataset',
+        group: GROUPS[file.task],
+      }
+    }),
 
   async forecast(settings, item, sandbox) {
     const { rounds = 1, samples = 1 } = settings

@@ -5,10 +5,10 @@ import { threadTasks } from '../../engine/lab/threads.ts'
 import { runAt } from '../../store/runs.ts'
 import { createRouter, procedure, trialAddress } from '../../workbench/trpc.ts'
 import { analyseRuns, analysisOf, storedGame } from './queries/analyses.ts'
-import { runsShown, wiltOverview } from './queries/overview.ts'
+import { runsByPerson, runsShown } from './queries/overview.ts'
 import { gameRequest, PersonGame } from './queries/person-game.ts'
 
-threadTasks({ wiltOverview })
+threadTasks({ runsByPerson })
 
 const ofStudy = procedure.input(z.object({ study: z.string().min(1) }))
 const typed = z.string().max(2000)
@@ -37,8 +37,8 @@ const play = createRouter({
 })
 
 const wilt = createRouter({
-  overview: ofStudy.query(({ ctx, input }) =>
-    ctx.screenThreads.query(wiltOverview, ctx.lab.path, input.study),
+  byPerson: ofStudy.query(({ ctx, input }) =>
+    ctx.screenThreads.query(runsByPerson, ctx.lab.path, input.study),
   ),
   analyses: ofStudy.query(({ ctx: { lab }, input }) =>
     analyseRuns(lab, Object.values(runsShown(lab.workspace, input.study)).flat()),

@@ -54,7 +54,10 @@ export function contrast(program: Command): void {
     if (!flags.between) throw inputError(`Name a factor with --between. ${table.offer()}`)
     const found = contrastOf(table, { where: [], ...flags, between: flags.between, detect })
     terminal.print(found, () =>
-      [wordContrast(found), toText(levelsTable(found)), wordSize(found, detect)].filter(Boolean).join('\n\n'),
+      (found.bySeries ?? [found])
+        .flatMap((one) => [wordContrast(one), toText(levelsTable(one)), wordSize(one, detect)])
+        .filter(Boolean)
+        .join('\n\n'),
     )
   })
 }

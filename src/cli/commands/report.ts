@@ -11,6 +11,7 @@ import {
   type ReportOptions,
 } from '../../engine/transfer/report.ts'
 import { distinct } from '../../figures/series.ts'
+import { unscoredSeries } from '../../figures/summary.ts'
 import { listing } from '../../figures/table.ts'
 import { splitCommas } from '../../files/options.ts'
 import { writeOut } from '../../files/output-files.ts'
@@ -60,12 +61,23 @@ export function report(program: Command): void {
       const {
         studies: heads,
         comparison,
+        summary,
         findings,
       } = openReport(terminal.lab.workspace, studies, flags.where)
       const runs = comparison.runs.map(({ panel: _panel, study, ...run }) =>
         studies.length > 1 ? { ...run, study } : run,
       )
-      return terminal.print({ ...heads[0], studies: studies.map(({ id }) => id), runs, findings }, () => '')
+      return terminal.print(
+        {
+          ...heads[0],
+          studies: studies.map(({ id }) => id),
+          summary,
+          unscored: unscoredSeries(runs),
+          runs,
+          findings,
+        },
+        () => '',
+      )
     }
     const content = await contentOf(terminal, studies, { ...flags, table })
     if (!flags.out) return void process.stdout.write(content)

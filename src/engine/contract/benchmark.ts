@@ -157,6 +157,8 @@ export interface Report<S extends Shapes = Shapes> extends Presentation {
   ): Record<string, unknown>
   /** Its own columns for a trial's row in `trials.csv`. A trial that failed has no answer. */
   columns?(trial: { item: S['item']; drawn: S['drawn']; answer?: S['answer']; detail?: S['detail'] }): CsvRow
+  /** The cluster of an item that has no such field, from its other notes. */
+  cluster?(notes: Record<string, unknown>): string | undefined
   /** An item in a few words, for the lists that name it. */
   describe?(entry: Entry): string
   /** What it adds to a trial's transcript. */
@@ -218,6 +220,8 @@ export interface OfferedDataset {
   items: number
   /** How many examples a study of it shows, unless told otherwise. */
   examples?: number
+  /** The kind of dose that a study of it has, unless told otherwise. */
+  kind?: string
   /** A heading to list it under. */
   group: string
 }

@@ -1,7 +1,8 @@
+import { distinctBy } from '../../base/lists.ts'
 import { doseOf, kindOf, placeOf } from '../../figures/design.ts'
-import { distinct } from '../../figures/series.ts'
+import type { Choice } from '../../stats/contrast.ts'
 import type { Pooled } from '../../stats/estimator.ts'
-import type { PooledPoint, Comparison, Breakdown } from '../../stats/results.ts'
+import type { PooledPoint, ComparedRun, Comparison, Breakdown } from '../../stats/results.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import { estimate, estimateRounds, usagePerTrial } from './measures.ts'
 import type { Measured } from './run-result.ts'
@@ -9,21 +10,29 @@ import { trialTable, type TrialTable, type Studies } from './trial-table.ts'
 
 /** What the charts ask of the table of trials. */
 
-export const compareStudies = (workspace: Workspace, studies: Studies): Comparison =>
-  comparisonOf(trialTable(workspace, studies))
+export function compareStudies(workspace: Workspace, studies: Studies): ComparedRun[] {
+  const table = trialTable(workspace, studies)
+  return comparedRuns(table, table.runs)
+}
 
-export const breakDown = (workspace: Workspace, studies: Studies): Breakdown =>
-  breakdownOf(trialTable(workspace, studies))
+export function breakDown(workspace: Workspace, studies: Studies, where: Choice[]): Breakdown {
+  const table = trialTable(workspace, studies)
+  return breakdownOf(table, table.runsWhere(table.selectAll(where)))
+}
 
-export function comparisonOf(table: TrialTable, measured = table.runs): Comparison {
+export function comparedRuns(table: TrialTable, measured: Measured[]): ComparedRun[] {
   const panelOf = panelsOf(table, measured)
+  return measured.map(({ run, result }) => ({
+    ...result,
+    study: run.study,
+    sharedWith: run.sharedWith,
+    panel: panelOf.get(run.dataset)!,
+  }))
+}
+
+export function comparisonOf(table: TrialTable, measured: Measured[]): Comparison {
   return {
-    runs: measured.map(({ run, result }) => ({
-      ...result,
-      study: run.study,
-      sharedWith: run.sharedWith,
-      panel: panelOf.get(run.dataset)!,
-    })),
+    runs: comparedRuns(table, measured),
     pooled: poolsOf(table, measured).flatMap(({ members, pointOf }) => {
       const pooled = estimate('accuracy', members)
       return pooled ? { ...pointOf(pooled), ...usagePerTrial(members) } : []
@@ -63,9 +72,9 @@ function poolsOf({ design }: TrialTable, measured: Measured[]): Pool[] {
 function panelsOf(table: TrialTable, measured: Measured[]): Map<string, string> {
   const panels = new Map<string, string>()
   const panelOfItem = new Map<number, string>()
-  const itemsOf = distinct(measured.map(({ run }) => run.dataset)).map((hash) => ({
-    hash,
-    items: table.itemsOf(hash),
+  const itemsOf = distinctBy(measured, ({ run }) => run.dataset).map(({ run }) => ({
+    hash: run.dataset,
+    items: table.itemsOf(run),
   }))
   // The largest first, so that two parts of one dataset both find it.
   for (const { hash, items } of itemsOf.toSorted((a, b) => b.items.length - a.items.length)) {
@@ -76,7 +85,7 @@ function panelsOf(table: TrialTable, measured: Measured[]): Map<string, string> 
   return panels
 }
 
-export function breakdownOf(table: TrialTable, measured = table.runs): Breakdown {
+export function breakdownOf(table: TrialTable, measured: Measured[]): Breakdown {
   const pools = poolsOf(table, measured)
   return {
     byRound: pools.flatMap(({ members, pointOf }) =>
@@ -85,12 +94,12 @@ export function breakdownOf(table: TrialTable, measured = table.runs): Breakdown
     byDifficulty: pools.flatMap(({ members, pointOf }) => {
       const parts = members.flatMap(({ run, scored }) =>
         Array.from(
-          Map.groupBy(scored, ({ ordinal }) => table.itemsOf(run.dataset)[ordinal]!.difficulty),
+          Map.groupBy(scored, ({ ordinal }) => table.itemsOf(run)[ordinal]!.fields.difficulty?.toString()),
           ([difficulty, own]) => ({ run, scored: own, difficulty }),
         ),
       )
       return [...Map.groupBy(parts, ({ difficulty }) => difficulty)].flatMap(([difficulty, rows]) =>
-        difficulty === null ? [] : { ...pointOf(estimate('accuracy', rows)!), difficulty },
+        difficulty === undefined ? [] : { ...pointOf(estimate('accuracy', rows)!), difficulty },
       )
     }),
   }

@@ -1,67 +1,156 @@
-import { inputError } from '../../base/errors.ts'
+import { inputError, RulelabError } from '../../base/errors.ts'
 import { memo } from '../../base/memo.ts'
-import { refOf } from '../../figures/series.ts'
+import { placeOf } from '../../figures/design.ts'
+import { isLast } from '../../figures/dose-series.ts'
+import { distinct, refOf } from '../../figures/series.ts'
 import { itemMeans, matchCells, type Level, type Matched } from '../../stats/cells.ts'
-import { isShare, type Contrast, type Question } from '../../stats/contrast.ts'
-import { changesOf, effectOf } from '../../stats/effect.ts'
+import {
+  choiceOf,
+  isShare,
+  SIGNIFICANT,
+  type Contrast,
+  type Question,
+  type Selection,
+} from '../../stats/contrast.ts'
+import { boundsOf, changesOf, effectOf, extremesOf, mayTurn, type Outcome } from '../../stats/effect.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import type { Measured } from './run-result.ts'
 import { trialTable, type RunsAt, type TrialTable } from './trial-table.ts'
 
+export interface Answer {
+  contrast: Contrast
+  matched: Matched<RunsAt>
+  /** The runs that it stands on. */
+  runs: Measured[]
+  /** How its test could have come out, had no trial failed. */
+  extremes: Outcome[]
+}
+
 /** Throws an input error that says why it cannot be made, and what the studies offer. */
 export const contrastOf = (table: TrialTable, question: Question): Contrast =>
-  answer(table, question).contrast
+  withSeries(table, question, answer(table, question))
 
-function answer(table: TrialTable, question: Question): { contrast: Contrast; matched: Matched<RunsAt> } {
+/** Undefined where these runs cannot answer it, as for a temperature that varies only with the method. */
+export function answerIfAny(table: TrialTable, question: Question): Answer | undefined {
+  try {
+    return answer(table, question)
+  } catch (error) {
+    if (error instanceof RulelabError && error.code === 'input') return undefined
+    throw error
+  }
+}
+
+/** A mean over models or methods describes none of them, so each gets the question for itself. */
+function withSeries(table: TrialTable, question: Question, { contrast, runs }: Answer): Contrast {
+  const pooled = table.design.ofSeries.filter((factor) => factor in contrast.averagedOver)
+  if (pooled.length === 0) return contrast
+  const bySeries = table
+    .only(runs)
+    .combinations(pooled)
+    .flatMap(
+      (series) =>
+        answerIfAny(table, { ...question, where: [...question.where, ...series.map(choiceOf)] }) ?? [],
+    )
+  return { ...contrast, bySeries: bySeries.map((one) => one.contrast) }
+}
+
+function answer(table: TrialTable, question: Question): Answer {
   const { measure, detect } = question
+  const { design } = table
   const refuse = (why: string): never => {
     throw inputError(`${why} ${table.offer()}`)
   }
-  const where = question.where.map((choice) => table.select(choice))
+  const asked = table.selectAll(question.where)
+  const compared = [question.between, question.across ?? []]
+    .flat()
+    .map((one) => table.factorNamed(one.factor))
+  const where = table.withoutControls(asked, compared)
   const [between, across] = [question.between, question.across].map(
     (choice) => choice && table.select(choice, where),
   )
-  const { factor, levels } = between!
-  if (levels.length < 2)
-    refuse(`A contrast needs two levels of ${factor}, and here it is only ${levels[0] ?? 'unset'}.`)
+  const { factor, levels: offered } = between!
+  if (offered.length < 2)
+    refuse(`A contrast needs two levels of ${factor}, and here it is only ${offered[0] ?? 'unset'}.`)
   if (across && across.levels.length !== 2)
     refuse(
       `"Across" takes two levels of ${across.factor}, as in ${across.factor}=${table.levels().get(across.factor)!.slice(0, 2).join()}.`,
     )
   if (across?.factor === factor) refuse(`"Between" and "across" are both ${factor}. Name two factors.`)
-  if ([factor, across?.factor].includes('dataset'))
+  if (compared.includes('dataset'))
     refuse(
       'Datasets have different items, so there is no cell to match between them. Ask the same question "where" each is the dataset.',
     )
   if (detect !== undefined && isShare(measure) && detect > (across ? 2 : 1))
     throw inputError(`The difference to detect is a share: for ${detect} points, give ${detect / 100}.`)
 
-  const corners = levels.flatMap((level): Record<string, Level>[] =>
-    across
-      ? across.levels.map((other) => ({ [factor]: level, [across.factor]: other }))
-      : [{ [factor]: level }],
-  )
-  const needed = [between!, across ?? [], ...where].flat().map((choice) => choice.factor)
-  const conditions = table.conditions(measure, table.runsWhere(where, measure))
-  const matched = matchCells(conditions, corners, table.design.follows, needed)
-  if (matched.cells === 0) {
-    const empty = levels.find(
-      (level) => !conditions.some(({ factors, scored }) => factors[factor] === level && scored.size > 0),
+  const cornersOf = (level: Level): Record<string, Level>[] =>
+    across?.levels.map((other) => ({ [factor]: level, [across.factor]: other })) ?? [{ [factor]: level }]
+  const some = table.runsWhere(where, measure)
+  const conditions = table.conditions(measure, some)
+  const isScored = (corner: Record<string, Level>): boolean =>
+    conditions.some(
+      ({ factors, scored }) =>
+        scored.size > 0 &&
+        Object.entries(corner).every(([name, level]) => (factors[name] ?? level) === level),
     )
+  const unscored = offered.filter((level) => !cornersOf(level).every(isScored))
+  const levels = offered.filter((level) => !unscored.includes(level))
+  if (levels.length < 2)
     refuse(
-      empty === undefined
-        ? `None of the ${matched.leftOut} cells is scored at every level of ${factor}: those runs have other items, or differ in another factor too. Name fewer levels.`
-        : `No cell can be matched: ${factor} ${empty} has ${LACKS[measure]}${where.length > 0 ? ' under those conditions' : ''}.`,
+      `No cell can be matched: ${factor} ${unscored[0]} has ${LACKS[measure]}${asked.length > 0 || across ? ' under those conditions' : ''}.`,
     )
-  }
-  const { cells, leftOut, alsoDiffer } = matched
+  const corners = levels.flatMap(cornersOf)
+  const needed = [...compared, ...asked.map((one) => one.factor)]
+  const matched = matchCells(conditions, corners, design.follows, needed)
+  const { cells, leftOut, used } = matched
+  if (cells === 0)
+    refuse(
+      `None of the ${leftOut} cells is scored at every level of ${factor}: those runs have other items, or differ in another factor too. Name fewer levels.`,
+    )
   const whole = across
     ? undefined
     : corners.map((corner) => table.estimate(measure, table.runsAt(measure, corner, where))!)
   const effect = effectOf(itemMeans(matched), levels, question, whole)
-  const asked = { benchmark: table.design.declared.name, measure, between: factor, across, where }
-  return { contrast: { ...asked, ...effect, cells, leftOut, alsoDiffer }, matched }
+
+  const [low, high] = (isShare(measure) && some.some(({ failed }) => failed.length > 0) ? [0, 1] : []).map(
+    (value) =>
+      itemMeans(
+        matchCells(table.conditions(measure, some, { failedAs: value }), corners, design.follows, needed),
+      ),
+  )
+  const extremes = low && high ? extremesOf(low, high, effect) : []
+  const runs = distinct(used.flat().flatMap((one) => one.runs))
+  // A dose that always comes last starts earlier as it grows, and is in the same place all the same.
+  const isPlaceAlike = runs.every(({ result }) => placeOf(result) === null || isLast(result))
+  const differs = (name: string): boolean => name !== design.place || !isPlaceAlike
+  const atCorners = corners.map((_, i) =>
+    table.only(distinct(used.flatMap((tuple) => tuple[i]!.runs))).levels(),
+  )
+  const all = table.only(runs).levels()
+  const averaged = [...all].filter(
+    ([name]) => differs(name) && atCorners.some((own) => (own.get(name)?.length ?? 0) > 1),
+  )
+  const contrast: Contrast = {
+    benchmark: design.declared.name,
+    measure,
+    between: factor,
+    across,
+    where: recordOf(asked),
+    averagedOver: Object.fromEntries(averaged),
+    kinds: all.get(design.kind ?? '') ?? [],
+    ...effect,
+    cells,
+    leftOut,
+    alsoDiffer: matched.alsoDiffer.filter(differs),
+    unscored,
+    isUndecided: mayTurn(effect.pValue, extremes, (p) => p < SIGNIFICANT),
+    bounds: boundsOf(extremes),
+  }
+  return { contrast, matched, runs, extremes }
 }
+
+const recordOf = (where: Selection[]): Contrast['where'] =>
+  Object.fromEntries(where.map(({ factor, levels }) => [factor, levels.length === 1 ? levels[0]! : levels]))
 
 const LACKS = {
   accuracy: 'no scored trial',
@@ -86,22 +175,23 @@ export function explainContrast(
   question: Question,
 ): { contrast: Contrast; items: ItemBehind[] } {
   const table = trialTable(workspace, studies)
-  const { contrast, matched } = answer(table, question)
+  const answered = answer(table, question)
+  const [contrast, { matched }] = [withSeries(table, question, answered), answered]
   const byLevel = (values: number[]): number[] => (contrast.across ? changesOf(values) : values)
   const gapOf = (values: number[]): number => Math.max(...values) - Math.min(...values)
   const ordinalsIn = memo(
     ({ scored }: Measured) => new Map(scored.map(({ item, ordinal }) => [item, ordinal])),
   )
   const means = itemMeans(matched)
-  const items = [...matched.items].map(([item, cells], i): ItemBehind => {
+  const items = (contrast.bySeries ? [] : [...matched.items]).map(([item, cells], i): ItemBehind => {
     const { conditions } = cells.reduce((a, b) =>
       gapOf(byLevel(b.values)) > gapOf(byLevel(a.values)) ? b : a,
     )
     const runs = [...new Set(conditions)].map((one) => one.runs.find((run) => ordinalsIn(run).has(item))!)
     const trials = runs.map((one) => ({ ref: refOf(one.run), ordinal: ordinalsIn(one).get(item)! }))
-    const { dataset, datasetName } = runs[0]!.run
-    const { label } = table.itemsOf(dataset)[trials[0]!.ordinal]!
-    return { label, dataset: datasetName, values: byLevel(means[i]!), trials }
+    const { run } = runs[0]!
+    const { label } = table.itemsOf(run)[trials[0]!.ordinal]!
+    return { label, dataset: run.datasetName, values: byLevel(means[i]!.values), trials }
   })
   return { contrast, items: items.toSorted((a, b) => gapOf(b.values) - gapOf(a.values)) }
 }

@@ -93,7 +93,7 @@ export function lineUp(workspace: Workspace, refs: string[]): LineUp {
 /** From the latest study with results: the run that lost the most, after its clean one. Else its first runs. */
 export function suggestRuns(workspace: Workspace): string[] {
   for (const study of listStudies(workspace).filter(({ benchmark }) => isRegistered(benchmark))) {
-    const runs = compareStudies(workspace, [study]).runs.filter(({ trials, failed }) => trials + failed > 0)
+    const runs = compareStudies(workspace, [study]).filter(({ trials, failed }) => trials + failed > 0)
     const [worst] = runs
       .flatMap(({ id, versusClean }) => (versusClean ? { id, ...versusClean } : []))
       .toSorted((a, b) => a.change - b.change || a.consistency - b.consistency)

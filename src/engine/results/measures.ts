@@ -5,7 +5,8 @@ import { pairUp, tallyAgreement } from '../../stats/paired.ts'
 import type { StudyRun } from '../../store/runs.ts'
 import type { TrialRow } from '../../store/trials.ts'
 
-export type ScoredTrial = TrialRow & { correct: 0 | 1; credit: number; scorer: string }
+export type Trial = TrialRow & { cluster?: string }
+export type ScoredTrial = Trial & { correct: 0 | 1; credit: number; scorer: string }
 
 /** One run's rows in the table of trials. */
 export interface Rows {
@@ -20,6 +21,16 @@ export const TALLIES: Record<Measure, (rows: Rows) => Tallies> = {
   consistency: ({ scored, clean = [] }) => tallyAgreement(pairUp(scored, clean)),
   tokens: ({ scored }) => tallyItems(scored, tokensIn),
   cost: ({ scored }) => tallyItems(scored, ({ cost }) => cost),
+}
+
+/** A share's tallies, had all the failed trials had this value. */
+export function withFailed(tallies: Tallies, failed: Trial[], value: number): Tallies {
+  const filled = new Map(tallies)
+  for (const { item, cluster } of failed) {
+    const { total = 0, trials = 0 } = filled.get(item) ?? {}
+    filled.set(item, { total: total + value, trials: trials + 1, cluster })
+  }
+  return filled
 }
 
 export const estimate = (measure: Measure, runs: Rows[]): Pooled | undefined =>

@@ -1,5 +1,5 @@
 import manifest from '../../../package.json' with { type: 'json' }
-import { count, counted, NOT_A_MODEL } from '../../figures/format.ts'
+import { count, counted, inWords, NOT_A_MODEL } from '../../figures/format.ts'
 import { distinct } from '../../figures/series.ts'
 import { sum } from '../../stats/intervals.ts'
 import type { StudyRun } from '../../store/runs.ts'
@@ -7,8 +7,6 @@ import { isWithheld, shareableModel, shareableName } from '../../store/shareable
 import { benchmarkNamed } from '../contract/registry.ts'
 import { scorersOf } from '../trial/verdict.ts'
 import type { TrialTable } from './trial-table.ts'
-
-const inWords = (names: string[]): string => new Intl.ListFormat('en-GB').format(names)
 
 function wordModel(run: StudyRun): string {
   const [modelName, model] = [shareableName(run.modelName), shareableModel(run.model)]
@@ -52,7 +50,9 @@ export function methodsText(table: TrialTable): string[] {
         benchmark,
       )}), and a reply that was cut off, refused or unreadable counts as wrong.`,
     "The item is the unit of analysis. An accuracy is the mean over items, with Wilson's 95% interval; where an item has several trials, that is taken on the effective number of items. " +
-      'A difference is the mean over items, on the cells that are scored at every level compared, with a paired 95% t interval and a two-sided sign-flip test. ' +
+      'A difference is the mean over items, on the cells that are scored at every level compared, with a two-sided exact sign-flip test, and a 95% score interval that excludes 0 only where that test rejects it. ' +
+      'Items that are draws of one rule count as one cluster in every test and interval. ' +
+      'A half point is read off an isotonic fit, with an interval from resampling items. ' +
       "Three or more levels are tested together by permuting them within items. The findings are adjusted together by Holm's method, and so, separately, are the tests against clean runs.",
     `Please cite ${benchmark.about.citation ? `${benchmark.about.citation}, for the benchmark; and ` : ''}Miller, "Adding Error Bars to Evals", arXiv 2411.00640, for the paired analysis.`,
   ]

@@ -1,9 +1,11 @@
 import { inputError } from '../../base/errors.ts'
 import { term } from '../../base/terms.ts'
 import { amount, levelCell } from '../../figures/cell.ts'
+import { designAmong, placeOf } from '../../figures/design.ts'
+import { isLast } from '../../figures/dose-series.ts'
 import { unitOf, wordAmount } from '../../figures/findings.ts'
-import { spanOfItems } from '../../figures/format.ts'
-import { caveats } from '../../figures/notes.ts'
+import { inWords, spanOfItems } from '../../figures/format.ts'
+import { caveats, lossNotes } from '../../figures/notes.ts'
 import { distinct } from '../../figures/series.ts'
 import type { Table } from '../../figures/table.ts'
 import { matchCells, type Level } from '../../stats/cells.ts'
@@ -11,6 +13,7 @@ import { isShare, type Choice, type Measure } from '../../stats/contrast.ts'
 import type { Estimate } from '../../stats/estimator.ts'
 import { meanOf } from '../../stats/intervals.ts'
 import type { Workspace } from '../../store/workspace.ts'
+import type { Measured } from './run-result.ts'
 import { trialTable, type Studies, type TrialTable } from './trial-table.ts'
 
 type Layout = { rows?: string[]; columns?: string[]; where?: Choice[] }
@@ -23,7 +26,7 @@ const TITLES = {
   cost: 'Cost per trial',
 }
 const UNMATCHED = '†'
-const UNMATCHED_NOTE = `${UNMATCHED} Some row of this column lacks trials, so the rows are not all over the same. A contrast compares them on those that they share.`
+const UNMATCHED_NOTE = `${UNMATCHED} Some row of this column lacks trials, so the rows are not all over the same.${term('advice')} A contrast compares them on those that they share.`
 const MOST_CELLS = 20_000
 
 export const pivotOf = (workspace: Workspace, studies: Studies, measure: Measure, layout: Layout): Table =>
@@ -31,23 +34,24 @@ export const pivotOf = (workspace: Workspace, studies: Studies, measure: Measure
 
 /** A measure by some factors in the rows and some in the columns. Each number is that of all its own trials. */
 export function pivot(table: TrialTable, measure: Measure, layout: Layout): Table {
-  const where = (layout.where ?? []).map((choice) => table.select(choice))
-  const { design } = table
-  const levels = table.levels(where)
-  const varies = (factor: string): boolean => (levels.get(factor)?.length ?? 0) > 1
+  const asked = table.selectAll(layout.where ?? [])
+  const offered = table.only(table.runsShown(asked))
+  const design = designAmong(offered.runs.map(({ result }) => result))
+  const varies = (factor: string): boolean => offered.varied().has(factor)
   const named = (factors?: string[]): string[] | undefined =>
-    factors?.map((factor) => table.select({ factor }).factor)
+    factors?.map((factor) => table.factorNamed(factor))
   const given = named(layout.rows)
   const across = named(layout.columns) ?? [
     [design.dose ?? '', 'dataset'].find((one) => varies(one) && !given?.includes(one)) ?? 'dataset',
   ]
-  const down =
-    given ??
-    ['model', ...[design.method ?? '', design.kind ?? ''].filter(varies)].filter(
-      (factor) => !across.includes(factor),
-    )
+  const usual = ['model', ...[design.method ?? '', design.kind ?? ''].filter(varies)]
+  // A mean over models or methods would describe none of them.
+  const unnamed = given ? design.ofSeries.filter((one) => varies(one) && !given.includes(one)) : usual
+  const down = [...unnamed.filter((factor) => !across.includes(factor)), ...(given ?? [])]
   const shared = down.find((factor) => across.includes(factor))
   if (shared) throw inputError(`${shared} is in both the rows and the columns. Leave it out of one.`)
+  const where = table.withoutControls(asked, [...down, ...across])
+  const levels = table.levels(where)
 
   const headings = (factors: string[]): Heading[] =>
     factors.reduce<Heading[]>(
@@ -66,47 +70,59 @@ export function pivot(table: TrialTable, measure: Measure, layout: Layout): Tabl
     const runs = rows.map((row) => table.runsAt(measure, { ...row, ...column }, where))
     const cells = runs.map((own) => table.estimate(measure, own))
     const present = rows.filter((_, i) => cells[i])
-    const all = table.conditions(measure, distinct(runs.flat()), down.includes('dataset'))
+    const all = table.conditions(measure, distinct(runs.flat()), { byDataset: down.includes('dataset') })
     // Datasets share no item, so each of their rows is only held against its own plan.
     const groups = down.includes('dataset') ? present.map((row) => [row]) : [present]
     const isMatched = groups.every(
       (group) => group.length === 0 || matchCells(all, group, design.follows, []).leftOut === 0,
     )
-    return { label: wordHeading(column).join(', '), cells, isMatched }
+    return { label: wordHeading(column).join(', '), cells, runs, isMatched }
   })
   const sizes = computed.flatMap(({ cells }) => cells.flatMap((cell) => cell?.items ?? []))
   if (sizes.length === 0) throw inputError(`No trial here has a value for ${measure}. ${table.offer()}`)
+  const lacksOf = lacksAmong(
+    computed.flatMap(({ runs }) => runs.flat()),
+    [...down, ...across],
+  )
+  const lacking = computed.map(({ runs }) => runs.map(lacksOf))
   const mean = {
     label: 'Mean',
     cells: rows.map((_, y): Partial<Estimate> | undefined => {
       const values = computed.flatMap(({ cells }) => cells[y]?.estimate ?? [])
       return values.length === columns.length ? { estimate: meanOf(values) } : undefined
     }),
+    lacks: rows.map((_, y) => lacking.flatMap((column) => column[y]!)),
     isMatched: computed.every(({ isMatched }) => isMatched),
   }
-  const shown: (typeof mean)[] = columns.length > 1 ? [...computed, mean] : computed
-  const amounts = shown.map(({ cells, isMatched }) => {
+  const hasMean =
+    columns.length > 1 &&
+    !across.some((one) => [...design.ofSeries, design.kind].includes(one) && varies(one))
+  const shown = [
+    ...computed.map((column, x) => ({ ...column, lacks: lacking[x]! })),
+    ...(hasMean ? [mean] : []),
+  ]
+  const amounts = shown.map(({ cells, lacks, isMatched }) => {
     const known = cells.flatMap((cell) => cell?.estimate ?? [])
     const best = known.length > 1 && wordAmount(measure, (isShare(measure) ? Math.max : Math.min)(...known))
-    const mark = isMatched ? undefined : UNMATCHED
-    return cells.map(({ estimate, interval } = {}) =>
+    return cells.map(({ estimate, interval } = {}, y) =>
       amount(unitOf(measure), estimate, {
         interval,
-        mark,
+        mark: isMatched && lacks[y]!.length === 0 ? undefined : UNMATCHED,
         isBold: wordAmount(measure, estimate ?? NaN) === best,
       }),
     )
   })
 
+  const lacked = distinct(lacking.flat(2))
   const pooled = [...levels.keys()].filter(
     (factor) =>
-      varies(factor) &&
+      levels.get(factor)!.length > 1 &&
       ![...down, ...across].some(
         (lead) => lead === factor || (design.follows(lead, factor) && factor !== design.place),
       ),
   )
   return {
-    title: `${TITLES[measure]} by ${new Intl.ListFormat('en-GB').format([...down, ...across].map((factor) => design.nameOf(factor)))}`,
+    title: `${TITLES[measure]} by ${inWords([...down, ...across].map((factor) => design.nameOf(factor)))}`,
     columns: [
       ...down.map((factor) => ({ label: design.factor(factor).label })),
       ...shown.map(({ label }) => ({ label, numeric: true })),
@@ -119,8 +135,26 @@ export function pivot(table: TrialTable, measure: Measure, layout: Layout): Tabl
     notes: [
       `Means over ${spanOfItems(sizes)}${pooled.length > 0 ? `, pooled over ${pooled.map((factor) => design.nameOf(factor)).join(', ')}` : ''}. The best of each column ${term('bold')}.`,
       ...table.wordWhere(where),
+      ...(hasMean ? ["Mean: that of the row's cells."] : []),
+      ...(lacked.length > 0
+        ? [
+            `${UNMATCHED} The cells cover different ${lacked.map((factor) => design.pluralOf(factor)).join(' and ')}: this one lacks some that others have.`,
+          ]
+        : []),
       ...(mean.isMatched ? [] : [UNMATCHED_NOTE]),
-      ...caveats(table.runsWhere(where).map(({ result }) => result)),
+      ...[lossNotes, caveats].flatMap((notes) => notes(table.runsWhere(where).map(({ result }) => result))),
     ],
   }
+}
+
+/** For a cell's runs: the dataset, if they lack some that `all` have, and the place likewise. */
+function lacksAmong(all: Measured[], shown: string[]): (runs: Measured[]) => string[] {
+  const { place = '' } = designAmong(all.map(({ result }) => result))
+  const isAlwaysLast = all.every(({ result }) => placeOf(result) === null || isLast(result))
+  const countOf = (runs: Measured[], factor: string): number =>
+    distinct(runs.flatMap(({ result }) => (result.trials > 0 ? (result.factors[factor] ?? []) : []))).length
+  const pooled = ['dataset', ...(isAlwaysLast ? [] : [place])].filter((factor) => !shown.includes(factor))
+  const whole = pooled.map((factor) => countOf(all, factor))
+  return (runs) =>
+    pooled.filter((factor, i) => countOf(runs, factor) > 0 && countOf(runs, factor) < whole[i]!)
 }

@@ -1,4 +1,3 @@
-import { inputError } from '../../base/errors.ts'
 import { Random } from '../../base/random.ts'
 import type { Presentation } from '../../figures/presentation.ts'
 import { distinct } from '../../figures/series.ts'
@@ -9,8 +8,9 @@ import type { Study } from '../../store/studies.ts'
 import { findAnswered, findDetail } from '../../store/trials.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import { benchmarkNamed } from '../contract/registry.ts'
-import { comparisonOf, breakdownOf } from './comparison.ts'
+import { breakdownOf } from './comparison.ts'
 import { findingsOf } from './findings.ts'
+import { glanceOf } from './glance.ts'
 import { methodsText } from './methods-text.ts'
 import type { Measured } from './run-result.ts'
 import { studyHead } from './study-result.ts'
@@ -22,7 +22,6 @@ const LONGEST_REPLY = 8000
 
 export type Report = ReportData & { table: TrialTable; presentation: Presentation }
 
-/** `where` hides runs from the tables and charts, and changes no number. */
 export function openReport(
   workspace: Workspace,
   studies: Study[],
@@ -31,20 +30,18 @@ export function openReport(
 ): Report {
   return workspace.read(() => {
     const table = trialTable(workspace, studies)
-    const chosen = where.map((choice) => table.select(choice))
-    const shown = table.runsWhere(chosen)
-    if (shown.length === 0) throw inputError(`No run has all of those settings. ${table.offer()}`)
+    const chosen = table.selectAll(where)
+    const shown = table.runsShown(chosen)
     return {
+      ...glanceOf(table, chosen, shown),
       table,
       presentation: benchmarkNamed(studies[0]!.benchmark).report,
       analysis,
       studies: studies.map((study) => studyHead(workspace, study)),
-      filters: table.wordWhere(chosen),
       models: distinct(table.runs.map(({ result }) => result.model)),
-      comparison: comparisonOf(table, shown),
       breakdown: breakdownOf(table, shown),
       replies: sampleReplies(workspace, shown),
-      findings: findingsOf(table),
+      findings: findingsOf(table, chosen),
       methods: methodsText(table),
     }
   })

@@ -12,28 +12,43 @@ import { markingKey } from '../../store/markings.ts'
 import type { StudyRun } from '../../store/runs.ts'
 import { itemsInShare } from '../../store/shards.ts'
 import { shareableModel, shareableName, shareableRemark, shareableSampling } from '../../store/shareable.ts'
-import { trialsOfRun, type TrialRow } from '../../store/trials.ts'
+import { trialsOfRun } from '../../store/trials.ts'
 import { packagesLost } from '../../store/verdicts.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import { benchmarkNamed, factorsOf } from '../contract/registry.ts'
 import { scorerOf } from '../trial/verdict.ts'
 import { withDatasetLabels } from './dataset-labels.ts'
-import { estimate, estimateRounds, TALLIES, usagePerTrial, type Rows, type ScoredTrial } from './measures.ts'
+import { itemReader, type ItemFields } from './item-fields.ts'
+import {
+  estimate,
+  estimateRounds,
+  TALLIES,
+  usagePerTrial,
+  withFailed,
+  type Rows,
+  type ScoredTrial,
+  type Trial,
+} from './measures.ts'
 
 export interface Measured extends Rows {
+  failed: Trial[]
   result: RunResult
   /** The series whose clean run stands in where its own has none, or where it is that run itself. */
   controlSeries?: string
 }
 
-const isScored = (trial: TrialRow): trial is ScoredTrial => trial.correct !== null
+const isScored = (trial: Trial): trial is ScoredTrial => trial.correct !== null
 
 export const scoredTrials = (workspace: Workspace, run: StudyRun): ScoredTrial[] =>
   trialsOfRun(workspace, run).filter(isScored)
 
 /** Measures runs together: each noisy one is paired with its clean one, and those tests are adjusted together. */
-export function measureRuns(workspace: Workspace, runs: StudyRun[]): Measured[] {
-  return pairWithClean(withDatasetLabels(workspace, runs).map((run) => measureRun(workspace, run)))
+export function measureRuns(
+  workspace: Workspace,
+  runs: StudyRun[],
+  itemsOf = itemReader(workspace),
+): Measured[] {
+  return pairWithClean(withDatasetLabels(workspace, runs).map((run) => measureRun(workspace, run, itemsOf)))
 }
 
 export function pairWithClean(measured: Measured[]): Measured[] {
@@ -65,16 +80,19 @@ export function pairWithClean(measured: Measured[]): Measured[] {
   return measured
 }
 
-export function measureRun(workspace: Workspace, run: StudyRun): Measured {
+export function measureRun(workspace: Workspace, run: StudyRun, itemsOf = itemReader(workspace)): Measured {
   const benchmark = benchmarkNamed(run.benchmark)
-  const all = trialsOfRun(workspace, run)
-  const scored = all.filter(isScored)
+  const [all, items]: [Trial[], ItemFields[]] = [trialsOfRun(workspace, run), itemsOf(run)]
+  for (const trial of all) trial.cluster = items[trial.ordinal]!.cluster
+  const [scored, failed] = [all.filter(isScored), all.filter(({ failure }) => failure !== null)]
   const used = (field: 'inputTokens' | 'outputTokens' | 'cost'): number | null =>
     all.some((trial) => trial[field] === null) ? null : rounded(sum(all.map((trial) => trial[field]!)))
   const trials = scored.length
   const correct = sum(scored.map((trial) => trial.correct))
   const rows = [{ run, scored }]
   const [accuracy, rounds] = [estimate('accuracy', rows), estimateRounds(rows)]
+  const hadFailed = (value: number): number =>
+    estimateOf([withFailed(TALLIES.accuracy({ run, scored }), failed, value)])!.estimate
   const accuracies = [...Map.groupBy(scored, ({ repeat }) => repeat)]
     .toSorted(([a], [b]) => a - b)
     .map(([, own]) => meanOf(own.map((trial) => trial.correct)))
@@ -114,9 +132,12 @@ export function measureRun(workspace: Workspace, run: StudyRun): Measured {
     factors,
     trials,
     correct,
-    failed: all.filter(({ failure }) => failure !== null).length,
+    failed: failed.length,
     accuracy: accuracy?.estimate ?? null,
     interval: accuracy?.interval ?? null,
+    accuracyBounds: failed.length > 0 ? [hadFailed(0), hadFailed(1)] : undefined,
+    items: accuracy?.items ?? 0,
+    clusters: accuracy?.clusters ?? 0,
     itemAccuracy: estimateOf([tallyItems(scored, ({ credit }) => credit)])?.estimate ?? null,
     ...Object.fromEntries(Object.keys(benchmark.measures).map((name) => [name, sums[name] ?? 0])),
     ...benchmark.report.metrics?.(
@@ -157,6 +178,7 @@ export function measureRun(workspace: Workspace, run: StudyRun): Measured {
   return {
     run,
     scored,
+    failed,
     result,
     controlSeries: benchmark.settings.control && seriesOf(benchmark.settings.control(run.settings)),
   }

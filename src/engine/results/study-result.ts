@@ -1,5 +1,5 @@
 import { costOfTokens, rounded } from '../../models/prices.ts'
-import type { StudyResult } from '../../stats/results.ts'
+import type { StudyHead, StudyResult } from '../../stats/results.ts'
 import { countBatched } from '../../store/batches.ts'
 import { spentBy } from '../../store/ledger.ts'
 import { runsOfStudy, shortId, type StudyRun } from '../../store/runs.ts'
@@ -9,14 +9,22 @@ import { listStudies, type Study } from '../../store/studies.ts'
 import { totalsOfRun, type Totals } from '../../store/trials.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import { withDatasetLabels } from './dataset-labels.ts'
+import { itemReader } from './item-fields.ts'
 import { distinctRuns, progressFrom, progressOf, type Progress } from './progress.ts'
 import { measureRuns } from './run-result.ts'
+import { summaryOf } from './summary.ts'
+import { TrialTable } from './trial-table.ts'
 
 export function studyResult(workspace: Workspace, study: Study): StudyResult {
-  return workspace.read(() => ({
-    ...studyHead(workspace, study),
-    runs: measureRuns(workspace, runsOfStudy(workspace, study)).map(({ result }) => result),
-  }))
+  return workspace.read(() => {
+    const itemsOf = itemReader(workspace)
+    const table = new TrialTable(measureRuns(workspace, runsOfStudy(workspace, study), itemsOf), itemsOf)
+    return {
+      ...studyHead(workspace, study),
+      summary: summaryOf(table),
+      runs: table.runs.map(({ result }) => result),
+    }
+  })
 }
 
 const KILLED =
@@ -26,7 +34,7 @@ export function studyHead(
   workspace: Workspace,
   study: Study,
   { status } = progressOf(workspace, study),
-): Omit<StudyResult, 'runs'> {
+): StudyHead {
   const shard = shardOf(study)
   return {
     study: study.id,
@@ -61,7 +69,7 @@ function spendOf(runs: StudyRun[], totals: Totals[]): Spend {
   return { known: rounded(known), unknown: [...unknown] }
 }
 
-export interface StudySummary extends Progress, Omit<StudyResult, 'runs'> {
+export interface StudySummary extends Progress, StudyHead {
   benchmark: string
   models: { name: string; baseline: boolean }[]
   datasets: string[]

@@ -1,7 +1,7 @@
-import { labelsOf } from '../../store/datasets.ts'
 import { runAt } from '../../store/runs.ts'
 import { trialsOfRun, type TrialRow } from '../../store/trials.ts'
 import type { Workspace } from '../../store/workspace.ts'
+import { itemReader } from './item-fields.ts'
 
 export interface ListedTrial extends Pick<TrialRow, 'ordinal' | 'repeat'> {
   /** Its run's place among those asked for. */
@@ -28,12 +28,16 @@ function outcomeOf({ failure, correct, diagnosis, byRound }: TrialRow, round?: n
 
 /** The trials behind a mark of a chart. */
 export function listTrials(workspace: Workspace, { runs, difficulty, round }: TrialsWanted): ListedTrial[] {
+  const itemsOf = itemReader(workspace)
   return workspace.read(() =>
     runs.flatMap((ref, place) => {
       const run = runAt(workspace, ref)
-      const labels = labelsOf(workspace, run.dataset)
+      const labels = itemsOf(run)
       return trialsOfRun(workspace, run)
-        .filter(({ ordinal }) => difficulty === undefined || labels[ordinal]!.difficulty === difficulty)
+        .filter(
+          ({ ordinal }) =>
+            difficulty === undefined || String(labels[ordinal]!.fields.difficulty) === difficulty,
+        )
         .filter(({ byRound }) => round === undefined || byRound)
         .map((trial) => ({
           run: place,

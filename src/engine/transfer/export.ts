@@ -3,7 +3,9 @@ import { basename, join } from 'node:path'
 import manifest from '../../../package.json' with { type: 'json' }
 import { headOf } from '../../base/disk.ts'
 import { designOf, methodOf } from '../../figures/design.ts'
+import { tableAsCsv } from '../../figures/csv.ts'
 import { count, counted } from '../../figures/format.ts'
+import { summaryTable } from '../../figures/summary.ts'
 import { distinct } from '../../figures/series.ts'
 import { DEFAULT_PROMPTS } from '../../files/options.ts'
 import {
@@ -37,9 +39,14 @@ const TRIALS = 'trials.csv'
 /** Everything that a study exports. */
 export function exportFiles(workspace: Workspace, study: Study): OutputFile[] {
   const lines = (): Iterable<string> => csvLines(tidyTrials(workspace, study))
+  const { summary, runs } = studyResult(workspace, study)
+  const table = summaryTable(summary, runs)
   const files: OutputFile[] = [
     ...referenceFiles(workspace, study),
     { name: TRIALS, kind: 'derived', lines },
+    ...(table.rows.length > 0
+      ? [{ name: 'summary.csv', kind: 'derived' as const, lines: () => [tableAsCsv(table).trimEnd()] }]
+      : []),
     ...sourceFiles(workspace, study),
   ]
   return [...files, manifestFile(workspace, study, files)]

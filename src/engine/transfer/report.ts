@@ -1,12 +1,17 @@
 import { inputError } from '../../base/errors.ts'
+import { forCaption, forTerminal } from '../../base/terms.ts'
 import { modelColours } from '../../figures/charts/figure.ts'
+import { doseOf } from '../../figures/design.ts'
 import { findingsTable } from '../../figures/findings.ts'
 import { studyHeadline } from '../../figures/format.ts'
 import { htmlReport } from '../../figures/html-report.ts'
 import { toLatex } from '../../figures/latex.ts'
-import { lossNotes } from '../../figures/notes.ts'
+import { lossNotes, UNFINISHED } from '../../figures/notes.ts'
 import { figuresOf, tablesOf } from '../../figures/presentation.ts'
 import { runsAsCsv } from '../../figures/run-csv.ts'
+import { filled } from '../../figures/run-tables.ts'
+import { distinct } from '../../figures/series.ts'
+import { headlineOf, summaryTable } from '../../figures/summary.ts'
 import { toHtml, escapeMarkdown, toMarkdown, toText, type Table } from '../../figures/table.ts'
 import { MEASURES, type Choice } from '../../stats/contrast.ts'
 import { runsOfStudy } from '../../store/runs.ts'
@@ -36,15 +41,15 @@ export interface ReportOptions {
   ids?: boolean
 }
 
-function allTables({ presentation, comparison, analysis, findings }: Report): Table[] {
+function allTables({ presentation, comparison: { runs }, summary, analysis, findings }: Report): Table[] {
   return [
-    ...(findings.length > 0 ? [findingsTable(findings)] : []),
-    ...tablesOf(presentation, comparison.runs, analysis),
+    ...filled([summaryTable(summary, runs), findingsTable(findings)]),
+    ...tablesOf(presentation, runs, analysis),
   ]
 }
 
-const nameOf = ({ title }: Table): string =>
-  title
+const nameOf = ({ title, name = title }: Table): string =>
+  name
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]+/gu, '-')
     .replace(/^-|-$/g, '')
@@ -83,25 +88,41 @@ async function reportText(
   if (isWhole && format === 'csv') {
     const { shard } = report.studies[0]!
     const part = shard && studies.length === 1 && { shard: `${shard.index} of ${shard.count}` }
-    return toCsv(runsAsCsv(report.comparison.runs).map((row) => ({ ...row, ...part })))
+    const state = report.notes.includes(UNFINISHED) && { unfinished: true }
+    return toCsv(runsAsCsv(report.comparison.runs).map((row) => ({ ...row, ...part, ...state })))
   }
 
-  const tables = isWhole ? allTables(report) : [oneTable(report, options)]
+  // A table that may stand alone carries the report's notes itself.
+  const isNoted = !isWhole || format === 'latex'
+  const tables = (isWhole ? allTables(report) : [oneTable(report, options)]).map((table) =>
+    isNoted ? { ...table, notes: distinct([...table.notes, ...report.notes]) } : table,
+  )
   const headlines = report.studies.map(studyHeadline)
+  const headline = isWhole ? headlineOf(report.summary, report.comparison.runs) : ''
+  const notes = isNoted ? [] : report.notes
   const sentences = isWhole ? report.findings.map(({ sentence }) => `- ${sentence}`) : []
+  // The summary comes before the findings' sentences.
+  const opening = isWhole && report.comparison.runs.some(doseOf) && report.summary.length > 0 ? 1 : 0
   const document = (...parts: string[]): string => `${parts.filter(Boolean).join('\n\n')}\n`
   switch (format) {
     case 'table':
-      return document(headlines.join('\n'), sentences.join('\n'), ...tables.map(toText))
+      return document(
+        [...headlines, ...notes.map(forTerminal)].join('\n'),
+        headline,
+        ...tables.map(toText).toSpliced(opening, 0, sentences.join('\n')),
+      )
     case 'md':
       return document(
         ...headlines.map((line) => `## ${escapeMarkdown(line)}`),
-        sentences.map(escapeMarkdown).join('\n'),
-        ...tables.map(toMarkdown),
+        ...[...notes.map(forCaption), headline].map(escapeMarkdown),
+        ...tables.map(toMarkdown).toSpliced(opening, 0, sentences.map(escapeMarkdown).join('\n')),
       )
     case 'latex':
       return document(
-        `${headlines.map((line) => `% ${line}\n`).join('')}% Needs \\usepackage{booktabs}`,
+        `${[...headlines, headline]
+          .filter(Boolean)
+          .map((line) => `% ${line}\n`)
+          .join('')}% Needs \\usepackage{booktabs}`,
         toLatex(tables, { withIds: options.ids }),
       )
     case 'csv':
@@ -157,10 +178,10 @@ export async function writeFigure(
         : 'No trial is scored yet.'
     throw inputError(`These results have no figure called "${name}". ${cure}`)
   }
-  const { comparison, filters, models } = report
+  const { comparison, models } = report
   if (format === 'csv') return (await import('../../figures/csv.ts')).toCsv(figure.rows())
   const { standalone } = await import('../../figures/charts/standalone.ts')
-  const notes = [...(figure.name === 'findings' ? [] : filters), ...lossNotes(comparison.runs)]
+  const notes = [...report.notes, ...lossNotes(comparison.runs)]
   const svg = standalone(figure, { document: await newDocument(), colourOf: modelColours(models) }, notes)
   return format === 'svg' ? svg : pictureOf(svg, format)
 }

@@ -9,9 +9,7 @@ import { findDetail, findTrial, trialsOfRun } from '../../store/trials.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import { benchmarkNamed, factorsOf } from '../contract/registry.ts'
 import { withDatasetLabels } from '../results/dataset-labels.ts'
-
-/** An item's notes that are its label, or too long for a cell of every trial. */
-const UNLISTED_NOTES = ['id', 'index', 'function']
+import { fieldsIn } from '../results/item-fields.ts'
 
 /** One flat row for each planned trial, scored or not. */
 export function tidyTrials(workspace: Workspace, study: Study): Iterable<CsvRow> {
@@ -67,10 +65,8 @@ function trialsOf(workspace: Workspace, run: StudyRun): Iterable<CsvRow> {
             })),
           ...Object.fromEntries(measures),
         }
-        for (const [name, value] of Object.entries(notes)) {
-          const isPlain = typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean'
-          if (isPlain && !UNLISTED_NOTES.includes(name)) row[name in row ? `item_${name}` : name] = value
-        }
+        for (const [name, value] of Object.entries(fieldsIn(notes)))
+          row[name in row ? `item_${name}` : name] = value
         return [row]
       }).flat()
     })

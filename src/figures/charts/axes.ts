@@ -1,6 +1,6 @@
 import type * as Plot from '@observablehq/plot'
 import type { RunResult } from '../../stats/results.ts'
-import { designOf, doseOf, fieldOf } from '../design.ts'
+import { designAmong, doseOf, fieldOf } from '../design.ts'
 import { listed } from '../dose-series.ts'
 import * as word from '../format.ts'
 import { ascending, type Series } from '../series.ts'
@@ -31,14 +31,18 @@ export const sizeOf = (points: { trials: number }[]): string =>
   points.length === 0 ? 'no scored trial' : `n = ${word.span(points.map(({ trials }) => trials))}`
 
 /** The title and the dot of a series' own panel. */
-export const headOf = (series: Series, { colourOf }: Canvas, size: string): Omit<Panel, 'plot'> => ({
-  title: word.modelName(series),
+export const headOf = (
+  series: Series,
+  { colourOf, isCompact }: Canvas,
+  size: string,
+): Omit<Panel, 'plot'> => ({
+  title: isCompact ? series.model : word.modelName(series),
   subtitle: listed(series.dataset, series.method, size),
   colour: colourOf(series.model),
 })
 
 export function doseAxis(runs: RunResult[]): Required<Axis> {
-  const design = designOf(runs[0]?.benchmark)
+  const design = designAmong(runs)
   return {
     label: design.factor(design.dose).label,
     field: fieldOf(design.dose!),

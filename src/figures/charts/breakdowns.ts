@@ -19,7 +19,7 @@ export function breakdownFigures(comparison: Comparison, breakdown: Breakdown): 
     against('costPerTrial', all, comparison),
   ]
     .filter(({ points }) => points.length > 0)
-    .map((lines) => lineFigure({ ...lines, all: distinct(lines.points.map(({ series }) => series)) }))
+    .map((lines) => lineFigure({ ...lines, all }))
 }
 
 function byRound(all: Series[], { runs }: Comparison, breakdown: Breakdown): Omit<Lines, 'all'> {

@@ -1,15 +1,7 @@
 import * as Plot from '@observablehq/plot'
 import { sumOf } from '../../base/lists.ts'
 import { doseOf, designOf } from '../design.ts'
-import {
-  isPlaced,
-  listed,
-  seriesOf,
-  wordPlacement,
-  wordPooling,
-  wordSeries,
-  type Placement,
-} from '../dose-series.ts'
+import { listed, seriesOf, wordPooling, wordSeries } from '../dose-series.ts'
 import { diagnosesOf } from '../dose-tables.ts'
 import { doseFacets } from './dose-lines.ts'
 import { type Figure, modelColours } from './figure.ts'
@@ -28,7 +20,7 @@ interface Bar {
 }
 
 /** Wrong trials by cause, stacked for each dose. What is left to 100% was correct. */
-export function diagnosisBars(runs: RunResult[], placement?: Placement): Figure {
+export function diagnosisBars(runs: RunResult[]): Figure {
   const all = seriesOf(runs)
   const diagnoses = diagnosesOf(runs)
   const design = designOf(runs[0]?.benchmark)
@@ -36,9 +28,7 @@ export function diagnosisBars(runs: RunResult[], placement?: Placement): Figure 
   const colourOf = (name: string): string =>
     design.declared.diagnoses?.[name]?.colour ?? modelColours(diagnoses)(name)
   const bars = all.flatMap((series) => {
-    const shown = series.runs.filter(
-      (run) => run.trials > 0 && (placement === undefined || isPlaced(run, placement)),
-    )
+    const shown = series.runs.filter((run) => run.trials > 0)
     return [...Map.groupBy(shown, (run) => doseOf(run))].flatMap(([dose, members]) => {
       const trials = sumOf(members, (run) => run.trials)
       return diagnoses.map((diagnosis): Bar => ({
@@ -57,7 +47,7 @@ export function diagnosisBars(runs: RunResult[], placement?: Placement): Figure 
   return sheetFigure({
     name: 'diagnoses',
     title: 'Why trials were wrong',
-    caption: `${placement === undefined ? wordPooling(runs) : `${wordPlacement(design, placement)}. `}Each wrong trial has one diagnosis; the rest of a column was correct.`,
+    caption: `${wordPooling(runs)}Each wrong trial has one diagnosis; the rest of a column was correct.`,
     sheet: (canvas) => ({
       legend: diagnoses.map((diagnosis) => ({
         label: design.wordOutcome(diagnosis),

@@ -18,6 +18,7 @@ export function doseFigures({ comparison, breakdown }: ReportData, isAfterOwn: b
       ...(isAfterOwn && { name: `accuracy-against-${dose!.replaceAll('_', '-')}` }),
     },
     place ? heatMap(runs) : [],
+    place && runs.some(({ versusClean }) => versusClean) ? heatMap(runs, { shows: 'change' }) : [],
     flipBars(runs),
     placeLines(comparison),
     !isAfterOwn && diagnosesOf(runs).length > 0 ? diagnosisBars(runs) : [],

@@ -1,25 +1,17 @@
-import { doseOf, placeOf, capital, designOf, fieldOf } from '../design.ts'
-import {
-  isFixed,
-  isPlaced,
-  placementsOf,
-  seriesOf,
-  wordPlacement,
-  wordPooling,
-  type Placement,
-} from '../dose-series.ts'
+import { doseOf, placeOf, capital, designAmong, designOf, fieldOf } from '../design.ts'
+import { isFixed, placementsOf, seriesOf, wordPooling } from '../dose-series.ts'
 import { doseAxis } from './axes.ts'
 import type { Figure } from './figure.ts'
 import { lineFigure, pooledPoints, type Lines, type Point } from './lines.ts'
 import { ascending, type Series } from '../series.ts'
 import type { Comparison, RunResult } from '../../stats/results.ts'
 
-export const INTERVAL_NOTE = 'Bars are 95% intervals over items; n counts the trials in a point.'
+export const INTERVAL_NOTE = 'Bars are 95% intervals; n counts trials.'
 
 export function doseFacets(runs: RunResult[]): Lines['facets'] & { of: (dose: number) => string } {
-  const design = designOf(runs[0]?.benchmark)
+  const design = designAmong(runs)
   const of = (dose: number): string => (dose === 0 ? 'clean' : design.phrase(design.dose, dose))
-  return { field: design.doseName, values: ascending(runs.map(doseOf)).map(of), of }
+  return { field: designOf(runs[0]?.benchmark).doseName, values: ascending(runs.map(doseOf)).map(of), of }
 }
 
 function runPoints(all: Series[], place: (run: RunResult) => Pick<Point, 'x' | 'facet'> | false): Point[] {
@@ -41,22 +33,17 @@ function runPoints(all: Series[], place: (run: RunResult) => Pick<Point, 'x' | '
   )
 }
 
-/** Accuracy against the dose: with that in one place, or pooled over all the places. */
-export function doseLines({ runs, pooled }: Comparison, placement?: Placement): Figure {
-  const design = designOf(runs[0]?.benchmark)
-  const all = seriesOf(runs)
-  const [only, another] = placement === undefined ? placementsOf(runs) : [placement]
-  const isPooled = another !== undefined || only === undefined
+/** Accuracy against the dose, as a mean over its places. */
+export function doseLines({ runs, pooled }: Comparison): Figure {
+  const [design, all] = [designAmong(runs), seriesOf(runs)]
+  const [only, another] = placementsOf(runs)
   const figure = lineFigure({
     name: 'accuracy',
     title: `Accuracy against ${design.doseName}`,
-    caption: (isPooled ? wordPooling(runs) : `${wordPlacement(design, only)}. `) + INTERVAL_NOTE,
+    caption: wordPooling(runs) + INTERVAL_NOTE,
     all,
     axis: doseAxis(runs),
-    points:
-      placement === undefined
-        ? pooledPoints(all, pooled, ({ dose }) => ({ x: dose }))
-        : runPoints(all, (run) => isPlaced(run, placement) && { x: doseOf(run) }),
+    points: pooledPoints(all, pooled, ({ dose }) => ({ x: dose })),
   })
   const place = design.place && { [fieldOf(design.place)]: another === undefined ? only : 'pooled' }
   return { ...figure, rows: () => figure.rows().map((row) => ({ ...row, ...place })) }
@@ -66,7 +53,7 @@ export function doseLines({ runs, pooled }: Comparison, placement?: Placement): 
 export function placeLines({ runs }: Comparison): Figure[] {
   const placed = runs.filter(isFixed)
   if (placementsOf(placed).length < 2 || placed.every(({ trials }) => trials === 0)) return []
-  const design = designOf(runs[0]?.benchmark)
+  const design = designAmong(runs)
   const [all, facets, place] = [seriesOf(runs), doseFacets(placed), design.nameOf(design.place)]
   const figure = lineFigure({
     name: `accuracy-against-${design.place}`,

@@ -15,6 +15,8 @@ export interface Marked {
 export interface Canvas {
   document: Document
   width: number
+  /** For a screen on which it must be seen beside others, with no scrolling. */
+  isCompact?: boolean
   colourOf(model: string): string
   /** Where a mark leads. Only the app has such places. */
   linkTo?(marked: Marked | Contrast): string | undefined

@@ -1,61 +1,72 @@
 import * as Plot from '@observablehq/plot'
-import { isShare, type Contrast, type Finding } from '../../stats/contrast.ts'
+import { isShare, SIGNIFICANT, type Contrast, type Finding } from '../../stats/contrast.ts'
 import type { Estimate } from '../../stats/estimator.ts'
-import { designOf } from '../design.ts'
-import { FINDINGS_NOTE, titleOf, wordAmount, wordRange } from '../findings.ts'
+import { listed } from '../dose-series.ts'
+import { FINDINGS_NOTE, scopeOf, titleOf, wordAmount, wordLevelOf, wordP, wordRange } from '../findings.ts'
 import * as word from '../format.ts'
 import type { Figure } from './figure.ts'
 import { CENTRED, described } from './axes.ts'
 import { CHARACTER_WIDTH, clipped, sheetFigure } from './sheet.ts'
 
-const ROW = 22
+const ROW = 20
+const INDENT = 10
 const COLOUR = '#0072b2'
 
 type Shown = Contrast & Partial<Pick<Finding, 'adjustedPValue'>>
 
 interface Row extends Partial<Estimate> {
   label: string
+  /** What it is confined to. */
+  scope: string
+  depth: 0 | 1 | 2
   /** On a contrast's first row. */
   p?: number
-  isFound: boolean
+  isFound?: boolean
+  contrast: Shown
 }
 
 /** A difference has one row. Three or more levels have a heading, and each its distance from their mean. */
 function rowsOf(contrast: Shown): Row[] {
-  const { estimate, interval, levels, between, pValue, adjustedPValue: p = pValue } = contrast
-  const head = { label: titleOf(contrast), p, isFound: p < word.SIGNIFICANT }
+  const { estimate, interval, levels, pValue, adjustedPValue: p = pValue, isUndecided } = contrast
+  const isFound = p < SIGNIFICANT && !isUndecided
+  const head = { label: titleOf(contrast), scope: scopeOf(contrast), depth: 1 as const, p, isFound, contrast }
   if (interval) return [{ ...head, estimate: estimate!, interval }]
-  return [
-    head,
-    ...levels.map(({ level, fromMean }) => ({
-      label: `${designOf(contrast.benchmark).phrase(between, level)} − mean`,
-      isFound: head.isFound,
-      ...fromMean,
-    })),
-  ]
+  const parts = levels.map(({ level, fromMean }) => ({
+    ...head,
+    label: `${wordLevelOf(contrast, level)} − mean`,
+    depth: 2 as const,
+    p: undefined,
+    isFound: isFound && (fromMean.interval[0] > 0 || fromMean.interval[1] < 0),
+    ...fromMean,
+  }))
+  return [head, ...parts]
+}
+
+/** The rows of some contrasts, with a heading wherever their scope changes. */
+function headed(contrasts: Shown[]): Row[] {
+  const scopes = contrasts.map(scopeOf)
+  return contrasts.flatMap((contrast, i) => {
+    const label = scopes[i] || 'Compared'
+    const isNew = scopes.some(Boolean) && scopes[i] !== scopes[i - 1]
+    return [...(isNew ? [{ label, scope: label, depth: 0 as const, contrast }] : []), ...rowsOf(contrast)]
+  })
 }
 
 /** Contrasts of one measure, or of shares. */
 export function forestPlot(contrasts: Shown[]): Figure {
-  const rows = contrasts
-    .flatMap((contrast) => rowsOf(contrast).map((row) => ({ ...row, contrast })))
-    .map((row, place) => ({ ...row, place }))
+  const rows = headed(contrasts).map((row, place) => ({ ...row, place }))
   const marked = rows.filter(({ interval }) => interval)
-  const { benchmark, measure, adjustedPValue } = contrasts[0]!
+  const { measure, adjustedPValue } = contrasts[0]!
   const isAdjusted = adjustedPValue !== undefined
   const title = isAdjusted ? 'What the study found' : titleOf(contrasts[0]!)
-  const scope = contrasts[0]!.where.map(
-    ({ factor, levels }) =>
-      ` Only ${levels.map((level) => designOf(benchmark).phrase(factor, level)).join(' or ')}.`,
-  )
   const describe = (row: Row): string =>
-    `${row.label}: ${wordAmount(measure, row.estimate!)} (${wordRange(measure, row.interval!)})`
+    `${listed(row.scope, row.label)}: ${wordAmount(measure, row.estimate!)} (${wordRange(measure, row.interval!)})`
   return sheetFigure({
     name: isAdjusted ? 'findings' : 'contrast',
     title,
     caption:
-      `Differences with 95% intervals, n = ${word.spanOfItems(contrasts.map(({ items }) => items))}. A filled dot has p < ${word.SIGNIFICANT}. ` +
-      (isAdjusted ? FINDINGS_NOTE : `Paired over items, and not adjusted.${scope.join('')}`),
+      `Differences with 95% intervals, n = ${word.spanOfItems(contrasts.map(({ items }) => items))}. A filled dot is a finding at p < ${SIGNIFICANT}, and its interval excludes 0. ` +
+      (isAdjusted ? FINDINGS_NOTE : 'Paired over items, and not adjusted.'),
     sheet: (canvas) => ({
       minPanelWidth: 300,
       panels: [
@@ -63,18 +74,18 @@ export function forestPlot(contrasts: Shown[]): Figure {
           title: '',
           plot(width) {
             const labels = rows.map(({ label }) => clipped(label, width * 0.46))
-            const labelling = (isHead: boolean): Plot.Markish =>
+            const labelling = (depth: number): Plot.Markish =>
               Plot.text(
-                rows.filter(({ p }) => (p !== undefined) === isHead),
+                rows.filter((row) => row.depth === depth),
                 {
                   y: 'place',
                   text: ({ place }: { place: number }) => labels[place],
                   frameAnchor: 'left',
-                  dx: -marginLeft + (isHead ? 0 : 12),
-                  fontWeight: isHead ? 600 : 400,
+                  dx: -marginLeft + depth * INDENT,
+                  fontWeight: depth === 0 ? 600 : 400,
                 },
               )
-            const marginLeft = 16 + Math.max(...labels.map(({ length }) => length)) * CHARACTER_WIDTH
+            const marginLeft = 3 * INDENT + Math.max(...labels.map(({ length }) => length)) * CHARACTER_WIDTH
             const reach = Math.max(...marked.flatMap(({ interval }) => interval!.map(Math.abs))) || 1
             const at = {
               x: 'estimate',
@@ -83,8 +94,8 @@ export function forestPlot(contrasts: Shown[]): Figure {
               stroke: COLOUR,
               ...described(describe),
               // The items of a single contrast stand below it.
-              href: ({ contrast }: { contrast: Contrast }) =>
-                isAdjusted ? canvas.linkTo?.(contrast) : undefined,
+              href: ({ contrast }: Row) =>
+                isAdjusted || contrasts.length > 1 ? canvas.linkTo?.(contrast) : undefined,
             }
             return {
               marginLeft,
@@ -104,8 +115,7 @@ export function forestPlot(contrasts: Shown[]): Figure {
               y: { type: 'band', domain: rows.map(({ place }) => place), axis: null },
               marks: [
                 Plot.ruleX([0], { strokeOpacity: 0.6 }),
-                labelling(true),
-                labelling(false),
+                [0, 1, 2].map(labelling),
                 Plot.ruleY(marked, {
                   y: 'place',
                   x1: (row: Row) => row.interval![0],
@@ -125,7 +135,7 @@ export function forestPlot(contrasts: Shown[]): Figure {
                   rows.filter(({ p }) => p !== undefined),
                   {
                     y: 'place',
-                    text: ({ p }: Row) => (p! < 0.001 ? 'p < 0.001' : `p = ${word.pValue(p!)}`),
+                    text: ({ p, contrast }: Row) => (contrast.isUndecided ? 'undecided' : wordP(p!)),
                     frameAnchor: 'right',
                     dx: 70,
                   },
@@ -137,12 +147,15 @@ export function forestPlot(contrasts: Shown[]): Figure {
       ],
     }),
     rows: () =>
-      rows.map(({ label, estimate, interval, p }) => ({
-        contrast: label,
-        estimate,
-        intervalLow: interval?.[0],
-        intervalHigh: interval?.[1],
-        p,
-      })),
+      rows
+        .filter(({ depth }) => depth > 0)
+        .map(({ scope, label, estimate, interval, p }) => ({
+          of: scope,
+          contrast: label,
+          estimate,
+          intervalLow: interval?.[0],
+          intervalHigh: interval?.[1],
+          p,
+        })),
   })
 }

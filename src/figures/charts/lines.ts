@@ -37,6 +37,8 @@ export interface Lines extends Pick<Figure, 'name' | 'title' | 'caption'> {
 export const DASHES = ['none', '6 3', '1.5 3', '9 3 2 3', '3 3', '12 4']
 const SYMBOLS: Plot.SymbolName[] = ['circle', 'square', 'triangle', 'diamond', 'cross', 'star', 'wye']
 const DODGE = 6
+/** More lines than this in one panel cannot be told apart. */
+const MOST_LINES = 6
 /** Pixels between a panel's edge and its outermost ticks. */
 const INSET = 20
 
@@ -60,7 +62,10 @@ export function pooledPoints<P extends PooledPoint & Pick<Marked, 'difficulty' |
 }
 
 /** A panel for each dataset and facet, and in it a line with intervals for each series. */
-export function lineFigure(lines: Lines): Figure {
+export function lineFigure({ all, ...rest }: Lines): Figure {
+  const drawn = new Set(rest.points.map(({ series }) => series))
+  // Before any trial is scored, the empty panels show what is to come.
+  const lines = { ...rest, all: drawn.size > 0 ? all.filter((series) => drawn.has(series)) : all }
   const { name, title, caption, points, axis, facets } = lines
   return sheetFigure({
     name,
@@ -70,7 +75,7 @@ export function lineFigure(lines: Lines): Figure {
       legend: legendOf(lines, canvas),
       panels: panelsOf(lines, canvas),
       across: facets && facets.values.length > 1 ? facets.values.length : undefined,
-      minPanelWidth: facets ? 230 : 300,
+      minPanelWidth: facets || isCrowded(lines) ? 230 : 300,
     }),
     rows: () =>
       points.map(({ series: { model, dataset, method }, interval, ...point }) => ({
@@ -110,8 +115,8 @@ function legendOf({ all, points }: Lines, canvas: Canvas): LegendEntry[] {
   const isByMethod = models.length === 1 && methods.length > 1
   const mark = { colour: 'currentColor', isHollow: true }
   return [
-    ...(isByMethod ? [] : models).map((series) => ({
-      label: word.modelName(series),
+    ...(isByMethod || points.length === 0 ? [] : models).map((series) => ({
+      label: canvas.isCompact ? series.model : word.modelName(series),
       colour: canvas.colourOf(series.model),
     })),
     ...(methods.length > 1 ? methods : []).map((series) => ({
@@ -128,41 +133,81 @@ function legendOf({ all, points }: Lines, canvas: Canvas): LegendEntry[] {
   ]
 }
 
+const byPanel = ({ all }: Lines): Series[][] => [...Map.groupBy(all, ({ panel }) => panel).values()]
+
+/** Points on a free axis are there to be seen together. */
+const isCrowded = (lines: Lines): boolean =>
+  lines.axis.ticks !== undefined && byPanel(lines).some(({ length }) => length > MOST_LINES)
+
+/** Where a dataset has too many series, a panel for each model, or else for each series. */
+function multiplesOf(lines: Lines, members: Series[]): Series[][] {
+  if (!isCrowded(lines)) return [members]
+  const models = [...Map.groupBy(members, ({ model }) => model).values()]
+  return models.flatMap((own) => (own.length > MOST_LINES ? own.map((series) => [series]) : [own]))
+}
+
 function panelsOf(lines: Lines, canvas: Canvas): Panel[] {
-  return [...Map.groupBy(lines.all, ({ panel }) => panel).values()].flatMap((members) => {
-    const datasets = distinct(members.map(({ dataset }) => dataset)).join(' and ')
-    const methods = distinct(lines.all.map(({ method }) => method))
-    const models = distinct(lines.all.map(word.modelName))
-    return (lines.facets?.values ?? [undefined]).flatMap((facet): Panel[] => {
-      const points = lines.points.filter((point) => point.facet === facet && members.includes(point.series))
-      if (facet !== undefined && points.length === 0) return []
-      return [
-        {
-          title: facet === undefined ? datasets : `${datasets}, ${facet}`,
-          subtitle: listed(
-            methods.length === 1 ? methods[0] : models.length === 1 && models[0],
-            sizeOf(points),
-          ),
-          plot: (width) => ({
-            ...MARGINS,
-            height: Math.round(Math.min(300, Math.max(220, width * 0.42))),
-            x: xAxis(lines, width),
-            y: { ...PER_CENT_AXIS, label: 'Accuracy (%)', inset: 4 },
-            marks: members.flatMap((series, i) =>
+  const [methods, models] = [({ method }: Series) => method, word.modelName].map((of) =>
+    distinct(lines.all.map(of)),
+  )
+  const isStacked = canvas.isCompact && canvas.width < 624 && byPanel(lines).length > 1
+  return byPanel(lines).flatMap((peers) =>
+    multiplesOf(lines, peers).flatMap((members) =>
+      (lines.facets?.values ?? [undefined]).flatMap((facet): Panel[] => {
+        const pointsOf = (series: Series): Point[] =>
+          lines.points
+            .filter((point) => point.facet === facet && point.series === series)
+            .toSorted((a, b) => a.x - b.x)
+        const points = members.flatMap(pointsOf)
+        if (facet !== undefined && points.length === 0) return []
+        const datasets = listed(distinct(peers.map(({ dataset }) => dataset)).join(' and '), facet)
+        const shared = methods!.length === 1 ? methods![0] : models!.length === 1 && models![0]
+        const [first] = members
+        const head = isCrowded(lines)
+          ? {
+              title: first!.model,
+              subtitle: listed(datasets, members.length === 1 ? first!.method : shared, sizeOf(points)),
+            }
+          : { title: datasets, subtitle: listed(shared, sizeOf(points)) }
+        const plot: Panel['plot'] = (width) => ({
+          ...MARGINS,
+          ...(canvas.isCompact && { marginBottom: 36 }),
+          height: isStacked
+            ? 112
+            : canvas.isCompact
+              ? 220
+              : Math.round(Math.min(300, Math.max(220, width * 0.42))),
+          x: xAxis(lines, width),
+          y: { ...PER_CENT_AXIS, label: 'Accuracy (%)', inset: 4, ...(isStacked && { ticks: 2 }) },
+          marks: [
+            // The dataset's other series stand faintly behind, to compare with.
+            peers
+              .filter((series) => !members.includes(series))
+              .map((series) =>
+                Plot.line(pointsOf(series), {
+                  x: 'x',
+                  y: 'accuracy',
+                  strokeOpacity: 0.15,
+                  strokeWidth: 1,
+                  ariaHidden: 'true',
+                }),
+              ),
+            members.map((series, i) =>
               marksOf(
                 lines,
                 series,
-                points.filter((point) => point.series === series),
+                pointsOf(series),
                 // Side by side, so that equal points and their intervals do not hide each other.
                 (i - (members.length - 1) / 2) * Math.min(DODGE, roomAtTick(lines, width) / members.length),
                 canvas,
               ),
             ),
-          }),
-        },
-      ]
-    })
-  })
+          ],
+        })
+        return [{ ...head, plot }]
+      }),
+    ),
+  )
 }
 
 /** The pixels over which one tick's points may spread and still be read as that tick's. */
@@ -192,11 +237,10 @@ function xAxis({ axis: { label, ticks, format }, points }: Lines, width: number)
 function marksOf(
   { all, axis }: Lines,
   series: Series,
-  points: Point[],
+  data: Point[],
   dx: number,
   canvas: Canvas,
 ): Plot.Markish[] {
-  const data = points.toSorted((a, b) => a.x - b.x)
   const { colour, dash, symbol } = styleOf(series, all, canvas)
   const describe = ({ facet, x, accuracy, interval, trials, isIncomplete, isUnbeaten }: Point): string =>
     `${listed(wordSeries(series), facet)}, ${axis.label.toLowerCase()} ${axis.format(x)}: ` +

@@ -57,11 +57,16 @@ export function sheetFigure({
   return { ...figure, draw: (canvas) => drawSheet(canvas, figure.title, sheet(canvas)) }
 }
 
-function drawSheet({ document, width }: Canvas, title: string, { legend = [], ...sheet }: Sheet): Element {
+function drawSheet(
+  { document, width, isCompact }: Canvas,
+  title: string,
+  { legend = [], ...sheet }: Sheet,
+): Element {
   const root = document.createElementNS(SVG, 'svg')
-  const add = (tag: string, attributes: Record<string, string | number>, text?: string): void => {
+  const add = (tag: string, attributes: Record<string, string | number>, text?: string): Element => {
     const element = setAttributes(root.appendChild(document.createElementNS(SVG, tag)), attributes)
     if (text !== undefined) element.textContent = text
+    return element
   }
 
   const most = Math.max(1, Math.floor((width + GAP) / (sheet.minPanelWidth + GAP)))
@@ -105,32 +110,30 @@ function drawSheet({ document, width }: Canvas, title: string, { legend = [], ..
     right = Math.max(right, Math.ceil(x + span))
     x += span + 18
   }
-  if (legend.length > 0) y += LINE + 12
+  if (legend.length > 0) y += LINE + (isCompact ? 4 : 12)
 
-  const heading = sheet.panels.some(({ subtitle }) => subtitle) ? 2 * LINE : LINE
+  const heading = !isCompact && sheet.panels.some(({ subtitle }) => subtitle) ? 2 * LINE : LINE
   for (let first = 0; first < sheet.panels.length; first += columns) {
     const heights = sheet.panels.slice(first, first + columns).map((panel, column) => {
       const left = column * (panelWidth + GAP)
       const indent = panel.colour ? 14 : 0
       if (panel.colour) add('circle', { cx: left + 4.5, cy: y + 9, r: 4.5, fill: panel.colour })
-      add(
-        'text',
-        { x: left + indent, y: y + 13, 'font-weight': 600 },
-        clipped(panel.title, panelWidth - indent),
-      )
-      if (panel.subtitle) {
-        add(
-          'text',
-          { x: left + indent, y: y + 30, opacity: 0.75 },
-          clipped(panel.subtitle, panelWidth - indent),
-        )
-      }
+      const [room, { subtitle = '' }] = [panelWidth - indent, panel]
+      const name = clipped(panel.title, isCompact && subtitle ? room * 0.65 : room)
+      const head = add('text', { x: left + indent, y: y + 13, 'font-weight': 600 }, name)
+      if (isCompact)
+        setAttributes(head.appendChild(document.createElementNS(SVG, 'tspan')), {
+          dx: 8,
+          'font-weight': 400,
+          'fill-opacity': 0.75,
+        }).textContent = clipped(subtitle, room + GAP / 2 - name.length * CHARACTER_WIDTH)
+      else if (subtitle) add('text', { x: left + indent, y: y + 30, opacity: 0.75 }, clipped(subtitle, room))
       const options = panel.plot(panelWidth)
       const plot = Plot.plot({ ...options, document, width: panelWidth, figure: false })
       root.appendChild(asGroup(document, plot, left, y + heading))
       return options.height
     })
-    y += heading + Math.max(...heights) + 12
+    y += heading + Math.max(...heights) + (isCompact ? 4 : 12)
   }
 
   const size = { width: right, height: y, viewBox: `0 0 ${right} ${y}` }

@@ -1,3 +1,4 @@
+import { forCaption } from '../../base/terms.ts'
 import { escapeHtml } from '../table.ts'
 import type { Canvas, Figure } from './figure.ts'
 import { CHARACTER_WIDTH, setAttributes, SVG } from './sheet.ts'
@@ -27,7 +28,7 @@ export function standalone(figure: Figure, canvas: Omit<Canvas, 'width'>, notes:
     ).textContent = text
   }
   write(figure.title, { y: -14, 'font-size': 14, 'font-weight': 600 })
-  const lines = wrapped([figure.caption, ...notes].join(' ').replace(/\s+/g, ' '), inner)
+  const lines = wrapped([figure.caption, ...notes.map(forCaption)].join(' ').replace(/\s+/g, ' '), inner)
   lines.forEach((line, i) => write(line, { y: bottom + 10 + i * LINE, fill: '#444' }))
 
   const box = {

@@ -102,7 +102,7 @@ function RunPicker({ title, taken, onPick, onClose }: RunPickerProps): ReactNode
   const [search, setSearch] = useState('')
   const choices = useQuery(trpc.compare.runs.queryOptions({ studies: [study] }))
 
-  const list = ({ runs: all }: { runs: ComparedRun[] }): ReactNode => {
+  const list = (all: ComparedRun[]): ReactNode => {
     const describe = conditionsAmong(all)
     const words = search.toLowerCase().split(/\s+/)
     const runs = all.filter((run) => {

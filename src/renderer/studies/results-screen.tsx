@@ -1,11 +1,11 @@
-import { useQuery } from '@tanstack/react-query'
 import { ChartLine, ChevronDown, Plus, SearchX, Share } from 'lucide-react'
 import { useEffect, type ReactNode } from 'react'
+import type { Choice } from '../../stats/contrast.ts'
 import { uiOf } from '../../ui/benchmarks.ts'
 import { Button } from '../../ui/button.tsx'
 import { api } from '../../ui/host/index.ts'
 import { Menu } from '../../ui/menu.tsx'
-import { trpc } from '../../ui/query.ts'
+import { useResults } from '../../ui/results/filters.tsx'
 import { Views } from '../../ui/results/views.tsx'
 import { amend, go, linkTo, useRoute } from '../../ui/route.ts'
 import { Empty, Loaded, Screen } from '../../ui/screen.tsx'
@@ -21,12 +21,7 @@ export function ResultsScreen(): ReactNode {
   const wanted = useRoute((route) => route.query).getAll('study')
   const loaded = useStudies()
   // Asked for beside the list of studies, not after it.
-  useQuery(
-    trpc.compare.runs.queryOptions(
-      { studies: wanted },
-      { enabled: wanted.length > 0, notifyOnChangeProps: [] },
-    ),
-  )
+  const where = useResults(wanted).data?.where
   const all = loaded.data ?? []
   const latest = wanted.length === 0 && loaded.isFetchedAfterMount ? all[0]?.study : undefined
   useEffect(() => {
@@ -56,7 +51,7 @@ export function ResultsScreen(): ReactNode {
       <StudyPicker all={all} chosen={studies} />
       <StudyProgress study={watched} />
       <PauseOrResume study={watched} />
-      <ExportMenu studies={studies} />
+      <ExportMenu studies={studies} where={where} />
       <StudyMenu study={first} />
     </>
   )
@@ -148,8 +143,9 @@ const stemOf = ({ name }: StudyRow): string =>
     ?.join('-')
     .slice(0, 60) ?? 'study'
 
-function ExportMenu({ studies }: { studies: StudyRow[] }): ReactNode {
-  const input = { studies: studies.map(({ study }) => study) }
+/** The reports follow `where`, and say so. The ZIP and the bundle hold every run. */
+function ExportMenu({ studies, where }: { studies: StudyRow[]; where?: Choice[] }): ReactNode {
+  const input = { studies: studies.map(({ study }) => study), where }
   const stem = stemOf(studies[0]!)
   const items = [
     ...TEXTS.map(({ label, format, extension }) => ({

@@ -1,46 +1,37 @@
 import { useQuery } from '@tanstack/react-query'
 import { ArrowLeft, Copy } from 'lucide-react'
-import { useMemo, type ReactNode } from 'react'
+import { useContext, useMemo, type ReactNode } from 'react'
 import type { ItemBehind } from '../../engine/results/contrast.ts'
 import { forestPlot } from '../../figures/charts/forest.ts'
 import { type Design, designOf } from '../../figures/design.ts'
 import { flagsOf, wordAmount, wordContrast, wordSize } from '../../figures/findings.ts'
 import { numberColumn, tabulate } from '../../figures/table.ts'
-import type { Level } from '../../stats/cells.ts'
 import { isShare, type Choice, type Contrast, type Question } from '../../stats/contrast.ts'
-import type { StudyRow } from '../../workbench/studies.ts'
 import { Button } from '../button.tsx'
 import { Card } from '../card.tsx'
 import { Chart, FigureNotes } from '../chart.tsx'
 import { Choices, Field, TextField } from '../fields.tsx'
 import { trpc } from '../query.ts'
-import { linkToSide } from '../benchmarks.ts'
+import { linkToSide, type ViewProps } from '../benchmarks.ts'
 import { amend, useChoice } from '../route.ts'
 import { Loaded } from '../screen.tsx'
 import { SelectField } from '../select.tsx'
 import { TableCard } from '../table-card.tsx'
 import { tell } from '../toasts.tsx'
-import { linkToQuestion, MEASURES, queryOf } from './asked.ts'
-
-type Factors = [string, Level[]][]
+import { linkToQuestion, MEASURES, queryOf, questionOf } from './asked.ts'
 
 /** Builds a contrast from menus, and shows its answer, its command line and its items. */
-export function Ask({
-  studies,
-  factors,
-  question,
-}: {
-  studies: StudyRow[]
-  factors: Factors
-  question: Question
-}): ReactNode {
+export function Ask({ studies, factors, where, question }: ViewProps & { question: Question }): ReactNode {
   const [points = '', setPoints] = useChoice('detect')
   const design = designOf(studies[0]!.benchmark)
   const inPoints = isShare(question.measure)
   const detect = Number(points) > 0 ? Number(points) / (inPoints ? 100 : 1) : undefined
   const ids = studies.map(({ study }) => study)
   const loaded = useQuery(
-    trpc.compare.contrast.queryOptions({ studies: ids, question: { ...question, detect } }),
+    trpc.compare.contrast.queryOptions({
+      studies: ids,
+      question: { ...question, where: [...question.where, ...where], detect },
+    }),
   )
   const back = (
     <a className="button" href={linkToQuestion()}>
@@ -87,7 +78,7 @@ function Menus({
   children,
 }: {
   design: Design
-  factors: Factors
+  factors: ViewProps['factors']
   question: Question
   children: ReactNode
 }): ReactNode {
@@ -201,8 +192,9 @@ interface AnswerProps {
 
 function Answer({ contrast, items, benchmark, ids, detect }: AnswerProps): ReactNode {
   const { measure, between, levels, across } = contrast
-  const figure = useMemo(() => forestPlot([contrast]), [contrast])
-  const sentence = wordContrast(contrast)
+  const shown = contrast.bySeries ?? [contrast]
+  const figure = useMemo(() => forestPlot(contrast.bySeries ?? [contrast]), [contrast])
+  const notes = [...useContext(FigureNotes), ...shown.map((one) => wordContrast(one))]
   const command = `rulelab contrast ${ids.join(' ')} ${flagsOf(contrast)}${detect ? ` --detect ${Number(detect.toPrecision(12))}` : ''}`
   const linkOf = ({ trials }: ItemBehind): string =>
     linkToSide(
@@ -229,11 +221,15 @@ function Answer({ contrast, items, benchmark, ids, detect }: AnswerProps): React
   )
   return (
     <>
-      <FigureNotes value={[sentence]}>
+      <FigureNotes value={notes}>
         <Chart figure={figure}>
           <div className="answer" role="status">
-            <p>{sentence}</p>
-            <p className="muted">{wordSize(contrast, detect)}</p>
+            {shown.map((one) => (
+              <p key={flagsOf(one)}>
+                {wordContrast(one)} <span className="muted">{wordSize(one, detect)}</span>{' '}
+                {contrast.bySeries && <a href={linkToQuestion(questionOf(one))}>Its items</a>}
+              </p>
+            ))}
             <div>
               <pre className="verbatim">{command}</pre>
               <Button
@@ -246,7 +242,9 @@ function Answer({ contrast, items, benchmark, ids, detect }: AnswerProps): React
           </div>
         </Chart>
       </FigureNotes>
-      <TableCard table={table} link={(row, column) => column === 'Item' && linkOf(items[row]!)} />
+      {items.length > 0 && (
+        <TableCard table={table} link={(row, column) => column === 'Item' && linkOf(items[row]!)} />
+      )}
     </>
   )
 }

@@ -1,4 +1,4 @@
-import type { Choice, Contrast, Question } from '../../stats/contrast.ts'
+import { choiceOf, selectionsIn, type Choice, type Contrast, type Question } from '../../stats/contrast.ts'
 import { linkWith, type Query } from '../route.ts'
 
 /** The question that is open lives in the address, so that Back and a reload keep it. */
@@ -39,17 +39,12 @@ export const queryOf = (question?: Question): Query => ({
   measure: question?.measure,
 })
 
-export const linkToQuestion = (question?: Question): string => linkWith(queryOf(question))
+export const linkToQuestion = (question?: Question): string =>
+  linkWith({ ...queryOf(question), view: 'findings' })
 
-export function questionOf({ between, levels, across, where, measure }: Contrast): Question {
-  const typed = (choice: { factor: string; levels: unknown[] }): Choice => ({
-    factor: choice.factor,
-    levels: choice.levels.map(String),
-  })
-  return {
-    between: typed({ factor: between, levels: levels.map(({ level }) => level) }),
-    across: across && typed(across),
-    where: where.map(typed),
-    measure,
-  }
-}
+export const questionOf = ({ between, levels, across, where, measure }: Contrast): Question => ({
+  between: choiceOf({ factor: between, levels: levels.map(({ level }) => level) }),
+  across: across && choiceOf(across),
+  where: selectionsIn(where).map(choiceOf),
+  measure,
+})

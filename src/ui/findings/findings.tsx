@@ -2,62 +2,81 @@ import './findings.css'
 import { useQuery } from '@tanstack/react-query'
 import { MessageCircleQuestion } from 'lucide-react'
 import { useMemo, type ReactNode } from 'react'
+import { forApp } from '../../base/terms.ts'
 import { forestPlot } from '../../figures/charts/forest.ts'
+import { unscoredSeries } from '../../figures/summary.ts'
 import type { Finding } from '../../stats/contrast.ts'
-import type { StudyRow } from '../../workbench/studies.ts'
-import { Chart, FigureNotes } from '../chart.tsx'
+import type { ViewProps } from '../benchmarks.ts'
+import { Chart } from '../chart.tsx'
 import { trpc } from '../query.ts'
 import { useRoute } from '../route.ts'
-import { Loaded } from '../screen.tsx'
+import { Empty, Loaded } from '../screen.tsx'
 import { Ask } from './ask.tsx'
 import { linkToQuestion, questionIn, questionOf } from './asked.ts'
 
-/** What some studies found, above their other results. A question that is open takes the place of both. */
-export function WithFindings({ studies, children }: { studies: StudyRow[]; children: ReactNode }): ReactNode {
+/** What some studies found. A question that is open takes the place of the list. */
+export function Findings(props: ViewProps): ReactNode {
   const query = useRoute((route) => route.query)
   const question = useMemo(() => questionIn(query), [query])
-  const loaded = useQuery(trpc.compare.findings.queryOptions({ studies: studies.map(({ study }) => study) }))
-  if (question)
-    return (
-      <Loaded query={loaded}>
-        {({ factors }) => <Ask studies={studies} factors={factors} question={question} />}
-      </Loaded>
-    )
-  const findings = loaded.isPlaceholderData ? [] : (loaded.data?.findings ?? [])
-  const isUnfinished = studies.some(({ status }) => status !== 'done')
-  return (
-    <>
-      {findings.length > 0 && <Findings findings={findings} isUnfinished={isUnfinished} />}
-      {children}
-    </>
-  )
+  // A factor that the filters narrow to one level can no longer be compared.
+  const factors = props.factors.flatMap(([factor, all]): ViewProps['factors'] => {
+    const kept = props.where.find((choice) => choice.factor === factor)?.levels
+    const levels = all.filter((level) => kept?.includes(String(level)) ?? true)
+    return levels.length > 1 ? [[factor, levels]] : []
+  })
+  return question ? <Ask {...props} {...{ factors, question }} /> : <Tested {...props} factors={factors} />
 }
 
-const UNFINISHED =
-  'The study is unfinished. Stopping it once a p-value looks good would make that p-value untrue.'
-
-function Findings({ findings, isUnfinished }: { findings: Finding[]; isUnfinished: boolean }): ReactNode {
-  const figure = useMemo(() => forestPlot(findings), [findings])
-  const ask = (
-    <a
-      className="button"
-      href={linkToQuestion({ between: { factor: findings[0]!.between }, where: [], measure: 'accuracy' })}
-    >
+function Tested({ studies, where, factors, notes, comparison }: ViewProps): ReactNode {
+  const input = { studies: studies.map(({ study }) => study), where }
+  const loaded = useQuery(trpc.compare.findings.queryOptions(input, { placeholderData: undefined }))
+  const [factor] = factors.find(([name]) => name !== 'dataset') ?? []
+  const ask = factor && (
+    <a className="button" href={linkToQuestion({ between: { factor }, where: [], measure: 'accuracy' })}>
       <MessageCircleQuestion /> Ask a question
     </a>
   )
+  const unscored = unscoredSeries(comparison.runs)
+  const remarks = [
+    ...notes.map((note) => forApp(note)),
+    ...(unscored.length > 0 ? [`Left out, with no scored trial: ${unscored.join(', ')}.`] : []),
+  ]
   return (
-    <FigureNotes value={isUnfinished ? [UNFINISHED] : []}>
-      <Chart figure={figure} controls={ask}>
-        <ul className="findings" aria-label="Findings">
-          {findings.map((finding) => (
-            <li key={finding.flags} className={finding.isFound ? 'found' : undefined}>
-              <a href={linkToQuestion(questionOf(finding))}>{finding.sentence}</a>
-            </li>
-          ))}
-          {isUnfinished && <li className="muted unfinished">{UNFINISHED}</li>}
-        </ul>
-      </Chart>
-    </FigureNotes>
+    <Loaded query={loaded}>
+      {(findings) =>
+        findings.length > 0 ? (
+          <List {...{ findings, ask, remarks }} />
+        ) : (
+          <Empty icon={MessageCircleQuestion} title="Nothing to compare">
+            <p>A finding takes two runs with scored trials on the same items. {remarks.join(' ')}</p>
+            {ask}
+          </Empty>
+        )
+      }
+    </Loaded>
+  )
+}
+
+function List({
+  findings,
+  ask,
+  remarks,
+}: {
+  findings: Finding[]
+  ask: ReactNode
+  remarks: string[]
+}): ReactNode {
+  const figure = useMemo(() => forestPlot(findings), [findings])
+  return (
+    <Chart figure={figure} controls={ask}>
+      <ul className="findings" aria-label="Findings">
+        {remarks.length > 0 && <li className="muted remarks">{remarks.join(' ')}</li>}
+        {findings.map((finding) => (
+          <li key={finding.flags} className={finding.isFound ? 'found' : undefined}>
+            <a href={linkToQuestion(questionOf(finding))}>{finding.sentence}</a>
+          </li>
+        ))}
+      </ul>
+    </Chart>
   )
 }

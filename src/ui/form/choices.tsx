@@ -18,6 +18,8 @@ interface DraftChoicesProps<T extends string | number> extends FieldProps {
   value: T[]
   /** How to show a chosen value that is not among the options. */
   word?: (value: T) => string
+  /** What is set when these are ticked. */
+  amend?: (chosen: T[]) => T[]
   /** A box in which to type a value that has no chip. */
   other?: { label: string; placeholder: string; parse(text: string): T[] }
 }
@@ -29,7 +31,7 @@ export function DraftChoices<T extends string | number>(props: DraftChoicesProps
   const extra = value
     .filter((one) => other && !options.some((option) => option.value === one))
     .map((one) => ({ value: one, label: word(one) }))
-  const set = (chosen: T[]): void => change({ [name]: chosen })
+  const set = (chosen: T[]): void => change({ [name]: props.amend?.(chosen) ?? chosen })
   const add = (): void => {
     if (text.trim()) set(distinct([...value, ...other!.parse(text)]))
     setText('')

@@ -1,90 +1,69 @@
+import { useQuery } from '@tanstack/react-query'
 import { ListFilter } from 'lucide-react'
-import { useMemo, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
+import type { Filtered, Hidden } from '../../engine/results/glance.ts'
 import { designOf, methodOf } from '../../figures/design.ts'
+import { placementsOf } from '../../figures/dose-series.ts'
 import { distinct } from '../../figures/series.ts'
-import type { Level } from '../../stats/cells.ts'
-import type { Choice } from '../../stats/contrast.ts'
-import type { ComparedRun, Comparison } from '../../stats/results.ts'
 import { Button } from '../button.tsx'
 import { Menu } from '../menu.tsx'
+import { trpc, type Loading } from '../query.ts'
 import { amend, useRoute } from '../route.ts'
 import { Empty } from '../screen.tsx'
 
 const HIDE = 'hide-'
 
-const levelsOf = (runs: ComparedRun[], factor: string): Level[] =>
-  distinct(runs.flatMap((run) => designOf(run.benchmark).levelOf(run, factor) ?? []))
-
 /** By factor, the levels that the address hides. */
-function useHidden(): Map<string, string[]> {
-  // As text, so that another part of the address redraws nothing.
-  const text = useRoute(({ query }) =>
-    new URLSearchParams([...query].filter(([name]) => name.startsWith(HIDE))).toString(),
+function useHidden(): Hidden {
+  const query = useRoute((route) => route.query)
+  const names = [...query.keys()].filter((name) => name.startsWith(HIDE))
+  return Object.fromEntries(names.map((name) => [name.slice(HIDE.length), query.getAll(name)]))
+}
+
+/** The results of some studies, under the filters in the address. */
+export function useResults(studies: string[]): Loading<Filtered> {
+  const input = { studies, hidden: useHidden() }
+  return useQuery(
+    trpc.compare.results.queryOptions(input, { enabled: studies.length > 0, refetchOnMount: false }),
   )
-  return useMemo(() => {
-    const query = new URLSearchParams(text)
-    return new Map(Array.from(query.keys(), (name) => [name.slice(HIDE.length), query.getAll(name)]))
-  }, [text])
 }
 
-/** Hiding runs changes no number: the p-values stay adjusted over all of them. */
-export function useFiltered(comparison: Comparison): Comparison {
-  const hidden = useHidden()
-  return useMemo(() => {
-    const isShown = (run: ComparedRun): boolean =>
-      [...hidden].every(([factor, levels]) => !levels.includes(levelsOf([run], factor).join()))
-    return { ...comparison, runs: comparison.runs.filter(isShown) }
-  }, [comparison, hidden])
-}
-
-/** The filters, as the conditions of a table. `runs` are those that are shown. */
-export function useWhere(runs: ComparedRun[]): Choice[] {
-  return [...useHidden().keys()]
-    .map((factor) => ({ factor, levels: levelsOf(runs, factor).map(String) }))
-    .filter(({ factor, levels }) => levels.length > 0 && runs.some(({ factors }) => factor in factors))
-}
-
-export function NothingShown({ runs }: { runs: ComparedRun[] }): ReactNode {
-  const cleared = [...useHidden().keys()].map((factor) => [HIDE + factor, undefined])
+export function NothingShown(): ReactNode {
+  const cleared = Object.keys(useHidden()).map((factor) => [HIDE + factor, undefined])
   return (
     <Empty icon={ListFilter} title="The filters leave no run">
-      <p>{useFilterNotes(runs).join(' ')}</p>
       <Button onClick={() => amend(Object.fromEntries(cleared))}>Show all</Button>
     </Empty>
   )
 }
 
-export function useFilterNotes(runs: ComparedRun[]): string[] {
-  const design = designOf(runs[0]?.benchmark)
-  return [...useHidden()].flatMap(([factor, hidden]) => {
-    const levels = levelsOf(runs, factor).filter((level) => hidden.includes(String(level)))
-    const words = levels.map((level) => design.wordLevel(factor, level)).join(', ')
-    return words ? `${design.factor(factor).label} left out: ${words}.` : []
-  })
-}
-
-/**
- * A menu for each factor that varies, but not for one that only comes with the method. The place has none either:
- * a pooled point would still hold the hidden runs, and the charts have a control of their own for it.
- */
-export function Filters({ runs }: { runs: ComparedRun[] }): ReactNode {
-  const all = useHidden()
-  const design = designOf(runs[0]?.benchmark)
-  return distinct(runs.flatMap(({ factors }) => Object.keys(factors))).map((factor) => {
-    const peers = Map.groupBy(runs, (run) => design.follows(design.method ?? '', factor) && methodOf(run))
-    if (factor === design.place || !peers.values().some((own) => levelsOf(own, factor).length > 1))
-      return null
-    const levels = levelsOf(runs, factor)
-    const hidden = levels.filter((level) => all.get(factor)?.includes(String(level)))
+/** A menu for each factor that varies, but not for one that only comes with the method or the dose. */
+export function Filters({ all, factors }: Filtered): ReactNode {
+  const chosen = useHidden()
+  const design = designOf(all[0]?.benchmark)
+  const variesAlone = (factor: string): boolean =>
+    factor === design.place
+      ? placementsOf(all).length > 1
+      : !design.follows(design.method ?? '', factor) ||
+        Map.groupBy(all, methodOf)
+          .values()
+          .some((own) => distinct(own.flatMap((run) => design.levelOf(run, factor) ?? [])).length > 1)
+  return factors.map(([factor, levels]) => {
+    if (!variesAlone(factor)) return null
+    const isKind = factor === design.kind
+    const hasReal = levels.some((level) => !design.controls.includes(String(level)))
+    const names = chosen[factor] ?? (isKind && hasReal ? design.controls : [])
+    const hidden = levels.filter((level) => names.includes(String(level)))
     const shown = levels.length - hidden.length
     const items = levels.map((level) => ({
       label: design.wordLevel(factor, level),
       checked: !hidden.includes(level),
       disabled: shown === 1 && !hidden.includes(level),
-      action: () =>
-        amend({
-          [HIDE + factor]: levels.filter((one) => hidden.includes(one) !== (one === level)).map(String),
-        }),
+      action() {
+        const next = levels.filter((one) => hidden.includes(one) !== (one === level)).map(String)
+        // The kind stays in the address, where its absence hides the controls.
+        amend({ [HIDE + factor]: isKind && next.length === 0 ? '' : next })
+      },
     }))
     const { label } = design.factor(factor)
     return (

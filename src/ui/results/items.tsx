@@ -65,7 +65,7 @@ export function Items({ studies, comparison: { runs: own } }: ViewProps): ReactN
     <Card
       title={title}
       className="matrix-card"
-      caption={`${count(rows.length)} of ${counted(all.length, 'item')}. ✓ correct, ≈ nearly, × wrong, ! failed.${repeats} A square opens its trial; the arrow keys move between them.`}
+      caption={`${loaded.data ? `${count(rows.length)} of ${counted(all.length, 'item')}. ` : ''}✓ correct, ≈ nearly, × wrong, ! failed.${repeats} A square opens its trial; the arrow keys move between them.`}
       controls={
         <>
           <Checkbox checked={onlySplit} onChange={(isOn) => setOnly(isOn ? 'disagreements' : 'all')}>

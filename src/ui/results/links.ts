@@ -15,7 +15,7 @@ type OfStudy = Omit<ComparedRun, 'panel'>
 
 const isOfStudy = (run: RunResult): run is OfStudy => 'study' in run
 
-const findRun = (all: OfStudy[], run: RunResult): OfStudy | undefined =>
+export const findRun = (all: OfStudy[], run: RunResult): OfStudy | undefined =>
   all.find(({ id, model, scoring }) => id === run.id && model === run.model && scoring === run.scoring)
 
 /** A run's trials, beside those of the clean run that it was tested against. */

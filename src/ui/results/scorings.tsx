@@ -16,8 +16,8 @@ import { Loaded } from '../screen.tsx'
 import { TableCard } from '../table-card.tsx'
 import type { StudyRow } from '../../workbench/studies.ts'
 
-export function Scorings({ studies, comparison }: ViewProps): ReactNode {
-  return studies.map((study) => <StudyScoring key={study.study} row={study} runs={comparison.runs} />)
+export function Scorings({ studies, all }: ViewProps): ReactNode {
+  return studies.map((study) => <StudyScoring key={study.study} row={study} runs={all} />)
 }
 
 function StudyScoring({

@@ -25,23 +25,23 @@ const OUTCOMES: Record<string, string> = {
 }
 
 /** The trials behind a mark, or all that the studies have. */
-export function Trials({ comparison }: ViewProps): ReactNode {
+export function Trials({ comparison, all }: ViewProps): ReactNode {
   const query = useRoute((route) => route.query)
   const refs = query.getAll('runs')
   const [difficulty] = useChoice('difficulty')
   const [round] = useChoice('round')
-  const runs = comparison.runs.filter((run) => refs.length === 0 || refs.includes(refOf(run)))
+  const runs = refs.length === 0 ? comparison.runs : all.filter((run) => refs.includes(refOf(run)))
   const wanted = { runs: runs.map(refOf), difficulty, round: round === undefined ? undefined : Number(round) }
   const loaded = useQuery(trpc.compare.trials.queryOptions(wanted, { placeholderData: undefined }))
   if (runs.length === 0) return <Missing what="run" clears={Object.keys(NO_MARK)} />
   const scope = [
-    refs.length > 0 && `${count(runs.length)} of ${counted(comparison.runs.length, 'run')}`,
+    refs.length > 0 && `${count(runs.length)} of ${counted(all.length, 'run')}`,
     difficulty && `${difficulty} items`,
     round && `had each trial ended after round ${round}`,
   ].filter(Boolean)
   return (
     <Loaded query={loaded}>
-      {(trials) => <TrialList trials={trials} runs={runs} all={comparison.runs} scope={scope.join(', ')} />}
+      {(trials) => <TrialList trials={trials} runs={runs} all={all} scope={scope.join(', ')} />}
     </Loaded>
   )
 }
@@ -115,7 +115,7 @@ function TrialList({
         <TableCard
           table={{ ...table, runs: shown.map(({ run }) => runs[run]!) }}
           link={(row, column) => column === 'Item' && linkOf(shown[row]!)}
-          fills
+          className="fills"
         />
       )}
     </>

@@ -19,19 +19,21 @@ it('opens the report with what the study found, and each finding names its contr
   const { runs } = (await rulelab([...args, '--noise_ratio', '0,0.3', '--position', '0,7'])).json
   const { findings } = (await rulelab(['report', '--json'])).json
   expect(findings.map(({ flags, isFound }) => [flags, isFound])).toEqual([
+    ['--between noise_ratio=0,0.3 --where model=gpt', true],
+    ['--between position=0,7 --where model=gpt --where noise_ratio=0.3', false],
     ['--between model=gpt,claude', true],
-    ['--between noise_ratio=0,0.3', true],
-    ['--between position=0,7', false],
     ['--between model=gpt,claude --across noise_ratio=0,0.3', true],
+    ['--between noise_ratio=0,0.3 --where model=claude', false],
+    ['--between position=0,7 --where model=claude --where noise_ratio=0.3', false],
   ])
   expect(findings[3]).toMatchObject({
     estimate: 0.5,
     pValue: expect.closeTo(2 / 2 ** 10, 12),
-    adjustedPValue: expect.closeTo(6 / 2 ** 10, 12),
+    adjustedPValue: expect.closeTo(10 / 2 ** 10, 12),
   })
   expect(findings[3]).toMatchObject(await contrast(findings[3].flags))
   expect((await rulelab(['report'])).stdout).toContain(
-    '- Going from no noise to 30% noise costs gpt 50.0 points more than claude (95% interval 26.0 to 74.0, p = 0.006, 20 items).',
+    '- Going from no noise to 30% noise costs gpt 50.0 points more than claude (95% interval 22.2 to 70.3, p = 0.010, 20 items).',
   )
 
   const { change, interval } = (await rulelab(['compare', runs[0].id, runs[1].id, '--json'])).json
@@ -55,7 +57,7 @@ it('says why a contrast cannot be made, and what the study offers', async () => 
     ['--between mode', 'needs two levels of mode, and here it is only base'],
     ['--between model=gpt,llama', 'No run has model llama'],
     ['--between model --where noise_ratio=0.3', 'model claude has no scored trial'],
-    ['--between model --across noise_ratio', 'None of the 4 cells is scored at every level'],
+    ['--between model --across noise_ratio', 'model claude has no scored trial'],
     ['--between model --measure cost', 'no trial with a known cost'],
   ]) {
     const { code, stderr } = await rulelab(['contrast', ...flags.split(' ')])

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest'
 import { questionsOfSet } from '../../../src/benchmarks/questions/queries/stored-question.ts'
-import { wiltOverview } from '../../../src/benchmarks/wilt/queries/overview.ts'
+import { runsByPerson } from '../../../src/benchmarks/wilt/queries/overview.ts'
 import { PersonGame } from '../../../src/benchmarks/wilt/queries/person-game.ts'
 import { compareStudies } from '../../../src/engine/results/comparison.ts'
 import { tidyTrials } from '../../../src/engine/transfer/tidy-trials.ts'
@@ -33,12 +33,12 @@ it.each(Object.keys(FILES))('tells two files of one name apart in %s', async (be
   for (const data_path of paths) alone.push(await runSpec(lab, { ...spec, data_path }))
   expect(alone.flatMap(labelsOf)).toEqual(['q', 'q'])
   expect(
-    labelsOf(
-      compareStudies(
+    labelsOf({
+      runs: compareStudies(
         lab.workspace,
         alone.map(({ study }) => study),
       ),
-    ),
+    }),
   ).toEqual(alone.map(({ runs }) => `q (${runs[0].datasetHash.slice(0, 6)})`))
 })
 
@@ -61,8 +61,8 @@ it("puts a person's games beside the rules that they were on, whatever else is c
   await new PersonGame(lab.workspace, sandbox, { split: 'lite', seed: 0, number: 2 }).guess('x < y')
   const data_path = write(folder, 'lite.txt', 'lambda x, y, z: x == 7')
   const players = async (options) => {
-    const { study } = await runSpec(lab, { ...spec, limit: 1, ...options })
-    const bySplit = Map.groupBy(wiltOverview(lab.workspace, study).runs, ({ dataset }) => dataset)
+    const { study, runs: own } = await runSpec(lab, { ...spec, limit: 1, ...options })
+    const bySplit = Map.groupBy([...own, ...runsByPerson(lab.workspace, study)], ({ dataset }) => dataset)
     return [...bySplit].map(([split, runs]) => [split, ...runs.map(({ model }) => model)])
   }
   expect(await players({ data_path })).toEqual([['lite', 'gpt']])

@@ -53,7 +53,7 @@ it('leads from a run that two studies share to the trials of both', async () => 
   const lab = openLab()
   const studies = []
   for (const shard of ['0/2', '1/2']) studies.push((await runSpec(lab, { ...spec, shard })).study)
-  const { runs } = compareStudies(lab.workspace, studies)
+  const runs = compareStudies(lab.workspace, studies)
   const refs = runs.map(refOf)
   expect(runs).toMatchObject([{ trials: 6 }])
   expect(lineUp(lab.workspace, refs).runs).toMatchObject([{ ref: refs[0], trials: 6 }])

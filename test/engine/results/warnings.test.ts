@@ -43,7 +43,7 @@ it.each([
     const { notices, report } = await study(() => ({ text, finish: 'cut-off' }), { max_tokens })
     for (const told of [notices.join('\n'), report]) {
       expect(told).toMatch(/cut off the answer|from a cut-off reply/)
-      expect(told.includes('a higher limit')).toBe(max_tokens !== undefined)
+      expect(/a higher limit/i.test(told)).toBe(max_tokens !== undefined)
     }
   }
 })
@@ -75,7 +75,7 @@ it('names each missing module, and the package that has it, under every table', 
     { module: 'os.magic', package: null, trials: 1 },
   ])
   const tables = report.split('\n\n').filter((part) => part.includes('───') && !part.startsWith('Findings'))
-  expect(tables).toHaveLength(5)
+  expect(tables).toHaveLength(6)
   for (const table of tables)
     expect(table).toMatch(/needs networkx.* in 4 of 8 trials.*packages add networkx/)
 })

@@ -113,8 +113,8 @@ it('writes every figure and table that it lists, with no browser', async () => {
     '--format',
     'latex',
   ])
-  expect(pivot.stdout).toContain('0 & \\textbf{100.0} & \\textbf{100.0} & \\textbf{100.0} \\\\')
-  expect(pivot.stdout).toContain('7 & 0.0 & 0.0 & 0.0 \\\\')
+  expect(pivot.stdout).toContain('0 & \\textbf{100.0} & \\textbf{100.0} \\\\')
+  expect(pivot.stdout).toContain('7 & 0.0 & 0.0 \\\\')
   expect((await rulelab(['report', '--format', 'html'])).stdout).toMatch(
     /We used Rulelab.*hash [\da-f]{12}.*2411\.00640/s,
   )

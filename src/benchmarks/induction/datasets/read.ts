@@ -23,6 +23,7 @@ export const datasetRowSchema = z.object({
   index: numeric(z.number()).nullish(),
   function: z.string().nullish(),
   difficulty: z.string().nullish(),
+  cluster: z.union([z.string(), z.number()]).nullish(),
   train: z.object({ normal: examples, ood: optionalExamples, noise: optionalExamples }),
   test: examples,
 })

@@ -15,6 +15,9 @@ export const USUAL_EXAMPLES = 10
 export const fewestExamples = (items: Item[]): number =>
   items.reduce((fewest, { train }) => Math.min(fewest, train.normal.length), USUAL_EXAMPLES)
 
+export const usualKind = (items: Item[]): 'dataset' | 'near' =>
+  items.some(({ train }) => train.noise.length > 0) ? 'dataset' : 'near'
+
 /** What the options ask for, with this dataset's defaults. It refuses a row that has too few examples. */
 export async function conditionsOf(
   dataset: InductionDataset,
@@ -22,8 +25,7 @@ export async function conditionsOf(
   { limit, sandbox }: Pick<LoadContext, 'limit' | 'sandbox'>,
 ): Promise<{ conditions: Drawing[]; notices: string[] }> {
   const items = dataset.entries.map(({ item }) => item)
-  const hasNoise = items.some(({ train }) => train.noise.length > 0)
-  const options: Options = { ...given, noise_kind: given.noise_kind ?? [hasNoise ? 'dataset' : 'near'] }
+  const options: Options = { ...given, noise_kind: given.noise_kind ?? [usualKind(items)] }
   const usual = options.n_train ? undefined : usualSize(dataset, options, limit)
   const expanded = (options.n_train ?? [usual!.size]).map((size) => expandLayouts(options, size))
 

@@ -40,6 +40,11 @@ export function loadConcepts(): Concept[] {
   return interleave(byDifficulty.map((concepts) => interleave(groups(concepts, 'topic'))))
 }
 
+let ids: Set<string> | undefined
+
+export const isConcept = (id: string): boolean =>
+  id.includes('/') && (ids ??= new Set(loadConcepts().map((concept) => concept.id))).has(id)
+
 function readTopic(topic: string): Concept[] {
   const source = readFileSync(packagePath('resources', 'list-concepts', `${topic}.py`), 'utf8')
   return Array.from(

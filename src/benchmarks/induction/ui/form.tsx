@@ -1,5 +1,6 @@
 import { useQuery } from '@tanstack/react-query'
 import { useEffect, useRef, type ReactNode } from 'react'
+import { designOf } from '../../../figures/design.ts'
 import { distinct } from '../../../figures/series.ts'
 import type { BenchmarkForm, Spec } from '../../../ui/benchmarks.ts'
 import { Field, TextField } from '../../../ui/fields.tsx'
@@ -96,6 +97,14 @@ function Grid({ spec }: { spec: Spec }): ReactNode {
     if (isUntouched && ratios !== fitting) change({ noise_ratio: numbersIn(fitting) })
     if (isUntouched || ratios === fitting) filledIn.current = fitting
   }, [ratios, fitting, spec.n_train])
+  const isOwn = (name: string): boolean => offered.find((one) => one.name === name)?.kind === 'dataset'
+  const usualKind = spec.data_path === undefined && namesIn(spec.dataset).every(isOwn) ? 'dataset' : 'near'
+  // With no kind chosen the study has the usual noise, so a first control is added to that.
+  const withNoise = (kinds: string[]): string[] =>
+    namesIn(spec.noise_kind).length === 0 &&
+    kinds.every((kind) => designOf('induction').controls.includes(kind))
+      ? [usualKind, ...kinds]
+      : kinds
   const positions = Array.from({ length: Math.min(shown, MOST_POSITIONS) }, (_, index) => index)
   return (
     <>
@@ -116,6 +125,7 @@ function Grid({ spec }: { spec: Spec }): ReactNode {
         hint="With none chosen: the dataset's own, or else near. A placebo shows what any change of the prompt does."
         options={Object.entries(KINDS).map(([value, [label, title]]) => ({ value, label, title }))}
         value={namesIn(spec.noise_kind)}
+        amend={withNoise}
       />
       <DraftChoices
         name="position"

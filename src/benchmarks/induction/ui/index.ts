@@ -11,8 +11,6 @@ import { transcript } from './trial-parts.tsx'
 export default {
   name: 'induction',
   form,
-  // Those that its dose brings are all that it needs.
-  views: [],
   transcript,
   combines: true,
   datasets: { screen: 'datasets', holds: (path) => api.datasets.holdsExamples.query({ path }) },

@@ -1,4 +1,5 @@
 import { sumOf } from '../../../base/lists.ts'
+import { term } from '../../../base/terms.ts'
 import { namesAmong } from '../../../figures/factors.ts'
 import * as word from '../../../figures/format.ts'
 import { caveats } from '../../../figures/notes.ts'
@@ -41,7 +42,7 @@ function shuffledNotes(runs: QuestionsResult[]): string[] {
   const most = Math.max(0, ...runs.map((run) => run.shuffledPlaces ?? 0))
   if (most === 0) return []
   return [
-    `Warning: choices such as “Both A and B” were shuffled in ${word.counted(most, 'question')}, so right replies may be marked wrong. Run the set again, which pays only for those questions.`,
+    `Warning: choices such as “Both A and B” were shuffled in ${word.counted(most, 'question')}, so right replies may be marked wrong.${term('advice')} Run the set again, which pays only for those questions.`,
   ]
 }
 
@@ -51,7 +52,7 @@ export function otherWordNotes(runs: QuestionsResult[]): string[] {
   const total = sumOf(passed, ({ trials }) => trials)
   const pairs = distinct(passed.map(({ reply, answer }) => `“${reply}” for “${answer}”`.replace(/\s+/g, ' ')))
   return [
-    `Warning: a chosen threshold let another word pass in ${word.counted(total, 'reply', 'replies')}: ${wordSome(pairs)}. Raise or remove the threshold, or decide on the replies in the tuner. No call is needed.`,
+    `Warning: a chosen threshold let another word pass in ${word.counted(total, 'reply', 'replies')}: ${wordSome(pairs)}.${term('advice')} Raise or remove the threshold, or decide on the replies in the tuner. No call is needed.`,
   ]
 }
 

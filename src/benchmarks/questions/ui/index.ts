@@ -6,12 +6,14 @@ import { setName } from '../figures/tables.ts'
 import { screens } from '../screens.ts'
 import { api } from './api.ts'
 import { form } from './form.tsx'
+import { Leaderboard } from './results.tsx'
 import { SetsScreen } from './set-list.tsx'
 import { SetControls, views } from './views.tsx'
 
 export default {
   name: 'questions',
   form,
+  Leaderboard,
   views,
   ViewControls: SetControls,
   transcript: {

@@ -1,13 +1,13 @@
 import { itemsIn, withDatasetLabels } from '../../../engine/results/dataset-labels.ts'
-import { measureRun, measureRuns } from '../../../engine/results/run-result.ts'
+import { measureRun } from '../../../engine/results/run-result.ts'
 import { runsOfStudy, type StudyRun } from '../../../store/runs.ts'
 import { findStudy } from '../../../store/studies.ts'
 import type { Workspace } from '../../../store/workspace.ts'
 import type { WiltResult } from '../types.ts'
 import { firstGames } from './person.ts'
 
-export interface WiltOverview {
-  runs: (WiltResult & { study: string })[]
+export interface WiltRun extends WiltResult {
+  study: string
 }
 
 /** A study's own runs, and a person's games on the same rules, or on the split that the study took some of. */
@@ -24,10 +24,10 @@ export function runsShown(workspace: Workspace, study: string): Record<'own' | '
   return { own, byPerson }
 }
 
-export function wiltOverview(workspace: Workspace, study: string): WiltOverview {
-  return workspace.read(() => {
-    const { own, byPerson } = runsShown(workspace, study)
-    const measured = [...measureRuns(workspace, own), ...byPerson.map((run) => measureRun(workspace, run))]
-    return { runs: measured.map(({ run, result }) => ({ ...result, study: run.study })) }
-  })
-}
+export const runsByPerson = (workspace: Workspace, study: string): WiltRun[] =>
+  workspace.read(() =>
+    runsShown(workspace, study).byPerson.map((run) => ({
+      ...measureRun(workspace, run).result,
+      study: run.study,
+    })),
+  )

@@ -7,33 +7,42 @@ import { refOf } from '../../../figures/series.ts'
 import { Button } from '../../../ui/button.tsx'
 import { Charts } from '../../../ui/chart.tsx'
 import { openDraft } from '../../../ui/form/draft.ts'
-import { linkToSide, type ResultsView } from '../../../ui/benchmarks.ts'
+import { linkToSide, type ResultsView, type ViewProps } from '../../../ui/benchmarks.ts'
 import { Empty, Loaded } from '../../../ui/screen.tsx'
 import { TableCard } from '../../../ui/table-card.tsx'
 import { analysisFigures, scoreBars } from '../figures/charts.ts'
 import { analysesTable, difficultyTable, leaderboard, swapTable } from '../figures/tables.ts'
-import type { WiltOverview } from '../queries/overview.ts'
+import type { WiltRun } from '../queries/overview.ts'
 import { api, trpc } from './api.ts'
 
-interface ViewProps extends WiltOverview {
+interface Games {
   study: string
+  runs: WiltRun[]
 }
 
-export const views = [
-  { value: 'leaderboard', label: 'Leaderboard', View: Leaderboard },
-  { value: 'analyses', label: 'Analyses', View: Analyses },
-  { value: 'swap', label: 'Swap', View: Swaps },
-].map(({ View, ...view }): ResultsView => ({
-  ...view,
-  hasNotes: true,
-  View: function WithOverview({ studies }) {
+/** A view that is given the runs that are shown, with a person's games on the same rules. */
+const withPerson = (View: (props: Games) => ReactNode) =>
+  function WithPerson({ studies, comparison }: ViewProps): ReactNode {
     const { study } = studies[0]!
-    const overview = useQuery(trpc.wilt.overview.queryOptions({ study }))
-    return <Loaded query={overview}>{(data) => <View study={study} {...data} />}</Loaded>
-  },
-}))
+    const loaded = useQuery(trpc.wilt.byPerson.queryOptions({ study }))
+    const runs = useMemo(
+      () => [
+        ...comparison.runs,
+        ...(loaded.data ?? []).filter((run) =>
+          comparison.runs.some(({ dataset }) => dataset === run.dataset),
+        ),
+      ],
+      [comparison, loaded.data],
+    )
+    return <View study={study} runs={runs} />
+  }
 
-function Leaderboard({ study, runs }: ViewProps): ReactNode {
+export const views: ResultsView[] = [
+  { value: 'analyses', label: 'Analyses', View: withPerson(Analyses), hasNotes: true },
+  { value: 'swap', label: 'Swap', View: withPerson(Swaps), hasNotes: true },
+]
+
+export const Leaderboard = withPerson(({ study, runs }) => {
   const board = leaderboard(runs)
   const personNotes = runs.some((run) => run.study !== study)
     ? ["A person's row covers only the rules that they played."]
@@ -48,9 +57,9 @@ function Leaderboard({ study, runs }: ViewProps): ReactNode {
       ))}
     </>
   )
-}
+})
 
-function Analyses({ study, runs }: ViewProps): ReactNode {
+function Analyses({ study, runs }: Games): ReactNode {
   const loaded = useQuery(trpc.wilt.analyses.queryOptions({ study }))
   return (
     <Loaded query={loaded}>
@@ -70,7 +79,7 @@ function Analyses({ study, runs }: ViewProps): ReactNode {
   )
 }
 
-function Swaps({ study, runs }: ViewProps): ReactNode {
+function Swaps({ study, runs }: Games): ReactNode {
   const table = swapTable(runs)
   const link = (row: number, column: string): string | undefined => {
     const run = table.runAt(row, column)

@@ -1,7 +1,8 @@
 import { useQuery } from '@tanstack/react-query'
 import { Table2 } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { useMemo, type ReactNode } from 'react'
 import { designOf } from '../../figures/design.ts'
+import { tablesOf } from '../../figures/presentation.ts'
 import type { ViewProps } from '../benchmarks.ts'
 import { Card } from '../card.tsx'
 import { Choices, Field } from '../fields.tsx'
@@ -11,23 +12,35 @@ import { amend, useNamed, useRoute } from '../route.ts'
 import { Empty, Loaded, Missing } from '../screen.tsx'
 import { SelectField } from '../select.tsx'
 import { TableCard } from '../table-card.tsx'
-import { useWhere } from './filters.tsx'
+import { Scorings } from './scorings.tsx'
 
 const SIDES = [
   { side: 'rows', label: 'Rows', other: 'columns' },
   { side: 'columns', label: 'Columns', other: 'rows' },
 ]
 
+export function Tables(props: ViewProps): ReactNode {
+  const { runs } = props.comparison
+  const tables = useMemo(() => tablesOf({}, runs, undefined), [runs])
+  return (
+    <>
+      <Pivot {...props} />
+      {tables.map((table) => (
+        <TableCard key={table.title} table={table} />
+      ))}
+      <Scorings {...props} />
+    </>
+  )
+}
+
 /** A table for a paper: any measure, by any factors. */
-export function Pivot({ studies: shown, comparison }: ViewProps): ReactNode {
+function Pivot({ studies: shown, comparison, where, factors }: ViewProps): ReactNode {
   const query = useRoute((route) => route.query)
   const studies = shown.map(({ study }) => study)
   const measure = useNamed('table', MEASURES, ({ value }) => value)?.value
   const [rows, columns] = SIDES.map(({ side }) => (query.has(side) ? query.getAll(side) : undefined))
   const design = designOf(shown[0]!.benchmark)
   const dose = design.dose ? `the ${design.nameOf(design.dose)} or ` : ''
-  const where = useWhere(comparison.runs)
-  const factors = useQuery(trpc.compare.findings.queryOptions({ studies })).data?.factors ?? []
   const table = useQuery(
     trpc.compare.pivot.queryOptions({ studies, measure: measure ?? 'accuracy', rows, columns, where }),
   )

@@ -1,0 +1,50 @@
+import { inputError } from '../../base/errors.ts'
+import { UNFINISHED } from '../../figures/notes.ts'
+import type { Level } from '../../stats/cells.ts'
+import { choiceOf, type Choice, type Selection } from '../../stats/contrast.ts'
+import type { ComparedRun, Glance } from '../../stats/results.ts'
+import type { Workspace } from '../../store/workspace.ts'
+import { comparedRuns, comparisonOf } from './comparison.ts'
+import type { Measured } from './run-result.ts'
+import { summaryOf } from './summary.ts'
+import { trialTable, type Studies, type TrialTable } from './trial-table.ts'
+
+/** `where` keeps some runs, and changes no run's numbers. */
+export function glanceOf(table: TrialTable, where: Selection[], shown: Measured[]): Glance {
+  if (shown.length === 0) throw inputError(`No run has all of those settings. ${table.offer()}`)
+  const isUnfinished = table.runs.some(({ result }) => result.trials < result.planned)
+  return {
+    comparison: comparisonOf(table, shown),
+    summary: summaryOf(table, shown),
+    notes: [...table.wordWhere(where), ...(isUnfinished ? [UNFINISHED] : [])],
+  }
+}
+
+/** By factor, the levels that a screen's filters hide. The controls are hidden until their factor is there. */
+export type Hidden = Record<string, string[]>
+
+export interface Filtered {
+  all: ComparedRun[]
+  /** Those that vary, with their levels. */
+  factors: [string, Level[]][]
+  /** The filters, as `--where` takes them. */
+  where: Choice[]
+  /** Undefined where the filters leave no run. */
+  glance?: Glance
+}
+
+export function filteredResults(workspace: Workspace, studies: Studies, hidden: Hidden): Filtered {
+  const table = trialTable(workspace, studies)
+  const factors = [...table.varied()]
+  const where = factors.flatMap(([factor, all]) => {
+    const levels = all.filter((level) => !hidden[factor]?.includes(String(level)))
+    return levels.length < all.length || (factor === table.design.kind && factor in hidden)
+      ? { factor, levels }
+      : []
+  })
+  const shown = where.some(({ levels }) => levels.length === 0)
+    ? []
+    : table.runsWhere(table.withoutControls(where))
+  const glance = shown.length > 0 ? glanceOf(table, where, shown) : undefined
+  return { all: comparedRuns(table, table.runs), factors, where: where.map(choiceOf), glance }
+}

@@ -1,0 +1,43 @@
+import type { Level } from '../../stats/cells.ts'
+import { notesOf } from '../../store/datasets.ts'
+import type { Workspace } from '../../store/workspace.ts'
+import { benchmarkNamed } from '../contract/registry.ts'
+
+/** An item's notes that are its label, or too long for a cell of every trial. */
+const UNLISTED = ['id', 'index', 'function']
+
+export interface ItemFields {
+  id: number
+  hash: string
+  label: string
+  fields: Record<string, Level>
+  cluster?: string
+}
+
+const isPlain = (value: unknown): value is Level => ['string', 'number', 'boolean'].includes(typeof value)
+
+export const fieldsIn = (notes: Record<string, unknown>): ItemFields['fields'] =>
+  Object.fromEntries(
+    Object.entries(notes).filter(
+      (field): field is [string, Level] => isPlain(field[1]) && !UNLISTED.includes(field[0]),
+    ),
+  )
+
+export type ItemsOf = (run: { benchmark: string; dataset: string }) => ItemFields[]
+
+/** Gives the items of a run's dataset, in order, and reads each dataset once. */
+export function itemReader(workspace: Workspace): ItemsOf {
+  const known = new Map<string, ItemFields[]>()
+  const read: ItemsOf = ({ benchmark, dataset }) =>
+    notesOf(workspace, dataset).map(({ notes: text, ...item }) => {
+      const notes: Record<string, unknown> = JSON.parse(text)
+      const { cluster } = notes
+      const own = isPlain(cluster) && cluster !== '' ? String(cluster) : undefined
+      return {
+        ...item,
+        fields: fieldsIn(notes),
+        cluster: own ?? benchmarkNamed(benchmark).report.cluster?.(notes),
+      }
+    })
+  return (run) => (known.has(run.dataset) ? known : known.set(run.dataset, read(run))).get(run.dataset)!
+}
