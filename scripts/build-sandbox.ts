@@ -20,6 +20,7 @@ const HARNESS_MODULES = [
   'reference',
   'mistakes',
   'prompts',
+  'lab',
   'method',
   'generator',
   'user_file',

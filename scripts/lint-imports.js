@@ -4,8 +4,8 @@ import { posix, relative, sep } from 'node:path'
 
 /** The folders of `src`. Each imports only from those after it. */
 const LAYERS = `main preload renderer cli api benchmarks ui terminal workbench
-  engine/transfer engine/run engine/plan engine/results engine/trial engine/contract engine/lab
-  figures stats store models sandbox files python base`.split(/\s+/)
+  engine/transfer engine/run engine/plan engine/results engine/trial engine/scripts engine/contract
+  engine/lab figures stats store models sandbox files python base`.split(/\s+/)
 
 const IN_WINDOW = /^src\/(?:renderer\/|ui\/|benchmarks\/(?:ui\.ts|\w+\/ui\/))/
 /** Code that needs no Node, and so runs in a window too. */

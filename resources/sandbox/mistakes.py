@@ -1,4 +1,4 @@
-"""What a user's own method or generator has done wrong."""
+"""What a user's own file has done wrong."""
 
 from collections.abc import Callable
 from sys import setprofile
@@ -17,7 +17,7 @@ class Mistake(BaseException):
 
 
 class Overrun(Mistake):
-    """A method asks for more than its MAX_CALLS allows, which may depend on the replies."""
+    """A file asks for more than its MAX_CALLS allows, which may depend on the replies."""
 
 
 def line_of(function: object) -> int:

@@ -1,4 +1,4 @@
-"""Runs a user's own file, a method or a generator. Unlike in a candidate, any error in it counts."""
+"""Runs a user's own file. Unlike in a candidate, any error in it counts."""
 
 import io
 import sys
@@ -6,12 +6,14 @@ from types import FrameType
 from typing import Any
 
 import generator
-import method
+import lab
 from failures import failure
+from method import MethodLab
 from mistakes import Mistake
 from values import CANDIDATE_FILE, encode
 
 LINES_PER_REPORT = 20_000
+KINDS: dict[str, type[lab.Lab]] = {"method": MethodLab}
 
 
 class Script:
@@ -29,11 +31,22 @@ class Script:
         if self.is_followed:
             _follow()
         try:
-            exec(compile(self.source, CANDIDATE_FILE, "exec"), namespace)
+            code = compile(self.source, CANDIDATE_FILE, "exec")
+            empty = dict(namespace)
+
+            def load() -> dict[str, Any]:
+                namespace.clear()
+                namespace.update(empty)
+                exec(code, namespace)
+                return namespace
+
             if task == "describe":
-                result = method.describe(namespace, self.source)
+                result = lab.describe(KINDS[given[0]], load(), self.source)
+            elif task == "advance":
+                kind, options, seeds_all, goes = given
+                result = [lab.advance(KINDS[kind], load, options, seeds_all, go) for go in goes]
             else:
-                result = (method.advance if task == "advance" else generator.draw)(namespace, *given)
+                result = generator.draw(load(), *given)
         except Mistake as mistake:
             result = ["mistake", mistake.line or _last_line(mistake), mistake.message, type(mistake).__name__]
         except BaseException as error:

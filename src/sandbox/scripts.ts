@@ -6,7 +6,7 @@ import type { Value } from '../python/value.ts'
 import { packageFor } from './packages.ts'
 import type { Job, Outcome, Sandbox } from './types.ts'
 
-/** A user's own Python file: a method or a generator. */
+/** A user's own Python file: a method, a strategy, a measure or a generator. */
 export interface Script {
   file: string
   text: string

@@ -36,6 +36,15 @@ export function hasLooseCalls(workspace: Workspace, run: string): boolean {
   )
 }
 
+/** How many of these calls a run has paid for, or parked for a batch. */
+export function paidBy(workspace: Workspace, run: string, keys: string[]): number {
+  return workspace.value(
+    `SELECT count(*) FROM json_each(@keys) AS asked WHERE @run IN (
+       SELECT run FROM calls WHERE key = asked.value UNION SELECT run FROM parked_calls WHERE key = asked.value)`,
+    { run, keys: JSON.stringify(keys) },
+  )!
+}
+
 export function answeredSlots(workspace: Workspace, run: string): { ordinal: number; repeat: number }[] {
   return workspace.all('SELECT ordinal, repeat FROM trials WHERE run = ? AND failure IS NULL', run)
 }

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { extractCode } from '../../src/benchmarks/induction/extract/index.ts'
+import { extractCode } from '../../src/models/code/index.ts'
 import { CHOSEN } from '../../src/benchmarks/questions/reading.ts'
 import { parseAction } from '../../src/benchmarks/wilt/parse.ts'
 import recorded from '../fixtures/small-model-replies.json' with { type: 'json' }

@@ -81,6 +81,11 @@ export const induction = defineBenchmark<InductionShapes, typeof options>({
     }),
     stimulus: ({ train }) => train,
     ofItem: settingsOfItem,
+    // Without an import, a file can draw only from `lab.random`.
+    formerDraws: ({ method, ...rest }) =>
+      method && /(?<!from typing )\bimport\b/.test(method.text)
+        ? { ...rest, method: { ...method, hasFormerDraws: true } }
+        : undefined,
   },
   reference: formats,
   baselines: induceRule,

@@ -1,10 +1,9 @@
-import { hashOf } from '../../base/hash.ts'
+import { levelsOfFile } from '../../engine/scripts/options.ts'
 import type { Factor } from '../../figures/design.ts'
-import { repr } from '../../python/value.ts'
 import type { Factors } from '../../stats/results.ts'
 import { ratioOf } from './examples/layouts.ts'
 import { referenceWarningOf } from './reference/read.ts'
-import type { OwnMethod, Settings } from './types.ts'
+import type { Settings } from './types.ts'
 
 export const factors: Record<string, Factor> = {
   mode: { label: 'Method', role: 'method' },
@@ -55,16 +54,7 @@ export function levels(settings: Settings): Factors {
     rounds: settings.rounds,
     samples: settings.samples,
     good_enough: settings.goodEnough,
-    ...(method && methodLevels(method)),
+    ...(method && levelsOfFile(method)),
     ...settings.factors,
   }
-}
-
-/** Its options, and a short hash of its text, which tells one edit from another. */
-function methodLevels({ text, options: chosen }: OwnMethod): Factors {
-  const plain = Object.entries(chosen).map(([name, value]) => [
-    name,
-    typeof value === 'object' ? Number(repr(value)) : value,
-  ])
-  return { ...Object.fromEntries(plain), method_version: hashOf(text).slice(0, 6) }
 }

@@ -4,18 +4,17 @@ import { hashOf } from '../../base/hash.ts'
 import { combinations, distinctBy } from '../../base/lists.ts'
 import { field } from '../../base/terms.ts'
 import type { LoadContext, Grid } from '../../engine/contract/benchmark.ts'
+import { findScript, listScripts, stemOf } from '../../engine/scripts/files.ts'
+import { checkOptionNames, withOptions } from '../../engine/scripts/options.ts'
 import { check } from '../../files/schema.ts'
 import type { Sandbox } from '../../sandbox/types.ts'
 import { chooseDatasets } from './datasets/catalogue.ts'
 import { openDataset } from './datasets/dataset.ts'
 import { conditionsOf } from './examples/layouts.ts'
 import { effortOf, modeNamed } from './methods/index.ts'
-import { checkOptionNames, withOptions } from './methods/own-options.ts'
-import { readMethod } from './methods/own.ts'
-import { tryWithStandIn } from './methods/stand-in.ts'
+import { readMethod, tryMethod } from './methods/own.ts'
 import { options as declared, type Options } from './options.ts'
 import { readPrompts, templatesFor } from './prompts.ts'
-import { findScript, listScripts, stemOf } from './scripts.ts'
 import { inferTypes, isOfSums } from './task.ts'
 import { MODES, type Effort, type Item, type Rules, type Settings } from './types.ts'
 
@@ -92,7 +91,6 @@ async function tryOwnMethods(all: Settings[], items: Item[], sandbox: Sandbox): 
     ({ method, nTrain, noisy, noiseKind }) => hashOf([method, nTrain - (noiseKind === 'drop' ? noisy : 0)]),
   )
   const warnings = []
-  for (const settings of alike)
-    warnings.push((await tryWithStandIn(settings, smallest, sandbox)).warning ?? [])
+  for (const settings of alike) warnings.push((await tryMethod(settings, smallest, sandbox)).warning ?? [])
   return warnings.flat()
 }

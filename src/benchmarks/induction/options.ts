@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import type { OptionValues } from '../../engine/contract/define.ts'
 import { promptsOption } from '../../engine/contract/templates.ts'
+import { fileOptionsSchema } from '../../engine/scripts/options.ts'
 import { share, listOf, numeric, option, wholeNumbers } from '../../files/options.ts'
-import { methodOptionsSchema } from './methods/own-options.ts'
 import { NOISE_KINDS, MODES, NOISE_WARNINGS, RANDOM_POSITION, TASKS } from './types.ts'
 
 const ratios = (): z.ZodDefault<z.ZodType<number[]>> => listOf(share()).default([0])
@@ -32,7 +32,7 @@ export const options = {
     argument: 'names',
     isAxis: true,
   }),
-  option: option(methodOptionsSchema.optional(), {
+  option: option(fileOptionsSchema.optional(), {
     help: "sets one of your method's OPTIONS, as in guesses=4,8",
     argument: 'name=list',
     isAxis: true,

@@ -3,7 +3,7 @@ import { datasetStore } from './datasets/catalogue.ts'
 import { readDataset } from './datasets/dataset.ts'
 import { fewestExamples, USUAL_EXAMPLES, usualKind } from './examples/layouts.ts'
 import { builtInMode, METHODS } from './methods/index.ts'
-import { tryWithStandIn } from './methods/stand-in.ts'
+import { tryMethod } from './methods/own.ts'
 import { showExample } from './prompts.ts'
 import type { InductionShapes, Task } from './types.ts'
 
@@ -37,7 +37,7 @@ export const preview: Preview<InductionShapes> = {
     const mode = builtInMode(settings)
     const calls = mode && METHODS[mode].calls({ rounds, samples })
     return {
-      calls: calls ?? (await tryWithStandIn(settings, item, sandbox)).calls,
+      calls: calls ?? (await tryMethod(settings, item, sandbox)).calls,
       replyTokens: mode === 'base' || mode === 'io' ? CODE_TOKENS : REASONING_TOKENS,
       // The rule so far, and either its misses or a review of it.
       addedTokens: CODE_TOKENS + (mode === 'sr' ? REASONING_TOKENS : CODE_TOKENS),

@@ -1,7 +1,7 @@
 import { fill, readTemplates, type Slots } from '../../engine/contract/templates.ts'
 import type { Message } from '../../models/types.ts'
 import { repr, str, type Value, type Example } from '../../python/value.ts'
-import { extractCode } from './extract/index.ts'
+import { extractCode } from '../../models/code/index.ts'
 import { builtInMode, METHODS } from './methods/index.ts'
 import type { Candidate, Miss, Settings } from './types.ts'
 

@@ -3,7 +3,7 @@ import type { Sandbox, Scoring } from '../../sandbox/types.ts'
 import { checkOutcomes, inputsOf } from './check.ts'
 import { datasetNamed } from './datasets/catalogue.ts'
 import { readDataset } from './datasets/dataset.ts'
-import { definesFunction, extractCode } from './extract/index.ts'
+import { definesFunction, extractCode } from '../../models/code/index.ts'
 import { viewCases, type Case, type CaseView } from './queries/cases.ts'
 import type { Task } from './types.ts'
 

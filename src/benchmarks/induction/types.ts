@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { finishSchema, templatesSchema, type ShapesOf } from '../../engine/contract/stored.ts'
+import { ownFileSchema } from '../../engine/scripts/options.ts'
 import { exampleSchema, valueSchema } from '../../files/schema.ts'
 import type { Value, Example } from '../../python/value.ts'
 import type { Outcome } from '../../sandbox/types.ts'
@@ -56,20 +57,12 @@ const candidate = z.object({
   seen: z.array(checked).optional(),
 })
 
-/** A user's method, with its file's text, so that a study resumes without the file. */
-const ownMethod = z.object({
-  file: z.string(),
-  text: z.string(),
-  temperature: z.number(),
-  options: z.record(z.string(), valueSchema),
-})
-
 export const schemas = {
   item: z.object({ train: z.record(kind, examples), test: examples }),
   settings: layout.extend(effort.shape).extend({
     task: z.enum(TASKS),
     mode: z.string(),
-    method: ownMethod.optional(),
+    method: ownFileSchema.optional(),
     /** For made noise, where the dataset's outputs are a few labels. */
     labels: z.array(valueSchema).optional(),
     /** For noise that needs the rule: by `keyOfItem`, what it gave for each example of the pool. */
@@ -125,7 +118,6 @@ export type Answer = InductionShapes['answer']
 export type Rules = InductionShapes['rules']
 export type Detail = InductionShapes['detail']
 export type ExampleKind = z.infer<typeof kind>
-export type OwnMethod = z.infer<typeof ownMethod>
 export type Layout = z.infer<typeof layout>
 /** All that decides which examples a trial shows. */
 export type Drawing = Layout & Pick<Settings, 'labels' | 'byRule'>

@@ -142,6 +142,8 @@ export interface Key<S extends Shapes = Shapes> {
    * an earlier release asked it under, in this run or in those of other files: a trial that was paid for so goes on so.
    */
   ofItem(settings: S['settings'], item: S['item'], ofOtherFiles: S['settings'][]): S['settings'][]
+  /** The settings under which a user's file draws as in an earlier release, if that may differ. */
+  formerDraws?(settings: S['settings']): S['settings'] | undefined
 }
 
 /** What it adds to the tables, charts, exports and transcripts that every benchmark gets. */

@@ -6,7 +6,7 @@ import type { Sandbox } from '../../sandbox/types.ts'
 import { findParked } from '../../store/batches.ts'
 import { loadEntry } from '../../store/datasets.ts'
 import { findExecution } from '../../store/journal.ts'
-import { runsOnOtherFiles } from '../../store/payers.ts'
+import { paidBy, runsOnOtherFiles } from '../../store/payers.ts'
 import type { Dataset } from '../../store/records.ts'
 import type { Run } from '../../store/runs.ts'
 import { findAnswered } from '../../store/trials.ts'
@@ -22,6 +22,8 @@ interface DryRun {
   stored: number
   /** Those of the next calls that are parked for a batch, and so may be paid for. */
   batched: number
+  /** Of the calls that it asked for. */
+  keys: string[]
   /** The calls that would be sent next. */
   next: Message[][]
   /** Whether the journal held all that the trial needs. */
@@ -41,7 +43,7 @@ export async function dryRun(
 ): Promise<DryRun> {
   const benchmark = benchmarkNamed(run.benchmark)
   const { puzzle, drawn, scope, random } = poseTrial(benchmark, run, item, repeat)
-  const played: Omit<DryRun, 'isComplete'> = { drawn, stored: 0, batched: 0, next: [] }
+  const played: Omit<DryRun, 'isComplete'> = { drawn, stored: 0, batched: 0, keys: [], next: [] }
   const jobs: Promise<unknown>[] = []
   const context: SolveContext = {
     random,
@@ -55,6 +57,7 @@ export async function dryRun(
     async ask(step, messages, ...formerly) {
       const key = keyOfCall(workspace, scope, step, { ...run.sampling, messages }, formerly)
       const reply = workspace && tryThatCounts(storedTries(workspace, key, model))?.reply
+      played.keys.push(key)
       if (reply) played.stored++
       else played.next.push(messages)
       if (!reply && workspace && findParked(workspace, key)) played.batched++
@@ -103,9 +106,13 @@ export class ItemSettings {
 
   async narrow<R extends Run>(run: R, item: unknown, repeat: number): Promise<R> {
     const others = this.othersOf(run).map(({ settings }) => settings)
-    const ways = benchmarkNamed(run.benchmark)
-      .key.ofItem(run.settings, item, others)
-      .map((settings) => ({ ...run, settings }))
+    const { key } = benchmarkNamed(run.benchmark)
+    const ways = key.ofItem(run.settings, item, others).map((settings) => ({ ...run, settings }))
+    for (const way of ways) {
+      const former = { ...way, settings: key.formerDraws?.(way.settings) }
+      const paid = former.settings ? await this.#paidFor(former, item, repeat) : 0
+      if (paid > 0 && paid > (await this.#paidFor(way, item, repeat))) return former
+    }
     let faulty: R | undefined
     for (const way of ways.length > 1 ? ways : []) {
       try {
@@ -117,6 +124,12 @@ export class ItemSettings {
       }
     }
     return faulty ?? ways[0]!
+  }
+
+  /** Only the run's own calls count, so that no new run takes up former draws because another paid for them. */
+  async #paidFor(run: Run, item: unknown, repeat: number): Promise<number> {
+    const played = await dryRun(run, item, repeat, this.#sandbox, this.#workspace).catch(() => undefined)
+    return paidBy(this.#workspace, run.id, played?.keys ?? [])
   }
 
   /** An answer is scored under its run's settings. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
-import { extractCode } from '../../../src/benchmarks/induction/extract/index.ts'
+import { extractCode } from '../../../src/models/code/index.ts'
 
 const FN = 'def fn(x):\n    return x[::-1]'
 const DRAFT = 'def fn(x):\n    return x'

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { describe, expect, it } from 'vitest'
-import { extractCode } from '../../../src/benchmarks/induction/extract/index.ts'
+import { extractCode } from '../../../src/models/code/index.ts'
 import { readCandidates, verify } from '../../../src/benchmarks/induction/commands/verify.ts'
 import { fixture } from '../../support/files.ts'
 import { sandbox } from '../../support/sandbox.ts'

@@ -1,7 +1,9 @@
 import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { describe, expect, it } from 'vitest'
+import { describe, expect, it, vi } from 'vitest'
 import { hashOf } from '../../../src/base/hash.ts'
+import { induction } from '../../../src/benchmarks/induction/benchmark.ts'
+import { benchmarkNamed } from '../../../src/engine/contract/registry.ts'
 import { estimateSpec } from '../../../src/engine/plan/estimate.ts'
 import { resumeStudy } from '../../../src/engine/run/start.ts'
 import { findStudy } from '../../../src/store/studies.ts'
@@ -205,6 +207,46 @@ it('draws the same for every model, and anew in each repeat', async () => {
       .map(({ prompt }) => prompt)
       .toSorted()
   expect([prompts('first'), new Set(prompts('first')).size]).toEqual([prompts('second'), 4])
+})
+
+it.each([
+  'random.random()',
+  'AT_THE_TOP',
+  'random.Random().random()',
+  'np.random.rand()',
+  'np.random.default_rng().random()',
+])('seeds %s for each trial, the same for every model', async (draw) => {
+  const text = `import random\nimport numpy as np\nAT_THE_TOP = random.random()\n${solving(`return lab.ask(str(${draw}))`)}`
+  const { calls } = await run(text, undefined, { model: 'gpt,claude', repeats: 2 })
+  expect([calls.length, new Set(calls.map(({ prompt }) => prompt)).size]).toEqual([8, 4])
+})
+
+it('ends a trial on the draws that it was paid under, and gives no other run those draws', async () => {
+  const { spec, server } = await scriptedStudy(({ index }) => (index === 2 ? failure(400) : RIGHT), {
+    rows: 1,
+  })
+  const body = 'lab.ask("a")\nlab.ask(str(np.random.rand()))\nreturn lab.ask("c")'
+  const mode = methodFile(`import numpy as np\n${solving(body)}`)
+  const lab = openLab()
+  const solve = induction.solve
+  const former = vi
+    .spyOn(benchmarkNamed('induction'), 'solve')
+    .mockImplementation((puzzle, settings, context) =>
+      solve(puzzle, induction.key.formerDraws(settings), context),
+    )
+  expect(await runSpec(lab, { ...spec, mode })).toMatchObject({ failed: 1 })
+  former.mockRestore()
+  expect(await runSpec(lab, { ...spec, mode })).toMatchObject({ scored: 1, newCalls: 1 })
+  write(mode, '', `import numpy as np\n\n${solving(body)}`)
+  await runSpec(lab, { ...spec, mode })
+  const first = '0.5488135039273248'
+  expect(server.calls.map(({ prompt }) => prompt)).toEqual([
+    'a',
+    first,
+    'c',
+    'c',
+    expect.not.stringContaining(first),
+  ])
 })
 
 it.each([

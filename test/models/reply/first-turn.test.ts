@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest'
-import { extractCode } from '../../../src/benchmarks/induction/extract/index.ts'
+import { extractCode } from '../../../src/models/code/index.ts'
 import { standardReading } from '../../../src/benchmarks/questions/reading.ts'
 import { parseAction } from '../../../src/benchmarks/wilt/parse.ts'
 import { answerOf } from '../../../src/models/reply.ts'

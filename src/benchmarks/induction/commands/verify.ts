@@ -9,7 +9,7 @@ import { SCORINGS, type Sandbox, type Scoring, type Outcome } from '../../../san
 import { scoringOption } from '../../../terminal/flags.ts'
 import { onRun } from '../../../terminal/terminal.ts'
 import { checkOutcomes, inputsOf } from '../check.ts'
-import { definesFunction, extractCode } from '../extract/index.ts'
+import { definesFunction, extractCode } from '../../../models/code/index.ts'
 import { reportCase, type CaseReport } from '../queries/cases.ts'
 import { taskOfCases } from '../task.ts'
 import { TASKS } from '../types.ts'

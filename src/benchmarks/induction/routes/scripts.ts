@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { inputError } from '../../../base/errors.ts'
 import { transcriptAt } from '../../../engine/results/transcript.ts'
+import { listScripts, removeScript, saveScript, scriptOf } from '../../../engine/scripts/files.ts'
 import { removeStudy } from '../../../engine/transfer/remove.ts'
 import { dryRun, ItemSettings } from '../../../engine/trial/dry-run.ts'
 import { refOf } from '../../../figures/series.ts'
@@ -13,7 +14,10 @@ import { findStudy, listStudies } from '../../../store/studies.ts'
 import { createRouter, procedure } from '../../../workbench/trpc.ts'
 import { induction } from '../benchmark.ts'
 import { viewCases } from '../queries/cases.ts'
-import { listScripts, removeScript, saveScript, SCRIPT_KINDS, scriptOf } from '../scripts.ts'
+import { MODES } from '../types.ts'
+
+const SCRIPT_KINDS = ['methods', 'generators'] as const
+export type ScriptKind = (typeof SCRIPT_KINDS)[number]
 
 const named = z.object({ kind: z.enum(SCRIPT_KINDS), name: z.string() })
 
@@ -26,7 +30,7 @@ export const scripts = createRouter({
   ),
   save: procedure
     .input(named.extend({ text: z.string(), before: z.string().optional() }))
-    .mutation(({ input }) => saveScript(input.kind, input.name, input.text, input.before)),
+    .mutation(({ input }) => saveScript(input.kind, input.name, input.text, MODES, input.before)),
   remove: procedure.input(named).mutation(({ input }) => removeScript(input.kind, input.name)),
 
   tryGenerator: procedure

@@ -1,7 +1,7 @@
 import { statementsOf } from '../../../python/source.ts'
 import { repr, type Value } from '../../../python/value.ts'
 import { inputsOf } from '../check.ts'
-import { workingStatements } from '../extract/statements.ts'
+import { workingStatements } from '../../../models/code/statements.ts'
 import type { Checked, Shown, Detail } from '../types.ts'
 
 /**

@@ -3,7 +3,7 @@ import { valueWritten } from '../../../files/exact-json.ts'
 import { passagesOf } from '../../../models/reply.ts'
 import type { Value } from '../../../python/value.ts'
 import type { Outcome } from '../../../sandbox/types.ts'
-import { fencedBlocks } from '../extract/fences.ts'
+import { fencedBlocks } from '../../../models/code/fences.ts'
 import type { Item } from '../types.ts'
 
 /** How far from its end a reply without a fence is searched for the start of its list. */

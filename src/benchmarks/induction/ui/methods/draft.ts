@@ -1,5 +1,5 @@
 import { kept } from '../../../../ui/kept.ts'
-import type { ScriptKind } from '../../scripts.ts'
+import type { ScriptKind } from '../../routes/scripts.ts'
 
 export interface Draft {
   kind: ScriptKind

@@ -1,4 +1,4 @@
-import type { Statement } from '../../../python/source.ts'
+import type { Statement } from '../../python/source.ts'
 
 export const functionNames = (statements: Statement[]): string[] =>
   statements.flatMap(({ functions }) => functions.map(({ name }) => name))

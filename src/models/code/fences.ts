@@ -1,4 +1,4 @@
-import { dedent } from '../../../python/source.ts'
+import { dedent } from '../../python/source.ts'
 
 /**
  * Models bend Markdown further than a CommonMark parser follows: they open a fence in mid-sentence, put code

@@ -1,5 +1,5 @@
-import { outsideLiterals } from '../../../python/quoted.ts'
-import { dedent, statementsOf, type Statement } from '../../../python/source.ts'
+import { outsideLiterals } from '../../python/quoted.ts'
+import { dedent, statementsOf, type Statement } from '../../python/source.ts'
 import { functionNames, outline, startOfCutRepeat } from './statements.ts'
 
 /** An answer stands at the end, and a model stuck in a loop must not stall the study. */

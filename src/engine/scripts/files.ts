@@ -5,12 +5,11 @@ import { dataFolder, packagePath } from '../../base/paths.ts'
 import { usableName, writeFiles } from '../../files/dataset-files.ts'
 import { readText } from '../../files/text-file.ts'
 import type { Script } from '../../sandbox/scripts.ts'
-import { MODES } from './types.ts'
 
 /** The Python files that can be named without a path: those saved in the app, and Rulelab's examples. */
 
-export const SCRIPT_KINDS = ['methods', 'generators'] as const
-export type ScriptKind = (typeof SCRIPT_KINDS)[number]
+/** The folder that holds its files, such as `methods`. */
+type ScriptKind = string
 
 export interface NamedScript {
   name: string
@@ -48,13 +47,19 @@ export function scriptOf(file: string, text: string): Script {
 }
 
 /** `before` is the text that the editor began with, so that it overwrites nothing that it has not seen. */
-export function saveScript(kind: ScriptKind, name: string, text: string, before?: string): void {
+export function saveScript(
+  kind: ScriptKind,
+  name: string,
+  text: string,
+  builtIn: readonly string[],
+  before?: string,
+): void {
   if (name !== usableName(name) || isScriptPath(name))
     throw inputError(
       `It cannot be called "${name}". Use letters, digits, hyphens and underscores, with no ".py".`,
     )
   const holder = listScripts(kind).find((script) => script.name.toLowerCase() === name.toLowerCase())
-  if (holder?.isExample || MODES.some((mode) => mode === name))
+  if (holder?.isExample || builtIn.includes(name))
     throw inputError(`The name "${name}" is one of Rulelab's own. Choose another.`)
   if (holder && ![before, text].includes(readText(holder.path)))
     throw inputError(`"${holder.name}" holds other code, which saving would erase. Choose another name.`)

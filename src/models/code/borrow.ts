@@ -1,4 +1,4 @@
-import type { Statement } from '../../../python/source.ts'
+import type { Statement } from '../../python/source.ts'
 import { isDefinition, makersIn, resets, workingStatements, outline } from './statements.ts'
 
 const MAX_DEPTH = 100
