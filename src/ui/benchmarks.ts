@@ -59,6 +59,25 @@ export interface TranscriptUi {
   link?(transcript: Transcript): { label: string; href: string }
 }
 
+export interface TryProps {
+  name: string
+  text: string
+  save: () => Promise<void>
+}
+
+/** A kind of Python file that the Methods screen edits. */
+export interface ScriptKindUi {
+  /** The folder of its files. */
+  kind: string
+  noun: string
+  /** The text of a new one. */
+  start: string
+  /** The screen's main button, which saves first. */
+  use: { label: string; action(name: string): void }
+  /** The pane beside the editor. */
+  Try: (props: TryProps) => ReactNode
+}
+
 /** What a benchmark brings to the window. One that brings nothing gets a plain form and plain results. */
 export interface BenchmarkUi {
   name: string
@@ -75,6 +94,7 @@ export interface BenchmarkUi {
   /** The screen of its datasets, which takes `?add=PATH`, and how to tell that a dropped file is one. */
   datasets?: { screen: string; holds(path: string): Promise<boolean> }
   transcript?: TranscriptUi
+  scripts?: ScriptKindUi[]
   /** Runs of other studies that the matrix of items shows with these, such as a person's games. */
   runsBeside?(studies: string[]): Promise<Omit<ComparedRun, 'panel'>[]>
   wordBundled?(dataset: string): string
@@ -88,6 +108,8 @@ export function registerUi(found: BenchmarkUi[], listed: { name: string }[]): vo
 }
 
 export const benchmarkScreens = (): ScreenEntry[] => registered.flatMap(({ screens }) => screens)
+
+export const benchmarkScripts = (): ScriptKindUi[] => registered.flatMap(({ scripts = [] }) => scripts)
 
 /** Without a name, the default benchmark's. */
 export function uiOf(name = registered[0]?.name ?? ''): BenchmarkUi {

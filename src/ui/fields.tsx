@@ -51,7 +51,7 @@ export interface FieldProps {
   label: string
   hint?: string
   /** The screen on which more choices are made. */
-  more?: { label: string; screen: string }
+  more?: { label: string; screen: string; onClick?: () => void }
 }
 
 /** A visible label above a control that names itself, such as a `Select` or `Choices`. */
@@ -59,7 +59,11 @@ export function Field({ label, hint, more, children }: FieldProps & { children: 
   return (
     <div className="field">
       <span aria-hidden>{label}</span>
-      {more && <a href={linkTo(more.screen)}>{more.label}</a>}
+      {more && (
+        <a href={linkTo(more.screen)} onClick={more.onClick}>
+          {more.label}
+        </a>
+      )}
       {children}
       {hint && <small>{hint}</small>}
     </div>

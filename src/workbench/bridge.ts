@@ -16,6 +16,7 @@ export const SHARED_SCREENS = {
   studies: { label: 'Studies', place: 1 },
   results: { label: 'Results', place: 2 },
   side: { label: 'Side by side', place: 3, group: 'Tools' },
+  methods: { label: 'Methods', place: 8, group: 'Library' },
   models: { label: 'Models', place: 9, group: 'Library' },
 } as const
 

@@ -13,6 +13,7 @@ import { compare } from './compare.ts'
 import { models } from './models.ts'
 import { newStudy } from './new-study.ts'
 import { overview } from './overview.ts'
+import { scripts } from './scripts.ts'
 import { studies } from './studies.ts'
 import { createRouter, procedure, trialAddress } from './trpc.ts'
 
@@ -75,6 +76,7 @@ export const routes = createRouter({
   newStudy,
   models,
   packages,
+  scripts,
 
   compare,
   overview,

@@ -14,7 +14,7 @@ import { DIAGNOSES } from './scoring/diagnose.ts'
 import { score } from './scoring/score.ts'
 import { solve } from './solve.ts'
 import { settingsOfItem } from './task.ts'
-import type { InductionShapes } from './types.ts'
+import { MODES, type InductionShapes } from './types.ts'
 
 /** Rule induction from noisy examples, after Li, Wang, Zheng and Song (arXiv 2502.16169). */
 export const induction = defineBenchmark<InductionShapes, typeof options>({
@@ -39,6 +39,7 @@ export const induction = defineBenchmark<InductionShapes, typeof options>({
   options,
   factors,
   datasets: datasetStore,
+  scripts: { methods: MODES, generators: [] },
   load,
   settings: {
     levels,

@@ -7,10 +7,10 @@ import { addVerifyCommand } from './commands/verify.ts'
 import { annotate } from './queries/trial.ts'
 import { datasets } from './routes/datasets.ts'
 import { playground } from './routes/playground.ts'
-import { scripts } from './routes/scripts.ts'
+import { tryGenerator } from './routes/scripts.ts'
 import { screens } from './screens.ts'
 
-export const routes = createRouter({ datasets, playground, scripts })
+export const routes = createRouter({ datasets, playground, tryGenerator })
 
 function commands(program: Command, own: Command): void {
   addReferenceSteps(own)

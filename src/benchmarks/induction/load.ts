@@ -1,10 +1,8 @@
 import { z } from 'zod'
-import { inputError } from '../../base/errors.ts'
 import { hashOf } from '../../base/hash.ts'
 import { combinations, distinctBy } from '../../base/lists.ts'
-import { field } from '../../base/terms.ts'
 import type { LoadContext, Grid } from '../../engine/contract/benchmark.ts'
-import { findScript, listScripts, stemOf } from '../../engine/scripts/files.ts'
+import { scriptOfMode, stemOf } from '../../engine/scripts/files.ts'
 import { checkOptionNames, withOptions } from '../../engine/scripts/options.ts'
 import { check } from '../../files/schema.ts'
 import type { Sandbox } from '../../sandbox/types.ts'
@@ -68,13 +66,7 @@ async function methodsOf(options: Options, sandbox: Sandbox): Promise<ChosenMeth
       methods.push(...distinctBy(heeded, hashOf))
       continue
     }
-    const script = findScript('methods', name)
-    if (!script) {
-      const names = [...MODES, ...listScripts('methods').map((one) => one.name)].join(', ')
-      throw inputError(
-        `${field('mode')} cannot be "${name}". Use one of: ${names}, or a Python file such as ${name}.py.`,
-      )
-    }
+    const script = scriptOfMode('methods', name, MODES)
     const variants = withOptions(await readMethod(script, sandbox), options.option)
     methods.push(...variants.map((method) => ({ mode: stemOf(script.file), method })))
   }

@@ -1,5 +1,4 @@
 export const screens = {
   playground: { label: 'Playground', place: 4, group: 'Tools' },
   datasets: { label: 'Datasets', place: 6, group: 'Library' },
-  methods: { label: 'Methods', place: 8, group: 'Library' },
 } as const

@@ -180,6 +180,8 @@ export interface Benchmark<S extends Shapes = Shapes> {
   measures: Record<string, OwnMeasure>
   /** Its datasets that `--dataset` can name. */
   datasets?: DatasetStore
+  /** The kinds of Python file that it takes, by their folders, each with the names that are built in. */
+  scripts?: Record<string, readonly string[]>
   /** Checks its options, reads its datasets, and lists the conditions. */
   load(
     options: Record<string, unknown>,

@@ -2,7 +2,9 @@ import { existsSync, readdirSync, rmSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { inputError } from '../../base/errors.ts'
 import { dataFolder, packagePath } from '../../base/paths.ts'
+import { field } from '../../base/terms.ts'
 import { usableName, writeFiles } from '../../files/dataset-files.ts'
+import { isScriptPath } from '../../files/options.ts'
 import { readText } from '../../files/text-file.ts'
 import type { Script } from '../../sandbox/scripts.ts'
 
@@ -19,7 +21,6 @@ export interface NamedScript {
 
 const MOST_CHARACTERS = 200_000
 
-export const isScriptPath = (name: string): boolean => /\.py$/i.test(name)
 export const stemOf = (path: string): string => basename(path).replace(/\.py$/i, '')
 
 export function listScripts(kind: ScriptKind): NamedScript[] {
@@ -36,6 +37,16 @@ export function listScripts(kind: ScriptKind): NamedScript[] {
 export function findScript(kind: ScriptKind, name: string): Script | undefined {
   const path = isScriptPath(name) ? name : listScripts(kind).find((script) => script.name === name)?.path
   return path === undefined ? undefined : scriptOf(basename(path), `${readText(path).trimEnd()}\n`)
+}
+
+/** The file that `--mode` names, where it names none of those that are built in. */
+export function scriptOfMode(kind: ScriptKind, name: string, builtIn: readonly string[]): Script {
+  const script = findScript(kind, name)
+  if (script) return script
+  const names = [...builtIn, ...listScripts(kind).map((one) => one.name)].join(', ')
+  throw inputError(
+    `${field('mode')} cannot be "${name}". Use one of: ${names}, or a Python file such as ${name}.py.`,
+  )
 }
 
 export function scriptOf(file: string, text: string): Script {

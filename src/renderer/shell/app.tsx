@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query'
-import { ChartLine, Columns2, Cpu, FlaskConical, Plus, SearchX } from 'lucide-react'
+import { ChartLine, Columns2, Cpu, FileCode, FlaskConical, Plus, SearchX } from 'lucide-react'
 import { useEffect, useEffectEvent, type ReactNode } from 'react'
 import { count } from '../../figures/format.ts'
 import { wordCorrections } from '../../figures/warnings.ts'
@@ -14,6 +14,7 @@ import { Empty } from '../../ui/screen.tsx'
 import { attempt, Toasts } from '../../ui/toasts.tsx'
 import { SHARED_SCREENS, type MenuCommand } from '../../workbench/bridge.ts'
 import type { RescoringState } from '../../workbench/rescorer.ts'
+import { MethodsScreen } from '../methods/methods-screen.tsx'
 import { ModelsScreen } from '../models/models-screen.tsx'
 import { NewStudyScreen } from '../new-study/new-study-screen.tsx'
 import { openStudyFile } from '../new-study/study-file.ts'
@@ -29,6 +30,7 @@ const SCREENS: ScreenEntry[] = [
   { name: 'new-study', label: 'New study', place: 1, icon: Plus, Screen: NewStudyScreen },
   { name: 'results', ...SHARED_SCREENS.results, icon: ChartLine, Screen: ResultsScreen },
   { name: 'side', ...SHARED_SCREENS.side, icon: Columns2, Screen: SideScreen },
+  { name: 'methods', ...SHARED_SCREENS.methods, icon: FileCode, Screen: MethodsScreen },
   { name: 'models', ...SHARED_SCREENS.models, icon: Cpu, Screen: ModelsScreen },
 ]
 

@@ -3,11 +3,11 @@ import { useEffect, useRef, type ReactNode } from 'react'
 import { designOf } from '../../../figures/design.ts'
 import { distinct } from '../../../figures/series.ts'
 import type { BenchmarkForm, Spec } from '../../../ui/benchmarks.ts'
-import { Field, TextField } from '../../../ui/fields.tsx'
+import { Field } from '../../../ui/fields.tsx'
 import { DatasetChoices, DraftChoices, FileChoices, RatioChoices } from '../../../ui/form/choices.tsx'
 import { change, namesIn, numbersIn, textOf } from '../../../ui/form/draft.ts'
-import { fileName } from '../../../ui/host/index.ts'
 import { UNWATCHED } from '../../../ui/query.ts'
+import { ModeChoices } from '../../../ui/scripts/mode-choices.tsx'
 import { trpc } from './api.ts'
 
 const METHODS = new Map([
@@ -33,51 +33,6 @@ const KINDS = {
 const FIRST_RATIOS = [0, 0.1, 0.3]
 const RANDOM = -1
 const MOST_POSITIONS = 20
-
-/** A value of a study file's map, as it is typed among others. */
-const quoted = (value: unknown): string =>
-  /^[\w.-]+$/.test(String(value)) ? String(value) : JSON.stringify(value)
-
-function Methods({ spec }: { spec: Spec }): ReactNode {
-  const modes = namesIn(spec.mode ?? 'base')
-  const scripts = useQuery(trpc.scripts.list.queryOptions(undefined, UNWATCHED)).data ?? []
-  const own = scripts
-    .filter(({ kind, isExample }) => kind === 'methods' && !isExample)
-    .map(({ name }) => name)
-  const isMap = typeof spec.option === 'object' && !Array.isArray(spec.option)
-  const chosen = isMap
-    ? Object.entries(Object(spec.option)).map(
-        ([name, values]) => `${name}=${Array.isArray(values) ? values.map(quoted).join() : textOf(values)}`,
-      )
-    : spec.option
-  return (
-    <>
-      <DraftChoices
-        name="mode"
-        label="Methods"
-        more={{ label: 'Write a method', screen: 'methods' }}
-        options={distinct([...METHODS.keys(), ...own, ...modes]).map((mode) => ({
-          value: mode,
-          label: (
-            <>
-              {METHODS.get(mode)}{' '}
-              <code className={METHODS.has(mode) ? 'muted' : undefined}>{fileName(mode)}</code>
-            </>
-          ),
-        }))}
-        value={modes}
-      />
-      {(chosen !== undefined || modes.some((mode) => !METHODS.has(mode))) && (
-        <TextField
-          label="Options of your method"
-          placeholder="Those in its file. Or such as: guesses=4,8 subset=5"
-          value={textOf(chosen)}
-          onChange={(option) => change({ option })}
-        />
-      )}
-    </>
-  )
-}
 
 function Grid({ spec }: { spec: Spec }): ReactNode {
   const offered =
@@ -112,7 +67,7 @@ function Grid({ spec }: { spec: Spec }): ReactNode {
         <DatasetChoices benchmark="induction" name="dataset" chosen={namesIn(spec.dataset)} />
         {spec.data_path !== undefined && <FileChoices spec={spec} of="examples" />}
       </Field>
-      <Methods spec={spec} />
+      <ModeChoices spec={spec} kind="methods" noun="method" builtIn={METHODS} />
       <RatioChoices
         name="noise_ratio"
         label="Noise ratio"

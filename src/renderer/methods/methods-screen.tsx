@@ -2,21 +2,20 @@ import './methods.css'
 import { useQuery } from '@tanstack/react-query'
 import { Save } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
-import { Button } from '../../../../ui/button.tsx'
-import { ConfirmButton } from '../../../../ui/dialog.tsx'
-import { blankDraft, change, openDraft, useDraft } from '../../../../ui/form/draft.ts'
-import { queryClient, refresh, UNWATCHED } from '../../../../ui/query.ts'
-import { go } from '../../../../ui/route.ts'
-import { Loaded, Screen } from '../../../../ui/screen.tsx'
-import { Select } from '../../../../ui/select.tsx'
-import { api, trpc } from '../api.ts'
-import { Editor } from '../editor.tsx'
-import { idOf, setDraft, STARTS, useEditing, type Draft } from './draft.ts'
-import { TryGenerator, TryMethod } from './try.tsx'
+import { benchmarkScripts, type ScriptKindUi } from '../../ui/benchmarks.ts'
+import { Button } from '../../ui/button.tsx'
+import { ConfirmButton } from '../../ui/dialog.tsx'
+import { api } from '../../ui/host/index.ts'
+import { queryClient, refresh, trpc, UNWATCHED } from '../../ui/query.ts'
+import { Loaded, Screen } from '../../ui/screen.tsx'
+import { idOf, setDraft, useEditing, type Draft } from '../../ui/scripts/draft.ts'
+import { Editor } from '../../ui/scripts/editor.tsx'
+import { Select } from '../../ui/select.tsx'
 
 type Listed = Awaited<ReturnType<typeof api.scripts.list.query>>
 
-const NOUNS = { methods: 'method', generators: 'generator' }
+/** The kinds of file that belong to no benchmark. */
+const SHARED_KINDS: ScriptKindUi[] = []
 
 export function MethodsScreen(): ReactNode {
   const scripts = useQuery(trpc.scripts.list.queryOptions(undefined, UNWATCHED))
@@ -24,26 +23,28 @@ export function MethodsScreen(): ReactNode {
 }
 
 function Workspace({ scripts }: { scripts: Listed }): ReactNode {
-  const { drafts, open, trial } = useEditing()
+  const { drafts, open } = useEditing()
   // A try's result goes when another file is chosen, but stays when saving renames this one.
   const [switches, setSwitches] = useState(0)
+  const kinds = [...benchmarkScripts(), ...SHARED_KINDS]
   const files = new Map(
-    (['methods', 'generators'] as const).flatMap((kind): [string, { label: string; draft: Draft }][] => [
-      [idOf(kind), { label: `New ${NOUNS[kind]}`, draft: STARTS[kind] }],
+    kinds.flatMap(({ kind, noun, start }): [string, { label: string; draft: Draft }][] => [
+      [idOf(kind), { label: `New ${noun}`, draft: { kind, name: `my-${noun}`, text: start } }],
       ...scripts
         .filter((script) => script.kind === kind)
         .map(({ name, text, isExample }): [string, { label: string; draft: Draft }] => [
           idOf(kind, name),
           {
-            label: `${name} (${isExample ? 'example ' : ''}${NOUNS[kind]})`,
+            label: `${name} (${isExample ? 'example ' : ''}${noun})`,
             draft: isExample ? { kind, name: `my-${name}`, text } : { kind, name, text, saved: text },
           },
         ]),
     ]),
   )
-  const id = files.has(open) ? open : idOf('methods')
+  const id = files.has(open) ? open : idOf(kinds[0]!.kind)
   const draft = drafts[id] ?? files.get(id)!.draft
   const { kind, text, saved } = draft
+  const { use, Try } = kinds.find((one) => one.kind === kind)!
   const name = draft.name.trim()
   const isSaved = text === saved && id === idOf(kind, name)
 
@@ -60,17 +61,6 @@ function Workspace({ scripts }: { scripts: Listed }): ReactNode {
     setDraft(idOf(kind, name), latest.text === text ? undefined : { ...latest, saved: text })
     useEditing.setState({ open: idOf(kind, name) })
   }
-  const use = async (): Promise<void> => {
-    await save()
-    if (kind === 'generators') return go('datasets', { generate: name })
-    const { spec } = useDraft.getState()
-    openDraft(
-      spec?.benchmark === 'induction'
-        ? spec
-        : { ...blankDraft('induction'), model: [trial.model], dataset: [trial.dataset] },
-    )
-    change({ mode: ['base', name] })
-  }
   const controls = (
     <>
       <Select
@@ -85,14 +75,14 @@ function Workspace({ scripts }: { scripts: Listed }): ReactNode {
           setSwitches(switches + 1)
         }}
       />
-      <Button look="primary" action={use}>
-        {kind === 'methods' ? 'Run beside base' : 'Generate a dataset'}
+      <Button look="primary" action={() => save().then(() => use.action(name))}>
+        {use.label}
       </Button>
     </>
   )
   return (
-    <Screen title="Methods and generators" controls={controls}>
-      <div className="panes playground methods">
+    <Screen title="Methods" controls={controls}>
+      <div className="panes methods">
         <section className="card flush" aria-label="Editor">
           <div className="pane-bar">
             <input
@@ -139,11 +129,7 @@ function Workspace({ scripts }: { scripts: Listed }): ReactNode {
           <p className="editor-hint muted">Tab leaves the editor. Ctrl or ⌘ with ] or [ indents.</p>
         </section>
         <section key={switches} className="card flush" aria-label="Try">
-          {kind === 'methods' ? (
-            <TryMethod name={name} save={save} />
-          ) : (
-            <TryGenerator name={name} text={text} />
-          )}
+          <Try name={name} text={text} save={save} />
         </section>
       </div>
     </Screen>
