@@ -1,6 +1,7 @@
 import type { Intent } from '../models/batch-api.ts'
 import type { Request } from '../models/types.ts'
 import type { Payer } from './journal.ts'
+import { judgePayer } from './judges.ts'
 import type { Workspace } from './workspace.ts'
 
 export interface StoredBatch extends Intent {
@@ -101,9 +102,9 @@ export function countBatched(workspace: Workspace, study: string): number {
 export function keysOfBatchesOut(workspace: Workspace, study: string, modelName: string): string[] {
   return workspace.column(
     `SELECT min(key) FROM ${CALLS_OUT}
-       AND run IN (SELECT run FROM study_runs WHERE study = @study AND model_name = @modelName)
+       AND (run IN (SELECT run FROM study_runs WHERE study = @study AND model_name = @modelName) OR run LIKE @judges)
      GROUP BY batch`,
-    { study, modelName },
+    { study, modelName, judges: judgePayer('%') },
   )
 }
 

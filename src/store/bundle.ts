@@ -1,6 +1,8 @@
 import { canonicalJson } from '../base/hash.ts'
 import type { Sampling } from '../models/types.ts'
+import { judgePayer } from './judges.ts'
 import { markingKey } from './markings.ts'
+import { mergeAccounts, mergeColumns } from './merge/columns.ts'
 import { copyRow, type Row } from './merge/rows.ts'
 import { runsOfStudy } from './runs.ts'
 import { itemsInShare } from './shards.ts'
@@ -62,17 +64,21 @@ export function copyStudy(from: Workspace, to: Workspace, study: Study): void {
     model_name: text(row.model_name, shareableName),
     prompts_name: text(row.prompts_name, shareableName),
   }))
-  copy('ledger', 'study = ?', study.id, ({ model }) => ({ model: within(model, shareableModel) }))
+  const pair = { ours: to, theirs: from }
+  const judges = mergeAccounts(pair, study.id, study.id).map(([account]) => account)
+  for (const account of [study.id, ...judges])
+    copy('ledger', 'study = ?', account, ({ model }) => ({ model: within(model, shareableModel) }))
 
   for (const run of runs) {
     copy('executions', 'run = ?', run.id)
-    const copyCalls = (where: string, value: unknown): Row[] =>
+    const copyCalls = (where: string, value: unknown, payer = run.id): Row[] =>
       copy('calls', where, value, ({ request, reply }) => ({
         // A call that another run paid for first becomes this one's.
-        run: run.id,
+        run: payer,
         request: JSON.stringify(shareableSampling(unpacked(from, String(request)))),
         reply: JSON.stringify(shareableReply(unpacked(from, String(reply)))),
       }))
+    if (judges.length > 0) copyCalls('run = ?', judgePayer(run.id), judgePayer(run.id))
     const trials = trialsOfRun(from, run)
     if (trials.length < itemsInShare(run) * run.repeats) copyCalls(OF_UNFINISHED_TRIALS, { run: run.id })
     for (const { id } of trials) {
@@ -88,4 +94,5 @@ export function copyStudy(from: Workspace, to: Workspace, study: Study): void {
       copy('verdict_details', 'trial = @id AND revision = @revision', { id, revision })
     }
   }
+  mergeColumns(pair, study.id, study.id)
 }

@@ -16,14 +16,14 @@ export interface Lease {
 
 /** Leased studies with a run that asks one model, in one way, about an item that this study has too. */
 const RIVALS = `
-  SELECT id, name, lease FROM studies WHERE lease IS NOT NULL AND EXISTS (
+  SELECT id, name, lease FROM studies WHERE lease IS NOT NULL AND (id = @study OR EXISTS (
     SELECT 1 FROM study_runs mine JOIN runs a ON a.id = mine.run
     JOIN runs b USING (settings, model, sampling, seed, generation)
     JOIN study_runs theirs ON theirs.run = b.id AND theirs.study = studies.id
-    WHERE mine.study = ? AND EXISTS (
+    WHERE mine.study = @study AND EXISTS (
       SELECT 1 FROM dataset_items WHERE dataset = a.dataset AND ordinal < mine.items AND ${inShareSql('mine.share')}
         AND item IN (SELECT item FROM dataset_items WHERE dataset = b.dataset AND ordinal < theirs.items
-                       AND ${inShareSql('theirs.share')})))`
+                       AND ${inShareSql('theirs.share')}))))`
 
 const lockPath = (workspace: Workspace, token: string): string => `${workspace.path}-lease-${token}`
 
@@ -56,7 +56,7 @@ export function heldLeases(workspace: Workspace): string[] {
 
 /** Throws what `takeLease` would, and takes nothing. */
 export function refuseIfBusy(workspace: Workspace, study: string): void {
-  const rivals = workspace.all<{ id: string; name: string; lease: string }>(RIVALS, study)
+  const rivals = workspace.all<{ id: string; name: string; lease: string }>(RIVALS, { study })
   const rival = rivals.find(({ lease }) => isHeld(workspace, lease))
   if (rival) throw busy(rival, rival.id === study)
 }
@@ -66,7 +66,7 @@ export function takeLease(workspace: Workspace, study: string): Lease {
   const token = randomUUID().slice(0, 8)
   const lock = workspace.write(() => {
     refuseIfBusy(workspace, study)
-    for (const rival of workspace.all<{ id: string; lease: string }>(RIVALS, study)) {
+    for (const rival of workspace.all<{ id: string; lease: string }>(RIVALS, { study })) {
       removeLock(workspace, rival.lease)
       workspace.run('UPDATE studies SET lease = NULL WHERE id = ?', rival.id)
     }

@@ -60,6 +60,9 @@ export function addTokens(
   )
 }
 
+/** A judge's account has one price, for all its rows. */
+const JUDGE = 'judge'
+
 /** A study's name and price for each model, by its identity. */
 export type Prices = Map<string, { name: string; price: Price | null }>
 
@@ -67,13 +70,14 @@ export function pricesOf(workspace: Workspace, study: string): Prices {
   const rows = workspace.parsed<{ model: string; name: string; price: Price | null }>(
     ['price'],
     `SELECT model, model_name AS name, max(price) AS price FROM study_runs JOIN runs ON id = run
-     WHERE study = ? GROUP BY model`,
-    study,
+     WHERE study = @study GROUP BY model
+     UNION ALL SELECT '${JUDGE}', name, spec ->> 'price' FROM studies WHERE id = @study AND judged IS NOT NULL`,
+    { study },
   )
   // The rows that a bundle brought name a model in its shareable form.
   return new Map(
     rows.flatMap(({ model, name, price }) =>
-      [model, canonicalJson(shareableModel(JSON.parse(model)))].map(
+      [model, model === JUDGE ? model : canonicalJson(shareableModel(JSON.parse(model)))].map(
         (form) => [form, { name, price }] as const,
       ),
     ),
@@ -95,7 +99,7 @@ export function ledgerOf(workspace: Workspace, study: string, prices = pricesOf(
   const spent = { paid: 0, reserved: reservedInBatches(workspace, study) }
   const unpriced = new Set<string>()
   for (const row of rows) {
-    const { name, price = null } = prices.get(row.model) ?? {}
+    const { name, price = null } = prices.get(row.model) ?? prices.get(JUDGE) ?? {}
     if (name && !price && row.input + row.output > 0) unpriced.add(name)
     spent[row.kind] += row.carried + nanoCost(price && row.isBatched ? inBatches(price) : price, row)
   }

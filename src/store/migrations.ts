@@ -294,4 +294,27 @@ export const MIGRATIONS: readonly string[] = [
     SELECT 'verdict_details', 0, max(rowid) FROM verdict_details)
   WHERE last IS NOT NULL;
   `,
+  `
+  ALTER TABLE studies ADD COLUMN judged TEXT REFERENCES studies ON DELETE CASCADE;
+
+  CREATE TABLE raters (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    study TEXT NOT NULL REFERENCES studies ON DELETE CASCADE,
+    "by" TEXT NOT NULL,
+    name TEXT NOT NULL,
+    file TEXT NOT NULL,
+    source TEXT,
+    judge TEXT,
+    columns TEXT NOT NULL,
+    UNIQUE (study, "by", name, file)
+  ) STRICT;
+
+  CREATE TABLE ratings (
+    trial INTEGER NOT NULL REFERENCES trials ON DELETE CASCADE,
+    rater INTEGER NOT NULL REFERENCES raters ON DELETE CASCADE,
+    marking TEXT NOT NULL,
+    cells TEXT,
+    PRIMARY KEY (trial, rater)
+  ) STRICT, WITHOUT ROWID;
+  `,
 ]

@@ -1,3 +1,4 @@
+import { judgePayer } from './judges.ts'
 import type { Run } from './runs.ts'
 import type { Workspace } from './workspace.ts'
 
@@ -29,8 +30,9 @@ export function purgeRun(workspace: Workspace, run: string, sharers: string[]): 
     // A transcript does not name its executions, so they go together.
     if (inherited.length > 0) workspace.run('UPDATE executions SET run = ? WHERE run = ?', heir, run)
   }
-  workspace.run('DELETE FROM executions WHERE run = ?', run)
-  workspace.run('DELETE FROM parked_calls WHERE batch IS NULL AND run = ?', run)
+  const payers = [run, judgePayer(run)]
+  workspace.run('DELETE FROM executions WHERE run IN (?, ?)', ...payers)
+  workspace.run('DELETE FROM parked_calls WHERE batch IS NULL AND run IN (?, ?)', ...payers)
   workspace.run('DELETE FROM runs WHERE id = ?', run)
-  return workspace.all('DELETE FROM calls WHERE run = ? RETURNING 1', run).length
+  return workspace.all('DELETE FROM calls WHERE run IN (?, ?) RETURNING 1', ...payers).length
 }

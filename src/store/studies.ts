@@ -62,7 +62,7 @@ export function saveStudy(workspace: Workspace, study: NewStudy, runs: (Run & Ex
 
 /** The latest used comes first. */
 export function listStudies(workspace: Workspace): Study[] {
-  return selectStudies(workspace, 'ORDER BY used_at DESC, rowid DESC')
+  return selectStudies(workspace, 'WHERE judged IS NULL ORDER BY used_at DESC, rowid DESC')
 }
 
 export function latestWithFingerprint(workspace: Workspace, fingerprint: string): Study | undefined {

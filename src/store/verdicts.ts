@@ -73,6 +73,7 @@ export function saveVerdict(
       missingModule: verdict.missingModule ?? null,
     },
   )
+  dropRatings(workspace, key)
   const detail = packed(workspace, verdict.detail)
   workspace.insert('verdict_details', { ...key, detail }, 'DO UPDATE SET detail = @detail')
 }
@@ -80,6 +81,12 @@ export function saveVerdict(
 export function deleteVerdict(workspace: Workspace, key: VerdictKey): void {
   for (const table of ['verdicts', 'verdict_details'])
     workspace.run(`DELETE FROM ${table} WHERE ${AT_KEY}`, key)
+  dropRatings(workspace, key)
+}
+
+/** What a user's Python made of a trial may depend on its verdict. */
+function dropRatings(workspace: Workspace, key: VerdictKey): void {
+  workspace.run('DELETE FROM ratings WHERE trial = @trial AND marking = @scoring || @revision', key)
 }
 
 /** What a trial's verdicts are made from. */

@@ -44,7 +44,7 @@ describe.each(formats)('a workspace of %s', (format) => {
   for (const run of expected
     .flatMap(({ runs }) => runs)
     .filter(({ benchmark }) => benchmark !== 'induction')) {
-    if (run.benchmark === 'wilt') run.lieRate = run.noiseRatio
+    if (run.benchmark === 'wilt') run.lieRate ??= run.noiseRatio
     for (const field of ['mode', 'noiseRatio', 'position']) delete run[field]
   }
   // They resampled the items of a run with repeats, which gave another interval.

@@ -2,6 +2,7 @@ import { inputError } from '../../base/errors.ts'
 import { hashOf } from '../../base/hash.ts'
 import { field, term } from '../../base/terms.ts'
 import { checkBudget } from '../../models/prices.ts'
+import { inheritColumns } from '../../store/columns.ts'
 import { saveDataset } from '../../store/datasets.ts'
 import {
   fullestGeneration,
@@ -93,6 +94,7 @@ export function savePlan(workspace: Workspace, plan: Plan, notify: Notify): Stud
     { id, fingerprint: own, generation, name, benchmark: benchmark.name, spec: { ...spec, budget }, marking },
     runs,
   )
+  if (!continued) inheritColumns(workspace, id)
   return findStudy(workspace, id)
 }
 

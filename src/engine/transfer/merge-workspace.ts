@@ -2,6 +2,7 @@ import { inputError, messageOf, RulelabError } from '../../base/errors.ts'
 import { term } from '../../base/terms.ts'
 import { WorkspaceCopy } from '../../store/copy.ts'
 import { refuseIfBusy } from '../../store/lease.ts'
+import { mergeAccounts, mergeColumns } from '../../store/merge/columns.ts'
 import { mergeItems, mergeRuns } from '../../store/merge/items.ts'
 import { mergeBatches, mergeLedgers, mergeStudies } from '../../store/merge/studies.ts'
 import { mergeCalls, mergeTrials } from '../../store/merge/trials.ts'
@@ -94,8 +95,11 @@ function mergeWorkspace(
     }
     notify(`${what}. Those were left out.`)
   }
-  mergeLedgers(pair, ids)
-  mergeBatches(pair, ids)
+  const accounts = new Map([...ids, ...ids.entries().flatMap((both) => mergeAccounts(pair, ...both))])
+  mergeLedgers(pair, accounts)
+  mergeBatches(pair, accounts)
+  for (const file of ids.entries().flatMap((both) => mergeColumns(pair, ...both)))
+    notify(`${source} has another version of the columns of ${file}. Those that are here stay.`)
 
   for (const name of apart)
     notify(`${source}: "${name}" drew another sample of some runs than the study here, which keeps its own.`)

@@ -20,7 +20,8 @@ interface Removed {
 export function removeStudy(workspace: Workspace, id: string, purge: boolean): Removed {
   return workspace.write(() => {
     const study = findStudy(workspace, id)
-    if (isHeld(workspace, study.lease)) {
+    const leases = workspace.column<string>('SELECT lease FROM studies WHERE ? IN (id, judged)', study.id)
+    if (leases.some((lease) => isHeld(workspace, lease))) {
       throw new RulelabError('workspace', `"${study.name}" is running. Stop it first, then delete it.`)
     }
     const runs = distinctRuns(runsOfStudy(workspace, study))

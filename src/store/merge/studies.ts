@@ -17,7 +17,9 @@ interface MergedStudies {
 /** Brings studies. One that is here already keeps its name, settings and marking. */
 export function mergeStudies(pair: Pair, clashingRuns: Set<string>): MergedStudies {
   const merged: MergedStudies = { ids: new Map(), apart: [], otherBudgets: [] }
-  for (const row of pair.theirs.all<StudyRow>('SELECT * FROM studies ORDER BY used_at, rowid')) {
+  for (const row of pair.theirs.all<StudyRow>(
+    'SELECT * FROM studies WHERE judged IS NULL ORDER BY used_at, rowid',
+  )) {
     const runs = pair.theirs.all<{ run: string }>(
       'SELECT * FROM study_runs WHERE study = ? ORDER BY ordinal',
       row.id,

@@ -1,0 +1,148 @@
+import { markingKey } from './markings.ts'
+import type { Marking } from './records.ts'
+import type { StudyRun } from './runs.ts'
+import { inShareSql } from './shards.ts'
+import type { Workspace } from './workspace.ts'
+
+/** The columns that users add to a study's trials. Each comes from a rater: a file of Python, a CSV file or a person. */
+
+export type Cell = number | boolean | string
+/** One rater's values for one trial, by column. */
+export type Cells = Record<string, Cell>
+
+export interface StoredColumn {
+  name: string
+  kind: 'number' | 'truth' | 'label'
+  /** `name` is the judge's for `model`, and the file's for `code` and `file`. */
+  rater: { by: 'code' | 'model' | 'person' | 'file'; name: string }
+  /** By the trial's id. */
+  values: Map<number, Cell>
+}
+
+export interface Rater extends Readonly<StoredColumn['rater']> {
+  study: string
+  file: string
+  /** The text of a file of Python. */
+  source: string | null
+  /** JSON: what a judge's stored replies are found by. */
+  judge: string | null
+  /** Null for a column that was removed, and that the file still returns. */
+  columns: Record<string, StoredColumn['kind'] | null>
+}
+
+export type StoredRater = Rater & { id: number }
+
+/** A trial's id, and its values. They are null where a judge has yet to answer. */
+export type Rating = [trial: number, cells: Cells | null]
+
+/** Where several give a column, the first counts: Python, then a CSV file, then a person, and the latest of each. */
+export function ratersOf(workspace: Workspace, study: string): StoredRater[] {
+  return workspace.parsed<StoredRater>(
+    ['columns'],
+    `SELECT * FROM raters WHERE study = ? ORDER BY source IS NULL, "by" = 'person', id DESC`,
+    study,
+  )
+}
+
+export const isSameRater = (a: Rater, b: Rater): boolean =>
+  a.by === b.by && a.name === b.name && a.file === b.file
+
+/** Python sees a trial's verdict, so its values hold under one marking, and go when that verdict is replaced. */
+export const markingTag = (marking: Marking): string => Object.values(markingKey(marking)).join('')
+
+export function columnsOfRun(workspace: Workspace, run: StudyRun): StoredColumn[] {
+  return ratersOf(workspace, run.study).flatMap(({ id, by, name, columns }) => {
+    const ratings = workspace.parsed<{ trial: number; cells: Cells }>(
+      ['cells'],
+      `SELECT trial, cells FROM trials CROSS JOIN ratings ON trial = trials.id AND rater = @id
+       WHERE run = @run AND ordinal < @items AND repeat < @repeats AND ${inShareSql('@share')}
+         AND cells IS NOT NULL AND marking IN ('', @marking)`,
+      {
+        ...run,
+        id,
+        run: run.id,
+        share: run.share ? Buffer.from(run.share) : null,
+        marking: markingTag(run.marking),
+      },
+    )
+    return Object.entries(columns).flatMap(([column, kind]) => {
+      if (!kind) return []
+      const values = new Map<number, Cell>()
+      for (const { trial, cells } of ratings)
+        if (Object.hasOwn(cells, column))
+          values.set(trial, kind === 'number' ? Number(cells[column]) : cells[column]!)
+      return { name: column, kind, rater: { by, name }, values }
+    })
+  })
+}
+
+/** Stores a rater with these values. One that is there keeps its others. Returns its id. */
+export function saveRatings(
+  workspace: Workspace,
+  rater: Rater,
+  ratings: Iterable<Rating>,
+  marking: Marking,
+): number {
+  return workspace.write(() => {
+    const id = saveRater(workspace, rater)
+    const tag = rater.source === null ? '' : markingTag(marking)
+    for (const [trial, cells] of ratings)
+      workspace.run(
+        'INSERT OR REPLACE INTO ratings SELECT id, ?, ?, ? FROM trials WHERE id = ?',
+        id,
+        tag,
+        cells && JSON.stringify(cells),
+        trial,
+      )
+    return id
+  })
+}
+
+export function saveRater(workspace: Workspace, rater: Rater): number {
+  return workspace.value(
+    `INSERT INTO raters (study, "by", name, file, source, judge, columns)
+     VALUES (@study, @by, @name, @file, @source, @judge, @columns)
+     ON CONFLICT DO UPDATE SET columns = @columns RETURNING id`,
+    { ...rater, columns: JSON.stringify(rater.columns) },
+  )!
+}
+
+/** With its values. */
+export function deleteRater(workspace: Workspace, rater: Rater): void {
+  workspace.run('DELETE FROM raters WHERE study = @study AND "by" = @by AND name = @name AND file = @file', {
+    ...rater,
+    columns: null,
+  })
+}
+
+/** Adds values that no Python gives again, and keeps the rater's others. */
+export function saveColumn(workspace: Workspace, study: string, column: StoredColumn): void {
+  const { name, kind, values } = column
+  const rater = { ...column.rater, study, file: '', source: null, judge: null, columns: {} }
+  workspace.write(() => {
+    const { columns } = ratersOf(workspace, study).find((one) => isSameRater(one, rater)) ?? rater
+    const id = saveRater(workspace, { ...rater, columns: { ...columns, [name]: kind } })
+    for (const [trial, value] of values)
+      workspace.insert(
+        'ratings',
+        { trial, rater: id, marking: '', cells: JSON.stringify({ [name]: value }) },
+        'DO UPDATE SET cells = json_patch(cells, excluded.cells)',
+      )
+  })
+}
+
+/** A study that holds every run of an earlier one is that study grown, so it starts with its columns. */
+export function inheritColumns(workspace: Workspace, study: string): void {
+  const earlier = workspace.value<string>(
+    `SELECT id FROM studies WHERE id IN (SELECT study FROM raters) AND NOT EXISTS (
+       SELECT 1 FROM study_runs WHERE study = studies.id AND run NOT IN (SELECT run FROM study_runs WHERE study = ?))
+     ORDER BY used_at DESC`,
+    study,
+  )
+  for (const rater of earlier ? ratersOf(workspace, earlier).toReversed() : [])
+    workspace.run(
+      'INSERT OR IGNORE INTO ratings SELECT trial, ?, marking, cells FROM ratings WHERE rater = ?',
+      saveRater(workspace, { ...rater, study }),
+      rater.id,
+    )
+}
