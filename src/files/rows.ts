@@ -2,6 +2,7 @@ import type { ZodType } from 'zod'
 import { inputError } from '../base/errors.ts'
 import type { Value } from '../python/value.ts'
 import { expected, JsonSyntaxError, parseValue, readValue, skipSpace, toData } from './exact-json.ts'
+import { withTypedFields } from './fields.ts'
 import { rowCounter } from './row-limit.ts'
 import { check } from './schema.ts'
 import { parseTable, splitLines } from './table.ts'
@@ -140,12 +141,13 @@ const COLUMNS = { key: ['test'], all: [...NESTED, 'id', 'index', 'code', 'functi
 
 /** A table with a column for each field, and JSON in the cells of the nested ones. */
 function parseJsonTable(text: string, name: string): Row[] | undefined {
-  return parseTable(text, name, COLUMNS)?.map(({ where, data }) => {
+  const table = parseTable(text, name, COLUMNS)
+  return (table && withTypedFields(table, COLUMNS.all))?.map(({ where, data }) => {
     const fields = Object.entries(data).map(([column, cell]) => {
       if (!NESTED.includes(column) && column !== 'index') return [column, cell]
       const refusal = ({ message }: Error): string =>
         `${where}: the ${column} cell is not valid JSON: ${message}. Mend that cell.`
-      return [column, toData(parseOrRefuse(cell, refusal))]
+      return [column, toData(parseOrRefuse(String(cell), refusal))]
     })
     return { where, data: Object.fromEntries(fields) }
   })

@@ -32,6 +32,18 @@ export function saveDataset(workspace: Workspace, benchmark: string, hash: strin
   })
 }
 
+/** The file that is run has the last word on each field that it has, in the rows where it is blank too. */
+export function updateFields(workspace: Workspace, hash: string, entries: Entry[]): void {
+  const filled = entries.flatMap(({ notes }) => Object.keys(notes).filter((name) => notes[name] != null))
+  // These two made the labels, which stay.
+  const names = [...new Set(filled).difference(new Set(['id', 'index']))]
+  const patch = 'UPDATE dataset_items SET notes = json_patch(notes, ?) WHERE dataset = ? AND ordinal = ?'
+  entries.forEach(({ notes }, ordinal) => {
+    const fields = Object.fromEntries(names.map((name) => [name, notes[name] ?? null]))
+    workspace.run(patch, JSON.stringify(fields), hash, ordinal)
+  })
+}
+
 export function loadEntry(workspace: Workspace, dataset: string, ordinal: number): StoredEntry {
   const { key, ...entry } = workspace.parsed<StoredEntry>(
     ['item', 'notes', 'key'],

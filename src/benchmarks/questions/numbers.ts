@@ -1,3 +1,5 @@
+import { DECIMAL_COMMA } from '../../files/fields.ts'
+
 /** Numbers as people write them, in figures or in English, compared exactly. */
 
 type Ratio = [numerator: bigint, denominator: bigint]
@@ -61,8 +63,6 @@ const LISTED_NUMBERS = new RegExp(String.raw`${SIGN}\d+(?:\.\d+)?`, 'gu')
 const LONGEST = 400
 
 /** A comma that cannot be setting off thousands. */
-export const DECIMAL_COMMA = /^[+\-−]?(?:0,\d+|\d{4,},\d+|\d+,(?:\d{1,2}|\d{4,}))$/
-
 const SCALED = new RegExp(String.raw`(?<=\d) ?(${Object.keys(SCALES).join('|')})$`)
 const TEX_FRACTION = /\\[dtc]?frac ?(?:\{ ?([^{}]+?) ?\}|(\d)) ?(?:\{ ?([^{}]+?) ?\}|(\d))(?!\d)/
 const TIMES_TEN =

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { finishSchema, readStored, templatesSchema, type ShapesOf } from '../../engine/contract/stored.ts'
+import { fieldsBeside, type ItemFields } from '../../files/fields.ts'
 import type { RunResult } from '../../stats/results.ts'
 import type { Entry } from '../../store/records.ts'
 import { mayNamePlaces } from './places.ts'
@@ -80,6 +81,8 @@ export type Diagnosis = 'cut-off' | 'refused' | 'no-answer' | 'format' | 'wrong-
 /** A row of a question set. */
 export interface Question extends Item, AnswerKey, Notes {
   id: string
+  /** Its other columns. */
+  fields?: ItemFields
 }
 
 /** GSM8K gives a worked answer, whose last line is `#### 18`. */
@@ -87,11 +90,11 @@ export const finalAnswer = (answer: string): string =>
   /(?:^|\s)#### *([^#\s][^#\n]*)$/.exec(answer)?.[1] ?? answer
 
 export function entryOf(row: Question): Entry<Item, z.infer<typeof storedKeySchema>> {
-  const { id, question, choices, answers, threshold, isChosen, accept, reject, ...notes } = row
+  const { id, question, choices, answers, threshold, isChosen, accept, reject, fields, ...notes } = row
   return {
     item: { question, choices: choices?.toSorted() },
     label: id,
-    notes,
+    notes: { ...notes, ...fields },
     key: {
       answers,
       threshold,
@@ -111,7 +114,8 @@ export function questionOf({ item, label, notes, key }: Entry<Item>): Question {
     ...(order && { choices: order }),
     ...rest,
     answers: item.choices ? answers : answers.map(finalAnswer),
-    ...readStored(notesSchema, notes),
+    ...notesSchema.parse(readStored(notesSchema, notes)),
+    fields: fieldsBeside(notes, Object.keys(notesSchema.shape)),
   }
   return { ...stored, isChosen: stored.isChosen ?? seemsChosen(stored) }
 }

@@ -1,6 +1,7 @@
 import { sumOf } from '../../base/lists.ts'
 import { defineBenchmark } from '../../engine/contract/define.ts'
 import { BASELINE_LABEL } from '../../models/baselines.ts'
+import { fieldsBeside } from '../../files/fields.ts'
 import { readGame } from './baseline/conversation.ts'
 import { confirm, eliminate } from './baseline/players.ts'
 import { asJudged, score } from './score.ts'
@@ -102,9 +103,15 @@ export const wilt = defineBenchmark<WiltShapes, typeof options>({
       averageTests: trials === 0 ? null : tests / trials,
       invalid: diagnoses.invalid ?? 0,
       noGuess: diagnoses['no-guess'] ?? 0,
-      difficulties: [...Map.groupBy(items(), ({ notes }) => notes.difficulty)].flatMap(([difficulty, own]) =>
+      difficulties: [
+        ...Map.groupBy(items(), ({ notes }) => fieldsBeside(notes, []).difficulty?.toString()),
+      ].flatMap(([difficulty, own]) =>
         difficulty
-          ? { difficulty, correct: sumOf(own, (one) => one.correct), trials: sumOf(own, (one) => one.trials) }
+          ? {
+              difficulty,
+              correct: sumOf(own, (one) => one.correct),
+              trials: sumOf(own, (one) => one.trials),
+            }
           : [],
       ),
     }),

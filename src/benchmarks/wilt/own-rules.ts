@@ -1,6 +1,7 @@
 import { basename, extname } from 'node:path'
 import { z } from 'zod'
 import { inputError } from '../../base/errors.ts'
+import { fieldsBeside, withTypedFields } from '../../files/fields.ts'
 import { rowCounter } from '../../files/row-limit.ts'
 import { isJson, parseRows, unquoteJsonLines, type Row } from '../../files/rows.ts'
 import { check } from '../../files/schema.ts'
@@ -15,10 +16,10 @@ const rowSchema = z.object({
   rule: z.string().trim(),
   id: text.nullish(),
   description: text.nullish(),
-  difficulty: text.nullish(),
 })
 
-const COLUMNS = { key: ['rule'], all: Object.keys(rowSchema.shape) }
+const KNOWN = Object.keys(rowSchema.shape)
+const COLUMNS = { key: ['rule'], all: [...KNOWN, 'difficulty'] }
 
 /** A user's rules: a lambda on each line, or JSON Lines, a table or a workbook with a `rule` field. */
 export async function readOwnRules(path: string): Promise<Dataset<Item>> {
@@ -26,7 +27,7 @@ export async function readOwnRules(path: string): Promise<Dataset<Item>> {
   const rows = isWorkbook(bytes) ? await rowsOfSheets(bytes, path) : rowsOf(decodeText(bytes, path), path)
   const seen = new Map<string, string>()
   const entries = rows.map(({ where, data }, i): Entry<Item> => {
-    const { rule, id, description, difficulty } = check(rowSchema, data, where)
+    const { rule, id, description } = check(rowSchema, data, where)
     const arity = /^lambda\s([^:]*):/.exec(rule)?.[1]!.split(',').length
     if (arity !== 1 && arity !== 3) {
       throw inputError(
@@ -38,7 +39,7 @@ export async function readOwnRules(path: string): Promise<Dataset<Item>> {
     return {
       item: { rule, board: arity === 3 ? 'numbers' : 'hundred-single' },
       label: id ?? String(i + 1),
-      notes: { description: description ?? rule.replace(/^[^:]*:\s*/, ''), difficulty },
+      notes: { description: description ?? rule.replace(/^[^:]*:\s*/, ''), ...fieldsBeside(data, KNOWN) },
     }
   })
   if (entries.length === 0)
@@ -60,18 +61,17 @@ async function rowsOfSheets(bytes: Uint8Array, path: string): Promise<Row[]> {
   for (const { where, data } of sheets.flat())
     for (const column of COLUMNS.all)
       if (data[column] instanceof Error) throw inputError(`${where}: ${column} ${data[column].message}`)
-  return sheets.flat()
+  return withTypedFields(sheets.flat(), KNOWN)
 }
 
 function rowsOf(content: string, path: string): Row[] {
   if (isJson(content)) return parseRows(unquoteJsonLines(content, path), path)
+  const table = parseTable(content, path, COLUMNS)
+  if (table) return withTypedFields(table, KNOWN)
   const countRow = rowCounter(path)
-  return (
-    parseTable(content, path, COLUMNS) ??
-    content.split('\n').flatMap((line, i) => {
-      if (/^\s*(#|$)/.test(line)) return []
-      countRow()
-      return [{ where: `${path}, line ${i + 1}`, data: { rule: line } }]
-    })
-  )
+  return content.split('\n').flatMap((line, i) => {
+    if (/^\s*(#|$)/.test(line)) return []
+    countRow()
+    return [{ where: `${path}, line ${i + 1}`, data: { rule: line } }]
+  })
 }

@@ -33,7 +33,10 @@ export interface Replay {
 }
 
 /** An imported file may hold anything here. */
-const note = z.string().nullable().catch(null)
+const note = z
+  .union([z.string(), z.number().transform(String)])
+  .nullable()
+  .catch(null)
 
 export const describe = ({ item, notes }: Entry): string =>
   note.parse(notes.description) ?? readStored(schemas.item, item).rule

@@ -3,7 +3,7 @@ import { hashOf } from '../../base/hash.ts'
 import { field, term } from '../../base/terms.ts'
 import { checkBudget } from '../../models/prices.ts'
 import { inheritColumns } from '../../store/columns.ts'
-import { saveDataset } from '../../store/datasets.ts'
+import { saveDataset, updateFields } from '../../store/datasets.ts'
 import {
   fullestGeneration,
   runsOfStudy,
@@ -69,7 +69,10 @@ export function locatePlan(workspace: Workspace, plan: Plan, notify: Notify): Pl
 
 export function savePlan(workspace: Workspace, plan: Plan, notify: Notify): Study {
   const { fingerprint, generation, stored, runs } = locatePlan(workspace, plan, notify)
-  for (const [hash, { entries }] of plan.datasets) saveDataset(workspace, plan.benchmark.name, hash, entries)
+  for (const [hash, { entries }] of plan.datasets) {
+    saveDataset(workspace, plan.benchmark.name, hash, entries)
+    updateFields(workspace, hash, entries)
+  }
   const { benchmark, spec, marking } = plan
   // The sample's name is not the user's choice, so it does not undo theirs.
   const chosen = stored && spec.name === benchmark.about.sample?.name ? undefined : spec.name

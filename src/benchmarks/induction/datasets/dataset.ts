@@ -4,6 +4,7 @@ import { z } from 'zod'
 import { hashOf } from '../../../base/hash.ts'
 import { memo } from '../../../base/memo.ts'
 import { dataToJson, valueWritten } from '../../../files/exact-json.ts'
+import { fieldsBeside } from '../../../files/fields.ts'
 import { readRows, type Row } from '../../../files/rows.ts'
 import { readText } from '../../../files/text-file.ts'
 import { str, equal } from '../../../python/value.ts'
@@ -11,7 +12,7 @@ import type { Dataset, Entry } from '../../../store/records.ts'
 import { inferTypes, inferTask } from '../task.ts'
 import type { Item, Task } from '../types.ts'
 import type { TaskRow } from './flat-rows.ts'
-import { rowsAt, rowsInText, type DatasetRow } from './read.ts'
+import { ROW_FIELDS, rowsAt, rowsInText, type DatasetRow } from './read.ts'
 import type * as store from '../../../engine/contract/dataset-store.ts'
 
 export type DatasetFile = store.DatasetFile<Task>
@@ -31,6 +32,13 @@ export interface InductionDataset extends Dataset<Item> {
 
 export function entryOf({ train, test, ...notes }: DatasetRow, ordinal: number): Entry<Item> {
   return { item: { train, test }, label: String(notes.id ?? notes.index ?? ordinal), notes }
+}
+
+/** In a row of replies, an item's own fields go under `fields`, as one may be called `model` or `response`. */
+export function exportedNotes(notes: Entry['notes']): object {
+  const fields = fieldsBeside(notes, ROW_FIELDS)
+  const known = Object.entries(notes).filter(([name]) => ROW_FIELDS.includes(name))
+  return { ...Object.fromEntries(known), ...(Object.keys(fields).length > 0 && { fields }) }
 }
 
 export const toJsonLines = (rows: unknown[]): string => rows.map((row) => `${dataToJson(row)}\n`).join('')

@@ -2,6 +2,7 @@ import { inputError } from '../../../base/errors.ts'
 import { field } from '../../../base/terms.ts'
 import { counted } from '../../../figures/format.ts'
 import { parseValue, valueToJson, valueWritten } from '../../../files/exact-json.ts'
+import { fieldsBeside, withTypedFields, type ItemFields } from '../../../files/fields.ts'
 import type { Row } from '../../../files/rows.ts'
 import { damageTo, type Columns, type TableRow } from '../../../files/table.ts'
 import { floatValue, typeName, type Example, type Value } from '../../../python/value.ts'
@@ -11,9 +12,13 @@ import { keyOfValue } from '../check.ts'
 interface FlatRow extends Example {
   task?: string | number | null
   split?: string
+  fields: ItemFields
 }
 
 export const FLAT_COLUMNS: Columns = { key: ['input', 'output'], all: ['task', 'split', 'input', 'output'] }
+
+/** A task's name is its id, and its place is its number. */
+export const NO_FIELDS = [...FLAT_COLUMNS.all, 'id', 'index', 'idx']
 
 type Cell = string | number | boolean | Error
 
@@ -34,12 +39,15 @@ export function typedRows(rows: TableRow<Cell>[]): Row<FlatRow>[] {
   }
   const nameOf = ({ data: { task } }: TableRow<Cell>): string | undefined =>
     task === undefined ? undefined : String(task).trim().normalize()
-  return [...Map.groupBy(rows, nameOf)].flatMap(([task, own]) => {
+  return [...Map.groupBy(withTypedFields(rows, NO_FIELDS), nameOf)].flatMap(([task, own]) => {
     const [inputs, outputs] = [columnOf(own, 'input'), columnOf(own, 'output')]
-    return own.map(({ where, data: { split = '' } }, i) => ({
-      where,
-      data: { task, split: String(split), input: inputs[i]!, output: outputs[i]! },
-    }))
+    return own.map(({ where, data }, i) => {
+      const example = { input: inputs[i]!, output: outputs[i]! }
+      return {
+        where,
+        data: { task, split: String(data.split ?? ''), ...example, fields: fieldsBeside(data, NO_FIELDS) },
+      }
+    })
   })
 }
 
@@ -118,10 +126,26 @@ export function itemsOfRows(rows: Rows, nTest?: number): TaskRow[] {
       : byOrder(own, nTest, subject)
     return {
       where,
-      data: { id: task || undefined, train: train.map(exampleOf), test: test.map(exampleOf) },
+      data: {
+        ...sharedFields(own),
+        id: task || undefined,
+        train: train.map(exampleOf),
+        test: test.map(exampleOf),
+      },
       flat: { normal: wheresOf(train), test: wheresOf(test), repeats },
     }
   })
+}
+
+/** Those that have one value in a task. It may be written in the first row alone, as under a merged cell. */
+function sharedFields(rows: Rows): ItemFields {
+  const cells = rows.flatMap(({ data }) => Object.entries(data.fields))
+  const shared = [...Map.groupBy(cells, ([name]) => name).values()].flatMap(([first, ...others]) =>
+    others.every(([, value]) => value === first![1]) ? [first!] : [],
+  )
+  return Object.fromEntries(
+    shared.map(([name, value]) => [name, name === 'function' ? String(value) : value]),
+  )
 }
 
 interface Parts {

@@ -3,12 +3,13 @@ import { basename, extname, join, relative, sep } from 'node:path'
 import { z } from 'zod'
 import { isFolder } from '../../../base/disk.ts'
 import { inputError, messageOf } from '../../../base/errors.ts'
+import { fieldsBeside } from '../../../files/fields.ts'
 import { numeric } from '../../../files/options.ts'
 import { checkedRows, isJson, type Row } from '../../../files/rows.ts'
 import { check, exampleSchema, valueSchema } from '../../../files/schema.ts'
 import { delimiterOf, isWorkbook, parseTable } from '../../../files/table.ts'
 import { decodeText, readBytes } from '../../../files/text-file.ts'
-import { FLAT_COLUMNS, typedRows, itemsOfRows, type TaskRow } from './flat-rows.ts'
+import { FLAT_COLUMNS, NO_FIELDS, typedRows, itemsOfRows, type TaskRow } from './flat-rows.ts'
 
 /** Reads a user's examples, in any of the shapes that they come in, as rows of the paper's layout. */
 
@@ -22,13 +23,15 @@ export const datasetRowSchema = z.object({
   id: z.union([z.string(), z.number()]).nullish(),
   index: numeric(z.number()).nullish(),
   function: z.string().nullish(),
-  difficulty: z.string().nullish(),
-  cluster: z.union([z.string(), z.number()]).nullish(),
+  difficulty: z.union([z.string(), z.number(), z.boolean()], 'must be text or a number.').nullish(),
   train: z.object({ normal: examples, ood: optionalExamples, noise: optionalExamples }),
   test: examples,
 })
 
+/** A row also holds any other plain values that it came with. */
 export type DatasetRow = z.infer<typeof datasetRowSchema>
+
+export const ROW_FIELDS = Object.keys(datasetRowSchema.shape)
 
 const plainRowSchema = datasetRowSchema
   .extend({ idx: numeric(z.number()).optional().catch(undefined), train: examples })
@@ -69,7 +72,10 @@ export function rowsInText(text: string, source: string, nTest?: number): TaskRo
   if (stranger)
     throw inputError(`${stranger.where}: this row holds no examples that Rulelab knows. ${SHAPES}`)
   if (has(rows[0]!.data, 'train') || has(rows[0]!.data, 'test')) return rows.map(checked)
-  const flat = rows.map(({ where, data }) => ({ where, data: check(flatRowSchema, data, where) }))
+  const flat = rows.map(({ where, data }) => ({
+    where,
+    data: { ...check(flatRowSchema, data, where), fields: fieldsBeside(data, NO_FIELDS) },
+  }))
   return itemsOfRows(flat, nTest).map(checked)
 }
 
@@ -94,10 +100,8 @@ function linesOfNames(text: string): Map<string, number> {
 
 function checked({ data, ...row }: TaskRow): TaskRow<DatasetRow> {
   const isPlain = Array.isArray(Object(data).train)
-  return {
-    ...row,
-    data: isPlain ? check(plainRowSchema, data, row.where) : check(datasetRowSchema, data, row.where),
-  }
+  const known = isPlain ? check(plainRowSchema, data, row.where) : check(datasetRowSchema, data, row.where)
+  return { ...row, data: { ...fieldsBeside(data, [...ROW_FIELDS, 'idx']), ...known } }
 }
 
 function fromTable(

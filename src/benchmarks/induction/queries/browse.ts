@@ -46,10 +46,10 @@ function rowsOf(name: string): Row[] {
   return open.rows
 }
 
-function outlineOf({ id, places, train, difficulty = null }: Row): RowOutline {
+function outlineOf({ id, places, train, difficulty }: Row): RowOutline {
   const { input, output } = train.normal[0]!
   const title = String(id ?? `${repr(input)} → ${repr(output)}`).slice(0, LONGEST_TITLE)
-  return { place: places.task, title, difficulty }
+  return { place: places.task, title, difficulty: difficulty?.toString() ?? null }
 }
 
 export const datasetOutline = (name: string): RowOutline[] => rowsOf(name).map(outlineOf)

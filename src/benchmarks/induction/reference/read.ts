@@ -9,13 +9,14 @@ import {
   type Reading,
 } from '../../../engine/contract/formats.ts'
 import { finishSchema } from '../../../engine/contract/stored.ts'
+import { fieldsBeside } from '../../../files/fields.ts'
 import { eachRow } from '../../../files/large-json.ts'
 import { check, exampleSchema, valueSchema } from '../../../files/schema.ts'
 import type { Example } from '../../../python/value.ts'
 import type { Entry } from '../../../store/records.ts'
 import { checkOutcomes, passesAmong } from '../check.ts'
 import { entryOf } from '../datasets/dataset.ts'
-import { datasetRowSchema } from '../datasets/read.ts'
+import { datasetRowSchema, ROW_FIELDS } from '../datasets/read.ts'
 import { effortOf } from '../methods/index.ts'
 import { fittest } from '../methods/method.ts'
 import { showExample } from '../prompts.ts'
@@ -46,7 +47,9 @@ export function readReplies(path: string, { notify, spool }: Reading): ImportedR
   const trials = Array.from(rows, ({ where, data: row }, i): ImportedTrial<InductionShapes> => {
     if (i === 0) noiseWarning = row.noise_warning
     if (row.selected_response === undefined) unfinished++
-    const entry = entryOf(datasetRowSchema.parse(row), met.size)
+    // The script passes on the fields of a dataset's row.
+    const fields = { ...fieldsBeside(row, REPLY_FIELDS), ...fieldsBeside(row.fields, ROW_FIELDS) }
+    const entry = entryOf({ ...fields, ...datasetRowSchema.parse(row) }, met.size)
     const hash = hashOf(entry.item)
     const known = met.get(hash) ?? { entry, repeats: 0 }
     met.set(hash, known)
@@ -121,7 +124,8 @@ const attemptSchema = z.object({
   execution: z.array(z.object({ res: valueSchema.optional(), output: valueSchema })).optional(),
 })
 
-const replyRowSchema = datasetRowSchema.extend({
+const replyRowSchema = z.looseObject({
+  ...datasetRowSchema.shape,
   examples: z.union([z.string(), z.array(exampleSchema)]).optional(),
   labels: z.array(z.literal([0, 1, 2])).min(1),
   response: z.unknown(),
@@ -132,6 +136,8 @@ const replyRowSchema = datasetRowSchema.extend({
   /** Rulelab's own, where the prompt warned otherwise than the script's would. */
   noise_warning: z.enum(NOISE_WARNINGS).optional().catch(undefined),
 })
+
+const REPLY_FIELDS = Object.keys(replyRowSchema.shape)
 
 type ReplyRow = z.infer<typeof replyRowSchema>
 

@@ -14,6 +14,7 @@ import { finishSchema } from '../../../engine/contract/stored.ts'
 import { methodOf } from '../../../figures/design.ts'
 import { counted } from '../../../figures/format.ts'
 import { dataToJson } from '../../../files/exact-json.ts'
+import { fieldsBeside } from '../../../files/fields.ts'
 import { eachRow, isLargeJson } from '../../../files/large-json.ts'
 import { numeric, share } from '../../../files/options.ts'
 import { safeFileName, type OutputFile } from '../../../files/output-files.ts'
@@ -23,8 +24,8 @@ import { parseTable } from '../../../files/table.ts'
 import { readText } from '../../../files/text-file.ts'
 import type { Entry } from '../../../store/records.ts'
 import { chooseDatasets } from '../datasets/catalogue.ts'
-import { entryOf, openDataset, type InductionDataset } from '../datasets/dataset.ts'
-import { datasetRowSchema } from '../datasets/read.ts'
+import { entryOf, exportedNotes, openDataset, type InductionDataset } from '../datasets/dataset.ts'
+import { datasetRowSchema, ROW_FIELDS } from '../datasets/read.ts'
 import { fewestExamples, countFor } from '../examples/layouts.ts'
 import { options as declared } from '../options.ts'
 import { asScored } from '../scoring/score.ts'
@@ -89,7 +90,7 @@ const rowSchema = z.object({
 
 const KNOWN_FIELDS = [factorsSchema, rowSchema, datasetRowSchema]
   .flatMap(({ shape }) => Object.keys(shape))
-  .concat('method', 'dataset')
+  .concat('method', 'dataset', 'fields')
 const COLUMNS = { key: ['response'], all: KNOWN_FIELDS }
 
 const ANY_ROW = z.record(z.string(), z.unknown())
@@ -148,9 +149,10 @@ export function readRepliesFile(
       throw inputError(
         `${where}: nothing says which dataset these replies are about. Name it with ${term('dataset')}.`,
       )
+    const fields = fieldsBeside(data.fields, ROW_FIELDS)
     const entry = find
       ? find(row.item, where, 'train' in data)
-      : { ...entryOf(check(datasetRowSchema, data, where), 0), label: row.item }
+      : { ...entryOf({ ...fields, ...check(datasetRowSchema, data, where) }, 0), label: row.item }
     const name = dataset?.name ?? String(row.factors.dataset ?? 'dataset')
     return { where, row, entry, terms: { ...factors, name, own: Object.fromEntries(own) } }
   })
@@ -281,7 +283,7 @@ export function repliesFileOf(run: ExportedRun<InductionShapes>): OutputFile {
         factors: result.factors,
         task: settings.task,
         shown: drawn,
-        ...entry.notes,
+        ...exportedNotes(entry.notes),
         train: entry.item.train,
         test: entry.item.test,
       })

@@ -6,6 +6,7 @@ import type { OutputFile } from '../../../files/output-files.ts'
 import { repr, type Value } from '../../../python/value.ts'
 import type { Outcome } from '../../../sandbox/types.ts'
 import { meanOf } from '../../../stats/intervals.ts'
+import { exportedNotes } from '../datasets/dataset.ts'
 import { ratioOf } from '../examples/layouts.ts'
 import { extractCode } from '../../../models/code/index.ts'
 import { builtInMode } from '../methods/index.ts'
@@ -139,7 +140,7 @@ function replyRow(trial: ExportedTrial<InductionShapes>, { settings, rules }: Ru
   const replies = candidates.map(({ reply }) => reply)
   const examples = drawn.map(({ input, output }) => ({ input, output }))
   const common = {
-    ...entry.notes,
+    ...exportedNotes(entry.notes),
     train: entry.item.train,
     test: entry.item.test.slice(0, rules.nTest),
     examples,

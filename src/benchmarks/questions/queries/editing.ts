@@ -153,7 +153,7 @@ function applied(edit: QuestionEdit): { questions: Question[]; question: Questio
   // It goes last, so that a clash with another question is reported against this one.
   const rows = [
     ...others.map((other) => ({ where: `question ${other.id}`, data: fieldsOf(other) })),
-    { where: TYPED, data: { ...kept, ...Object.fromEntries(listed), id } },
+    { where: TYPED, data: { ...former?.fields, ...kept, ...Object.fromEntries(listed), id } },
   ]
   const question = questionsFrom(rows, set).at(-1)!
   return { question, questions: place < 0 ? [...stored, question] : stored.with(place, question) }

@@ -94,8 +94,11 @@ function readRound(
       throw inputError(`${where}: correct_letter names none of the choices. Mend it.`)
     const context = { where, number: i + 1, hasDecimalComma: false, isOurs: own !== undefined }
     const question = questionFrom(own?.question ?? { ...row, id, answer }, context)
-    // Each round has an order of its own.
-    if (!own) question.choices?.sort()
+    if (!own) {
+      // Each round has an order of its own, and the other fields tell of the reply.
+      question.choices?.sort()
+      delete question.fields
+    }
     const finish = own?.finish ?? 'stop'
     const trial = {
       entry: entryOf(own || !isTheirs(question) ? question : { ...question, ...THEIR_NOTES }),

@@ -1,7 +1,7 @@
 import { inputError } from '../../../base/errors.ts'
 import { toData, valueWritten } from '../../../files/exact-json.ts'
+import { DECIMAL_COMMA, fieldsBeside } from '../../../files/fields.ts'
 import type { Row } from '../../../files/rows.ts'
-import { DECIMAL_COMMA } from '../numbers.ts'
 import { MOST_CHOICES, wordingOf } from '../reading.ts'
 import { DEFAULT_THRESHOLD, seemsChosen } from '../thresholds.ts'
 import { finalAnswer, type Question } from '../types.ts'
@@ -47,8 +47,11 @@ export function withStandIns<Cell>(rows: Row<Record<string, Cell>>[]): Row<Recor
     return name ? { field, name } : []
   })
   return rows.map(({ where, data }) => {
-    const copies = renamed.flatMap(({ field, name }) => (name in data ? [[field, data[name]!]] : []))
-    return { where, data: { ...data, ...Object.fromEntries(copies) } }
+    const cells = Object.entries(data).map(([column, cell]) => [
+      renamed.find(({ name }) => name === column)?.field ?? column,
+      cell,
+    ])
+    return { where, data: Object.fromEntries(cells) }
   })
 }
 
@@ -146,6 +149,10 @@ export function questionFrom(
       : given !== undefined && given !== unchosen
   const id = text('id') ?? String(number)
   const author = text('author_kind')?.toLowerCase()
+  const fields = Object.entries(fieldsBeside(row, COLUMNS.all)).map(([name, value]) => [
+    name,
+    typeof value === 'string' ? textOf(value) : value,
+  ])
 
   return {
     id,
@@ -160,6 +167,7 @@ export function questionFrom(
     category: text('category'),
     source: text('source'),
     notes: text('notes'),
+    ...(fields.length > 0 && { fields: Object.fromEntries(fields) }),
   }
 }
 

@@ -1,10 +1,10 @@
 import { inputError } from '../../../base/errors.ts'
 import { hashOf } from '../../../base/hash.ts'
+import { DECIMAL_COMMA, withTypedFields } from '../../../files/fields.ts'
 import { isJson, parseRows, unquoteJsonLines, type Row } from '../../../files/rows.ts'
 import { columnName, delimiterOf, isWorkbook, parseTable, undamaged } from '../../../files/table.ts'
 import { decodeText } from '../../../files/text-file.ts'
 import type { SheetDate } from '../../../files/workbook.ts'
-import { DECIMAL_COMMA } from '../numbers.ts'
 import { entryOf, type Question } from '../types.ts'
 import { firstIndexOf } from './choices.ts'
 import {
@@ -36,7 +36,7 @@ export async function parseSet(bytes: Uint8Array, name: string): Promise<Questio
   const written = sheets
     .map(withStandIns)
     .filter((rows) => rows.some((row) => hasAnswer(row) || hasQuestion(row)))
-  return questionsFrom(written.flat().filter(isBegun), name)
+  return questionsFrom(withTypedFields(written.flat().filter(isBegun), COLUMNS.all), name)
 }
 
 /** An answer has its ISO form beside it, since only the sheet knows the month of 03/04/21. */
@@ -76,16 +76,18 @@ export function parseTextSet(source: string, name: string, { isOurs = false } = 
   const [commas, points] = [some(DECIMAL_COMMA), some(/^[+-]?(?:0?\.\d+|\d+\.(?:\d{1,2}|\d{4,}))$/)]
   // Spreadsheets separate with semicolons where the comma is the decimal mark.
   const isOpen = commas === points && (commas || delimiterOf(text, columns) === ';')
-  return questionsFrom(rows.map(withDamage), name, {
+  return questionsFrom(withTypedFields(rows.map(withDamage), COLUMNS.all), name, {
     hasDecimalComma: isOpen ? undefined : commas,
     isOurs: FORMER_EXPORT.test(text),
     isExport: /^.*\bdefault_threshold\b/.test(text),
   })
 }
 
+const FOR_PEOPLE = ['category', 'source', 'notes', 'id', 'index']
+
 /** Only what is asked and marked must be no date. */
 const intact = (cell: string, column: string): string | Error =>
-  undamaged(cell, { takesDates: ['category', 'source', 'notes', 'id', 'index'].includes(column) })
+  undamaged(cell, { takesDates: FOR_PEOPLE.includes(column) || !STAND_IN_COLUMNS.all.includes(column) })
 
 const withDamage = ({ where, data }: Row<Record<string, string>>): Row<Fields> => ({
   where,

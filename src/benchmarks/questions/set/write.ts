@@ -19,6 +19,7 @@ export function fieldsOf(question: Question): Record<string, CsvRow[string] | st
     notes: question.notes,
     // While the two are equal nobody has chosen, so editing the threshold is enough to choose one.
     default_threshold: question.isChosen ? null : question.threshold,
+    ...question.fields,
   }
 }
 
