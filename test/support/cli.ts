@@ -54,7 +54,7 @@ export function spawnRulelab(args, options = {}) {
     detached: options.detached,
     uid: options.uid,
     gid: options.gid,
-    stdio: ['ignore', 'pipe', 'pipe'],
+    stdio: [options.stdin ?? 'ignore', 'pipe', 'pipe'],
   })
   const output = { stdout: '', stderr: '' }
   for (const name of ['stdout', 'stderr']) {

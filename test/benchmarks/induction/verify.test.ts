@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { expect, it } from 'vitest'
-import { rulelab } from '../../support/cli.ts'
+import { rulelab, spawnRulelab } from '../../support/cli.ts'
 import { fixture, hasPublicData, jsonLines, publicData, scratch, write } from '../../support/files.ts'
 
 const parseLines = (text) =>
@@ -21,6 +21,36 @@ it.each(['replies.jsonl', 'runaways.jsonl'])('gives every row of %s its verdict,
   expect(results.map(({ id, status }) => [id, status])).toEqual(
     rowsOf(fixture(name)).map((row) => [row.id, row.expect]),
   )
+})
+
+it('answers each line of a pipe before the next comes, and goes on after a bad one', async () => {
+  const { child, waitFor, done } = spawnRulelab(['verify', '-', '--timeout', 1], { stdin: 'pipe' })
+  const row = (id, body) => ({ id, code: `def fn(x):\n    ${body}`, test: [{ input: 'é\u2028', output: 2 }] })
+  const bytes = Buffer.from(`\uFEFF${JSON.stringify(row('first', 'return len(x)'))}\r\n`)
+  const middle = bytes.indexOf('é') + 1
+  await new Promise((written) => child.stdin.write(bytes.subarray(0, middle), written))
+  child.stdin.write(bytes.subarray(middle))
+  await waitFor(/"first"/)
+  child.stdin.write('\n{"id": "cut\n')
+  await waitFor(/line 3/)
+  const rest = jsonLines([
+    row('slow', 'while True: pass'),
+    { id: 'bare', code: '' },
+    [],
+    row('last', 'return 2'),
+  ])
+  child.stdin.end(rest.trimEnd())
+
+  const { code, stdout, stderr } = await done
+  expect(parseLines(stdout).map(({ id, status, error }) => [id, status, error])).toEqual([
+    ['first', 'pass', undefined],
+    [1, 'error', expect.stringContaining('stdin, line 3: this is not valid JSON')],
+    ['slow', 'timeout', undefined],
+    ['bare', 'error', 'stdin, line 5: test is missing. Add it.'],
+    [4, 'error', 'stdin, line 6: a line must hold one JSON object.'],
+    ['last', 'pass', undefined],
+  ])
+  expect([code, stderr]).toEqual([0, '2 of 3 candidates passed.\n3 rows could not be read.\n'])
 })
 
 it('reports each case, and prefers response to code to function', async () => {

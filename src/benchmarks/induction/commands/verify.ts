@@ -1,10 +1,11 @@
 import type { Command } from 'commander'
 import { z } from 'zod'
-import { TrialFault } from '../../../base/errors.ts'
+import { inputError, RulelabError, TrialFault } from '../../../base/errors.ts'
 import { count, counted } from '../../../figures/format.ts'
 import { numeric } from '../../../files/options.ts'
-import { readRows } from '../../../files/rows.ts'
+import { parseRows, readRows } from '../../../files/rows.ts'
 import { exampleSchema, check } from '../../../files/schema.ts'
+import { SandboxPool } from '../../../sandbox/pool.ts'
 import { SCORINGS, type Sandbox, type Scoring, type Outcome } from '../../../sandbox/types.ts'
 import { scoringOption } from '../../../terminal/flags.ts'
 import { onRun } from '../../../terminal/terminal.ts'
@@ -14,10 +15,13 @@ import { reportCase, type CaseReport } from '../queries/cases.ts'
 import { taskOfCases } from '../task.ts'
 import { TASKS } from '../types.ts'
 
-const rowSchema = z
-  .object({
-    id: z.union([z.string(), z.number()]).nullish(),
-    index: z.number().nullish(),
+const namedSchema = z.object({
+  id: z.union([z.string(), z.number()]).nullish(),
+  index: z.number().nullish(),
+})
+
+const rowSchema = namedSchema
+  .extend({
     task: z.enum(TASKS).optional().catch(undefined),
     response: z.string().nullish(),
     code: z.string().nullish(),
@@ -38,6 +42,8 @@ export interface Verification {
   cases: CaseReport[]
   /** Why it is unscored. */
   fault?: string
+  /** Why its row could not be read. */
+  error?: string
 }
 
 export function readCandidates(path: string): CandidateRow[] {
@@ -78,35 +84,103 @@ const optionsSchema = z.object({
 /** Rows sent ahead of the one that is printed next, so that one slow candidate idles no other worker. */
 const LOOK_AHEAD = 256
 
+const LONGEST_LINE = 50_000_000
+/** Nearly all that a timer can wait. A training loop may pause for long between its batches. */
+const WARM_SECONDS = 2_000_000
+
+/** Each as soon as it has ended. `readline` would also end one at U+2028, which a string of JSON may hold. */
+async function* linesOf(input: NodeJS.ReadStream): AsyncGenerator<string> {
+  let open = ''
+  for await (const chunk of input.setEncoding('utf8')) {
+    const [first, ...others] = String(chunk).split('\n')
+    const lines = [open.length > LONGEST_LINE ? open : open + first, ...others]
+    open = lines.pop()!
+    yield* lines
+  }
+  yield open
+}
+
+type Refused = Pick<CandidateRow, 'id' | 'index'> & { error: string }
+
+function rowOf(line: string, firstLine: number): CandidateRow | Refused {
+  const where = `stdin, line ${firstLine}`
+  let data: unknown
+  try {
+    if (line.length > LONGEST_LINE)
+      throw inputError(
+        `${where}: the line has more than ${count(LONGEST_LINE)} characters, which is the limit.`,
+      )
+    const rows = parseRows(line, 'stdin', { firstLine })
+    if (rows.length !== 1) throw inputError(`${where}: a line must hold one JSON object.`)
+    data = rows[0]!.data
+    return check(rowSchema, data, where)
+  } catch (error) {
+    if (!(error instanceof RulelabError)) throw error
+    return { ...namedSchema.safeParse(data).data, error: error.message }
+  }
+}
+
+/** One for every line that is not blank, since a program waits for its answer. */
+async function* pipedRows(): AsyncGenerator<CandidateRow | Refused> {
+  let number = 0
+  for await (const line of linesOf(process.stdin)) {
+    number++
+    if (line.trim() !== '') yield rowOf(line.trim(), number)
+  }
+}
+
 export function addVerifyCommand(program: Command): void {
   const command = program
     .command('verify')
     .description('run Python candidates against their cases in the sandbox')
-    .argument('<file>', 'JSON Lines: each row has test, and one of response, code or function')
+    .argument(
+      '<file>',
+      'JSON Lines, or - for stdin: each row has test, and one of response, code or function',
+    )
     .addOption(scoringOption())
     .option('--timeout <seconds>', 'for each case (default: 2, or 10 under reference scoring)')
   onRun(command, async (terminal, given, file) => {
     const { scoring, timeout } = check(optionsSchema, given)
-    terminal.startSandbox()
-    const rows = readCandidates(file)
-    const queue: Promise<Verification>[] = []
-    let passed = 0
-    const faults: string[] = []
-    const printNext = async (): Promise<void> => {
-      const result = await queue.shift()!
-      if (result.status === 'pass') passed++
-      if (result.fault) faults.push(result.fault)
-      process.stdout.write(`${JSON.stringify(result)}\n`)
+    await using cleanUp = new AsyncDisposableStack()
+    const sandbox =
+      file === '-'
+        ? cleanUp.adopt(new SandboxPool({ idleSeconds: WARM_SECONDS }), (own) => own.close())
+        : terminal.lab.sandbox
+    // A fault comes up again at the first real job.
+    sandbox.ready().catch(() => {})
+
+    const tally = { rows: 0, passed: 0, refused: 0, unscored: 0, fault: '' }
+    const print = async (result: Verification): Promise<void> => {
+      if (result.status === 'pass') tally.passed++
+      if (result.error) tally.refused++
+      if (result.fault && tally.unscored++ === 0) tally.fault = result.fault
+      await new Promise((written) => process.stdout.write(`${JSON.stringify(result)}\n`, written))
     }
-    for (const [ordinal, row] of rows.entries()) {
-      const result = verify(row, ordinal, { scoring, timeoutSeconds: timeout }, terminal.lab.sandbox)
-      // A failure is reported in its turn, by printNext.
-      result.catch(() => {})
-      if (queue.push(result) >= LOOK_AHEAD) await printNext()
+    const printing: Promise<void>[] = []
+    for await (const row of file === '-' ? pipedRows() : readCandidates(file)) {
+      const ordinal = tally.rows++
+      const result: Verification | Promise<Verification> =
+        'error' in row
+          ? {
+              id: row.id ?? row.index ?? ordinal,
+              status: 'error',
+              passed: 0,
+              total: 0,
+              cases: [],
+              error: row.error,
+            }
+          : verify(row, ordinal, { scoring, timeoutSeconds: timeout }, sandbox)
+      const printed = Promise.all([result, printing.at(-1)]).then(([own]) => print(own))
+      // A failure must not wait for the next line.
+      printed.catch((error: Error) => process.stdin.destroy(file === '-' ? error : undefined))
+      if (printing.push(printed) >= LOOK_AHEAD) await printing.shift()
     }
-    while (queue.length > 0) await printNext()
-    terminal.notify(`${count(passed)} of ${counted(rows.length - faults.length, 'candidate')} passed.`)
-    if (faults.length > 0)
-      throw new TrialFault(`${counted(faults.length, 'other is', 'others are')} unscored. ${faults[0]}`)
+    await printing.at(-1)
+
+    const { rows, passed, refused, unscored, fault } = tally
+    terminal.notify(`${count(passed)} of ${counted(rows - refused - unscored, 'candidate')} passed.`)
+    if (refused > 0) terminal.notify(`${counted(refused, 'row')} could not be read.`)
+    if (unscored > 0)
+      throw new TrialFault(`${counted(unscored, 'other is', 'others are')} unscored. ${fault}`)
   })
 }
