@@ -1,14 +1,17 @@
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import '../src/benchmarks/index.ts'
+import { hashOf } from '../src/base/hash.ts'
 import { Random } from '../src/base/random.ts'
 import { induction } from '../src/benchmarks/induction/benchmark.ts'
+import { showExample } from '../src/benchmarks/induction/prompts.ts'
 import type { Answer, Detail } from '../src/benchmarks/induction/types.ts'
 import { Lab } from '../src/engine/lab/lab.ts'
 import { planStudy } from '../src/engine/plan/plan.ts'
 import { savePlan } from '../src/engine/plan/save-plan.ts'
 import { scorerOf } from '../src/engine/trial/verdict.ts'
 import { loadEntries } from '../src/store/datasets.ts'
+import { saveCall } from '../src/store/journal.ts'
 import { runsOfStudy } from '../src/store/runs.ts'
 import { saveTrial } from '../src/store/trials.ts'
 import { saveVerdict } from '../src/store/verdicts.ts'
@@ -20,10 +23,19 @@ const GRID = {
   noise_ratio: '0,0.1,0.2,0.3,0.5',
   position: '0..5',
 }
+const QUESTION = 'Write the function that gives these outputs. '.repeat(10)
 const REPLY = `${'The outputs seem to keep some of the elements. '.repeat(40)}\n\`\`\`python\ndef fn(x):\n    return x\n\`\`\``
 
-/** Stores a study of made-up trials, with 2 kB replies, in `home`'s workspace. No model is called. */
-export async function addStudy(home: string, name: string, trials: number): Promise<string> {
+/**
+ * Stores a study of made-up trials, with 2 kB replies, in `home`'s workspace. No model is called. With `replyOf`, each
+ * trial has a reply of its own, and its call is stored too.
+ */
+export async function addStudy(
+  home: string,
+  name: string,
+  trials: number,
+  replyOf?: () => string,
+): Promise<string> {
   mkdirSync(home, { recursive: true })
   const models = ['model-a', 'model-b', 'model-c', 'model-d']
   const config_path = join(home, 'made-up.json')
@@ -58,8 +70,17 @@ export async function addStudy(home: string, name: string, trials: number): Prom
       entries.forEach(({ id, item }, ordinal) => {
         const { drawn } = induction.pose(Object(item), settings, random, 0)
         const correct = random.below(100) < skill
+        const reply = replyOf?.() ?? REPLY
+        const steps = replyOf ? [{ step: 'answer', key: hashOf([run.id, ordinal]) }] : []
+        for (const { key } of steps) {
+          const content = `${QUESTION}\n${drawn.map(showExample).join('\n')}`
+          saveCall(workspace, key, run, {
+            request: { ...run.sampling, messages: [{ role: 'user', content }] },
+            reply: { text: reply, finish: 'stop', usage: { input: 400, output: 500 } },
+          })
+        }
         const answer: Answer = {
-          candidates: [{ step: 'answer', round: 0, reply: REPLY, finish: 'stop' }],
+          candidates: [{ step: 'answer', round: 0, reply, finish: 'stop' }],
           selected: [[0]],
         }
         const usage = { calls: 1, cutOff: false, inputTokens: 400, outputTokens: 300 * settings.mode.length }
@@ -71,7 +92,7 @@ export async function addStudy(home: string, name: string, trials: number): Prom
           failure: null,
           drawn,
           answer,
-          steps: [],
+          steps,
           ...usage,
         })
         const tests = Array.from({ length: 10 }, () => ({

@@ -26,6 +26,7 @@ const OTHERS = new Map<string, () => Promise<{ measure: () => Promise<Table> }>>
   ['coverage', () => import('./coverage.ts')],
   ['half-points', () => import('./half-points.ts')],
   ['sizes', () => import('./sizes.ts')],
+  ['exports', () => import('./exports.ts')],
   ['workbench', () => import('./workbench.ts')],
   ['sandbox-memory', () => import('./sandbox-memory.ts')],
 ])

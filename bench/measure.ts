@@ -20,6 +20,8 @@ export interface Comparison {
 export interface Finished {
   stdout: string
   seconds: number
+  /** Of the processor, in all of its own threads. 0 off Linux. */
+  cpuSeconds: number
   /** Of the process itself, without its children. */
   peakMegabytes: number
 }
@@ -42,6 +44,15 @@ export function megabytes(pid: number, field: 'VmRSS' | 'VmHWM'): number {
   }
 }
 
+function cpuSecondsOf(pid: number): number {
+  try {
+    const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1]!.split(' ').slice(11)
+    return (Number(user) + Number(system)) / 100
+  } catch {
+    return 0
+  }
+}
+
 export async function inScratchFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
   const folder = mkdtempSync(join(tmpdir(), 'rulelab-bench-'))
   try {
@@ -55,13 +66,16 @@ export async function inScratchFolder<T>(work: (folder: string) => Promise<T>): 
 export async function timeProcess(program: string, args: string[], env = process.env): Promise<Finished> {
   const start = performance.now()
   const child = spawn(program, args, { env, stdio: ['ignore', 'pipe', 'inherit'] })
-  let peakMegabytes = 0
-  const sampler = setInterval(() => (peakMegabytes = megabytes(child.pid!, 'VmHWM') || peakMegabytes), 20)
+  let [peakMegabytes, cpuSeconds] = [0, 0]
+  const sampler = setInterval(() => {
+    peakMegabytes = megabytes(child.pid!, 'VmHWM') || peakMegabytes
+    cpuSeconds = cpuSecondsOf(child.pid!) || cpuSeconds
+  }, 20)
   const [stdout, [code]] = await Promise.all([text(child.stdout), once(child, 'close')]).finally(() =>
     clearInterval(sampler),
   )
   if (code !== 0) throw new Error(`${[program, ...args].join(' ')} ended with ${code ?? child.signalCode}`)
-  return { stdout, seconds: (performance.now() - start) / 1000, peakMegabytes }
+  return { stdout, seconds: (performance.now() - start) / 1000, cpuSeconds, peakMegabytes }
 }
 
 /** The built command line, with its data in `home`. */

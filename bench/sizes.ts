@@ -21,13 +21,13 @@ const WORDS = readdirSync(packagePath('docs'))
 const random = new Random('sizes')
 
 /** The manual's words in a random order. That compresses less than real reasoning does, and never repeats. */
-function prose(length: number): string {
+export function prose(length: number): string {
   let text = ''
   while (text.length < length) text += `${random.pick(WORDS)} `
   return text
 }
 
-const PROGRAM = '```python\ndef fn(x):\n    return x\n```'
+export const PROGRAM = '```python\ndef fn(x):\n    return x\n```'
 
 /** Runs a study in `home`, and returns the bytes that the model wrote. */
 async function study(home: string, command: string, reply: (messages: Message[]) => string): Promise<number> {

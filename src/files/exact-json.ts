@@ -152,10 +152,12 @@ export function toData(value: Value, valueFields: ReadonlySet<string> = VALUE_FI
   )
 }
 
+const isInteger = (value: Value): value is number => Number.isInteger(value)
+
 /** JSON text as Python's `json.dumps` spaces it. Tuples and sets become arrays, other objects their `repr`. */
 export function valueToJson(value: Value): string {
   if (value === null || typeof value !== 'object') return JSON.stringify(value)
-  if (Array.isArray(value)) return `[${value.map(valueToJson).join(', ')}]`
+  if (Array.isArray(value)) return `[${(value.every(isInteger) ? value : value.map(valueToJson)).join(', ')}]`
   if ('int' in value) return value.int
   if ('float' in value) return value.float.replace('inf', 'Infinity').replace('nan', 'NaN')
   if ('tuple' in value) return valueToJson(value.tuple)
@@ -164,23 +166,29 @@ export function valueToJson(value: Value): string {
   return `{${value.dict.map(([key, member]) => `${JSON.stringify(str(key))}: ${valueToJson(member)}`).join(', ')}}`
 }
 
-const FLOAT = Symbol('float')
+const WRITTEN = Symbol('written')
 
 /** Has `dataToJson` write a number as Python writes a float: `1.0`, not `1`. */
-export const asFloat = (number: number): object => ({ [FLOAT]: number })
+export const asFloat = (number: number): object => ({ [WRITTEN]: valueToJson(floatValue(number)) })
+
+const written = new WeakMap<object, object>()
+
+/** Has `dataToJson` word some data only once, however many rows hold it. It must not change. */
+export function asConstant(data: object): object {
+  if (!written.has(data)) written.set(data, { [WRITTEN]: dataToJson(data) })
+  return written.get(data)!
+}
 
 /** The inverse of `toData`: one line of a JSON Lines file. */
 export function dataToJson(data: unknown): string {
   if (Array.isArray(data)) return `[${data.map(dataToJson).join(', ')}]`
   if (data === null || typeof data !== 'object') return JSON.stringify(data)
-  if (FLOAT in data) return valueToJson(floatValue(Number(data[FLOAT])))
-  const fields = Object.entries(data)
-    .filter(([, field]) => field !== undefined)
-    .map(
-      ([key, field]) =>
-        `${JSON.stringify(key)}: ${(VALUE_FIELDS.has(key) ? valueToJson : dataToJson)(field)}`,
-    )
-  return `{${fields.join(', ')}}`
+  if (WRITTEN in data) return String(data[WRITTEN])
+  let fields = ''
+  for (const [key, field] of Object.entries(data))
+    if (field !== undefined)
+      fields += `${fields && ', '}${JSON.stringify(key)}: ${(VALUE_FIELDS.has(key) ? valueToJson : dataToJson)(field)}`
+  return `{${fields}}`
 }
 
 /** A value as people write it, in JSON or in Python. Undefined for any other text. */

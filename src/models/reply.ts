@@ -3,6 +3,7 @@
 import { outsideLiterals, withoutLiterals } from '../python/quoted.ts'
 import { BARE_ANALYSIS, isQuoted, MARKERS } from './reply/markers.ts'
 import { firstTurn, TOKENS } from './reply/turn.ts'
+import type { Reply } from './types.ts'
 
 /** They set an answer off from the words around it, so they leave a line break. */
 const BREAKS = /<\/?(?:answer|final_answer|response)>|\r\n?|[\u0085\u2028\u2029]/gi
@@ -29,6 +30,18 @@ export function readReply(reply: string): ReplyParts {
     answer: plain(answer),
     tagged: tagged?.trim() ? plain(tagged) : undefined,
     reasoning: plain(thoughts.join('\n')).trim(),
+  }
+}
+
+/** A reply apart from its reasoning, which came in a field of its own or between tags in the text. */
+export function textsOf({
+  text,
+  reasoning,
+}: Pick<Reply, 'text' | 'reasoning'>): Record<'reply' | 'reasoning', string> {
+  const { passages, thoughts } = partsOf(text)
+  return {
+    reply: thoughts.length > 0 ? plain(passages.join('\n')).trim() : text,
+    reasoning: [reasoning, plain(thoughts.join('\n')).trim()].filter(Boolean).join('\n'),
   }
 }
 

@@ -16,7 +16,7 @@ import {
   shareableSpec,
 } from './shareable.ts'
 import type { Study } from './studies.ts'
-import { unpacked } from './texts.ts'
+import { unpack } from './texts.ts'
 import { trialsOfRun } from './trials.ts'
 import type { Workspace } from './workspace.ts'
 
@@ -38,6 +38,12 @@ export function copyStudy(from: Workspace, to: Workspace, study: Study): void {
     const rows = from.all<Row>(`SELECT * FROM ${table} WHERE ${where}`, value)
     for (const row of rows) copyRow({ ours: to, theirs: from }, table, { ...row, ...change?.(row) })
     return rows
+  }
+  /** What is shareable as it stands stays packed, and so is not compressed again. */
+  const shared = <T>(packed: string, change: (data: T) => T): string => {
+    const json = unpack(from, packed)
+    const changed = JSON.stringify(change(JSON.parse(json)))
+    return changed === json ? packed : changed
   }
   const runs = runsOfStudy(from, study)
   const ofDataset = 'IN (SELECT item FROM dataset_items WHERE dataset = ?)'
@@ -75,8 +81,8 @@ export function copyStudy(from: Workspace, to: Workspace, study: Study): void {
       copy('calls', where, value, ({ request, reply }) => ({
         // A call that another run paid for first becomes this one's.
         run: payer,
-        request: JSON.stringify(shareableSampling(unpacked(from, String(request)))),
-        reply: JSON.stringify(shareableReply(unpacked(from, String(reply)))),
+        request: shared<Sampling>(String(request), shareableSampling),
+        reply: shared(String(reply), shareableReply),
       }))
     if (judges.length > 0) copyCalls('run = ?', judgePayer(run.id), judgePayer(run.id))
     const trials = trialsOfRun(from, run)

@@ -70,6 +70,23 @@ export function loadMarkedEntry(
   return keys ? { ...entry, ...keys[hashOf(entry.item)] } : entry
 }
 
+export type EntryAt = (run: { dataset: string; marking: Marking }, ordinal: number) => StoredEntry
+
+const MOST_KEPT_CHARACTERS = 5_000_000
+
+/** For a pass over one study, whose runs share their items. */
+export function entryReader(workspace: Workspace): EntryAt {
+  const kept = new Map<string, StoredEntry>()
+  let room = MOST_KEPT_CHARACTERS
+  return (run, ordinal) => {
+    const key = `${run.dataset} ${ordinal}`
+    if (kept.has(key)) return kept.get(key)!
+    const entry = loadMarkedEntry(workspace, run, ordinal)
+    if (room > 0 && (room -= JSON.stringify(entry).length) > 0) kept.set(key, entry)
+    return entry
+  }
+}
+
 type Labelled = { id: number; hash: string; label: string }
 
 const ITEMS_OF_DATASET = 'FROM dataset_items JOIN items ON items.id = item WHERE dataset = ? ORDER BY ordinal'

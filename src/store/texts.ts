@@ -24,8 +24,11 @@ const REFERENCE = /\x01([\w-]{22})\x02/g
 const TAG_END = /<\/\w+>|\[\/\w+\]|\|>/g
 const SPACE = /\s|\\[nrt]/y
 
+const PART = 'SELECT content FROM texts WHERE hash = ? AND part = ?'
+const PART_BYTES = 960
+
 /** A row of over half a page would leave the rest of that page empty, so a text of a few pages goes in quarters. */
-const partBytesOf = ({ length }: Buffer): number => (length < 16_000 ? 960 : length)
+const partBytesOf = ({ length }: Buffer): number => (length < 16_000 ? PART_BYTES : length)
 
 function store(workspace: Workspace, text: string): string {
   const hash = digest('sha256', text, 'base64url').slice(0, 22)
@@ -39,8 +42,12 @@ function store(workspace: Workspace, text: string): string {
 }
 
 function load(workspace: Workspace, hash: string): string {
-  const parts = workspace.column<Buffer>('SELECT content FROM texts WHERE hash = ? ORDER BY part', hash)
-  return inflateSync(Buffer.concat(parts)).toString()
+  const parts: Buffer[] = []
+  // One at a time, which takes a third as long as asking for them in order.
+  do parts.push(workspace.value(PART, hash, parts.length) ?? Buffer.alloc(0))
+  while (parts.at(-1)!.length === PART_BYTES)
+  const content = parts.length === 1 ? parts[0]! : Buffer.concat(parts)
+  return inflateSync(content, content.length < 2 * PART_BYTES ? { chunkSize: 2048 } : {}).toString()
 }
 
 /** A later prompt quotes a reply without its reasoning and the space around it, so that part is stored by itself. */
@@ -80,6 +87,7 @@ export function pack(workspace: Workspace, json: string): string {
 
 /** The JSON that was packed, to the byte. */
 export function unpack(workspace: Workspace, text: string): string {
+  if (!text.includes('\x01')) return text
   return text.replace(REFERENCE, (_, hash: string) => unpack(workspace, load(workspace, hash)))
 }
 
@@ -88,12 +96,23 @@ export const packed = (workspace: Workspace, value: unknown): string => pack(wor
 // oxlint-disable-next-line typescript/no-unnecessary-type-parameters -- only the column knows its JSON
 export const unpacked = <T>(workspace: Workspace, text: string): T => JSON.parse(unpack(workspace, text))
 
+/** Texts go across as they are compressed. */
+function copyTexts(from: Workspace, to: Workspace, text: string): void {
+  for (const [reference, hash] of text.matchAll(REFERENCE)) {
+    if (to.has('SELECT 1 FROM texts WHERE hash = ?', hash)) continue
+    for (const part of from.all<object>('SELECT * FROM texts WHERE hash = ?', hash)) to.insert('texts', part)
+    // Only a whole document refers to others.
+    if (reference === text) copyTexts(from, to, load(from, hash!))
+  }
+}
+
 /** A row of one workspace, with its texts stored in another, or in the same. */
 export function repacked<Row extends object>(from: Workspace, to: Workspace, table: string, row: Row): Row {
-  const columns = (PACKED[table] ?? []).map((name) => [
-    name,
-    pack(to, unpack(from, String(Reflect.get(row, name)))),
-  ])
+  const columns = (PACKED[table] ?? []).map((name) => {
+    const text = String(Reflect.get(row, name))
+    copyTexts(from, to, text)
+    return [name, text.includes('\x01') ? text : pack(to, text)]
+  })
   return { ...row, ...Object.fromEntries(columns) }
 }
 

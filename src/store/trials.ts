@@ -68,6 +68,23 @@ export function saveTrial(workspace: Workspace, trial: Trial): number {
   return id
 }
 
+/** Each part is unpacked when it is read, since a pass over all trials seldom needs them all. */
+export function transcriptOf(workspace: Workspace, trial: number): Transcript {
+  const part = (name: keyof Transcript): string =>
+    workspace.value(`SELECT ${name} FROM transcripts WHERE trial = ?`, trial)!
+  return {
+    get drawn() {
+      return unpacked(workspace, part('drawn'))
+    },
+    get answer() {
+      return unpacked(workspace, part('answer'))
+    },
+    get steps() {
+      return JSON.parse(part('steps'))
+    },
+  }
+}
+
 /** The trial in a slot, if it has an answer. */
 export function findAnswered(workspace: Workspace, slot: Slot): (Transcript & { id: number }) | undefined {
   return workspace.parsed<Transcript & { id: number }>(

@@ -26,6 +26,8 @@ export class Workspace {
   readonly upgradeNotice: string | undefined
   readonly #database: Database.Database
   readonly #statements = new Map<string, Database.Statement>()
+  /** Those that give their first column alone. */
+  readonly #plucked = new Map<string, Database.Statement>()
   /** Made once, since that takes as long as a small commit. */
   // oxlint-disable-next-line typescript/no-explicit-any -- it gives what its work gives
   readonly #transaction: Database.Transaction<(work: () => unknown) => any>
@@ -94,13 +96,13 @@ export class Workspace {
 
   /** The first column of each row. */
   column<Value>(sql: string, ...parameters: unknown[]): Value[] {
-    return this.all<Record<string, Value>>(sql, ...parameters).map((row) => Object.values(row)[0]!)
+    return this.#prepare<Value>(sql, true).all(...parameters)
   }
 
   /** The first column of the first row. */
   // oxlint-disable-next-line typescript/no-unnecessary-type-parameters -- only the SQL knows its rows
   value<Value>(sql: string, ...parameters: unknown[]): Value | undefined {
-    return Object.values(this.get<Record<string, Value>>(sql, ...parameters) ?? {})[0]
+    return this.#prepare<Value>(sql, true).get(...parameters)
   }
 
   /** Row by row, for more rows than memory holds. Nothing can be written here until the last is read. */
@@ -179,10 +181,14 @@ export class Workspace {
     }
   }
 
-  #prepare<Row>(sql: string): Database.Statement<unknown[], Row> {
-    if (!this.#statements.has(sql)) this.#statements.set(sql, this.#database.prepare(sql))
+  #prepare<Row>(sql: string, isPlucked = false): Database.Statement<unknown[], Row> {
+    const known = isPlucked ? this.#plucked : this.#statements
+    if (!known.has(sql)) {
+      const statement = this.#database.prepare(sql)
+      known.set(sql, isPlucked ? statement.pluck() : statement)
+    }
     // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- only the SQL knows its rows
-    return this.#statements.get(sql) as Database.Statement<unknown[], Row>
+    return known.get(sql) as Database.Statement<unknown[], Row>
   }
 }
 

@@ -2,7 +2,7 @@ import { inputError } from '../../base/errors.ts'
 import { designOf } from '../../figures/design.ts'
 import type { Message } from '../../models/types.ts'
 import { findCall } from '../../store/journal.ts'
-import { runAt } from '../../store/runs.ts'
+import { runAt, type StudyRun } from '../../store/runs.ts'
 import type { TrialAddress, TrialRow } from '../../store/trials.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import { benchmarkNamed } from '../contract/registry.ts'
@@ -50,14 +50,9 @@ export function transcriptAt(workspace: Workspace, address: TrialAddress): Trans
     const trial = storedTrial(workspace, run, address)
     if (!trial) throw inputError('This run has no such trial yet.')
     const { steps, reason, own } = benchmark.report.annotate?.(trial, run) ?? {}
-    const imported = (): StepNote[] => {
-      if (trial.steps.length > 0 || trial.answer === null) return []
-      const { reply: text, finish } = benchmark.scorer.finalReply(trial.answer, trial.detail)
-      return [{ step: 'answer', reply: { text, finish } }]
-    }
     return {
       ...address,
-      calls: withNotes(callsOf(workspace, trial), steps ?? imported()),
+      calls: withNotes(callsOf(workspace, trial), steps ?? finalStep(run, trial)),
       standing: standingOf(trial),
       outcome: trial.correct === null ? undefined : designOf(run.benchmark).wordOutcome(trial.diagnosis),
       reason: reason ?? REASONS[trial.diagnosis ?? ''],
@@ -66,6 +61,22 @@ export function transcriptAt(workspace: Workspace, address: TrialAddress): Trans
       own,
     }
   })
+}
+
+function finalStep({ benchmark }: StudyRun, { steps, answer, detail }: StoredTrial): StepNote[] {
+  if (steps.length > 0 || answer === null) return []
+  const { reply: text, finish } = benchmarkNamed(benchmark).scorer.finalReply(answer, detail)
+  return [{ step: 'answer', reply: { text, finish } }]
+}
+
+/** The replies of a trial that has no calls in the journal, as its answer holds them. */
+export function importedSteps(
+  workspace: Workspace,
+  run: StudyRun,
+  slot: Omit<TrialAddress, 'run'>,
+): StepNote[] {
+  const trial = storedTrial(workspace, run, slot)!
+  return benchmarkNamed(run.benchmark).report.annotate?.(trial, run).steps ?? finalStep(run, trial)
 }
 
 function callsOf(workspace: Workspace, { steps }: StoredTrial): Call[] {

@@ -72,5 +72,5 @@ function* zipped(files: OutputFile[]): Generator<Uint8Array> {
 
 /** What `rulelab export` writes, as one ZIP file. */
 export function zipStudy(workspace: Workspace, study: Study, path: string): void {
-  writeChunks(path, zipped(exportFiles(workspace, study)))
+  workspace.read(() => writeChunks(path, zipped(exportFiles(workspace, study))))
 }

@@ -1,6 +1,8 @@
 import { toCsv, type CsvRow } from '../../figures/csv.ts'
 import { Spool } from '../../files/spool.ts'
 
+const AT_ONCE = 50
+
 /** The lines of a CSV file whose rows need not fit in memory together. The header must wait for the last of them. */
 export function* csvLines(rows: Iterable<CsvRow>): Generator<string> {
   using spool = new Spool()
@@ -10,5 +12,8 @@ export function* csvLines(rows: Iterable<CsvRow>): Generator<string> {
     return spool.hold(row)
   })
   const columns = [...names]
-  for (const [i, row] of held.entries()) yield toCsv([row()], { header: i === 0, columns }).slice(0, -1)
+  for (let from = 0; from < held.length; from += AT_ONCE) {
+    const some = held.slice(from, from + AT_ONCE).map((row) => row())
+    yield toCsv(some, { header: from === 0, columns }).slice(0, -1)
+  }
 }

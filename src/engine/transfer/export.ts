@@ -15,14 +15,15 @@ import {
   writeFiles,
   type OutputFile,
 } from '../../files/output-files.ts'
-import { labelsOf, loadMarkedEntry } from '../../store/datasets.ts'
+import type { StudyResult } from '../../stats/results.ts'
+import { entryReader, labelsOf, type EntryAt } from '../../store/datasets.ts'
 import { standingDecisions } from '../../store/decisions.ts'
 import { findRequest } from '../../store/journal.ts'
 import { runsOfStudy } from '../../store/runs.ts'
 import { shardOf } from '../../store/shards.ts'
 import { shareableModel, shareableName, shareableSpec } from '../../store/shareable.ts'
 import type { Study } from '../../store/studies.ts'
-import { findAnswered, findDetail, trialsOfRun } from '../../store/trials.ts'
+import { findDetail, transcriptOf, trialsOfRun } from '../../store/trials.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import type { ExportedRun } from '../contract/formats.ts'
 import { benchmarkNamed, factorsOf } from '../contract/registry.ts'
@@ -31,6 +32,7 @@ import { distinctRuns, progressOf, type Notify } from '../results/progress.ts'
 import { measureRuns, type Measured } from '../results/run-result.ts'
 import { studyResult } from '../results/study-result.ts'
 import { scorersOf } from '../trial/verdict.ts'
+import { callLines } from './call-lines.ts'
 import { csvLines } from './csv-lines.ts'
 import { tidyTrials } from './tidy-trials.ts'
 
@@ -39,21 +41,26 @@ const TRIALS = 'trials.csv'
 /** Everything that a study exports. */
 export function exportFiles(workspace: Workspace, study: Study): OutputFile[] {
   const lines = (): Iterable<string> => csvLines(tidyTrials(workspace, study))
-  const { summary, runs } = studyResult(workspace, study)
-  const table = summaryTable(summary, runs)
+  const result = studyResult(workspace, study)
+  const table = summaryTable(result.summary, result.runs)
   const files: OutputFile[] = [
     ...referenceFiles(workspace, study),
     { name: TRIALS, kind: 'derived', lines },
+    { name: 'calls.jsonl', kind: 'derived', lines: () => callLines(workspace, study) },
     ...(table.rows.length > 0
       ? [{ name: 'summary.csv', kind: 'derived' as const, lines: () => [tableAsCsv(table).trimEnd()] }]
       : []),
     ...sourceFiles(workspace, study),
   ]
-  return [...files, manifestFile(workspace, study, files)]
+  return [...files, manifestFile(workspace, study, result, files)]
 }
 
-/** Writes them to a folder. Where that holds another study's export, nothing of it is replaced. */
-export function exportTo(folder: string, workspace: Workspace, study: Study, notify: Notify): string[] {
+/** From one snapshot, so that the files agree while the study runs. That also spares each query a lock. */
+export const exportTo = (folder: string, workspace: Workspace, study: Study, notify: Notify): string[] =>
+  workspace.read(() => writeExport(folder, workspace, study, notify))
+
+/** Where the folder holds another study's export, nothing of that is replaced. */
+function writeExport(folder: string, workspace: Workspace, study: Study, notify: Notify): string[] {
   prepareFolder(folder)
   const { planned, scored } = progressOf(workspace, study)
   if (scored < planned)
@@ -89,13 +96,16 @@ function ownerOf(folder: string): string | undefined {
 /** A study in the file formats of its benchmark's research script. */
 export function referenceFiles(workspace: Workspace, study: Study): OutputFile[] {
   const measured = measureRuns(workspace, distinctRuns(runsOfStudy(workspace, study)))
-  const runs = measured.filter(({ scored }) => scored.length > 0).map((one) => exported(workspace, one))
+  const entryAt = entryReader(workspace)
+  const runs = measured
+    .filter(({ scored }) => scored.length > 0)
+    .map((one) => exported(workspace, one, entryAt))
   const files = benchmarkNamed(study.benchmark).reference.write(runs, study.spec)
   // In the script's log of results, a shard's scores would pass for the whole study's.
   return shardOf(study) ? files.filter(({ kind }) => kind !== 'log') : files
 }
 
-function exported(workspace: Workspace, { run, result, scored }: Measured): ExportedRun {
+function exported(workspace: Workspace, { run, result, scored }: Measured, entryAt: EntryAt): ExportedRun {
   const scores = scored.toSorted((a, b) => a.repeat - b.repeat || a.ordinal - b.ordinal)
   return {
     result,
@@ -103,7 +113,7 @@ function exported(workspace: Workspace, { run, result, scored }: Measured): Expo
     rules: run.marking.rules,
     entries: () =>
       labelsOf(workspace, run.dataset).map(({ id }, ordinal) => ({
-        ...loadMarkedEntry(workspace, run, ordinal),
+        ...entryAt(run, ordinal),
         decisions: standingDecisions(workspace, id),
       })),
     scores,
@@ -112,13 +122,14 @@ function exported(workspace: Workspace, { run, result, scored }: Measured): Expo
         .values()
         .filter(({ repeat }) => repeat === (only ?? repeat))
         .map(({ id, ordinal, repeat }) => {
-          const { drawn, answer, steps } = findAnswered(workspace, { run: run.id, ordinal, repeat })!
+          const stored = transcriptOf(workspace, id)
           const promptOf = (wanted: string): string | undefined => {
-            const key = steps.find(({ step }) => step === wanted)?.key
+            const key = stored.steps.find(({ step }) => step === wanted)?.key
             return key && findRequest(workspace, key)?.messages.at(-1)?.content
           }
+          const { drawn, answer } = stored
           const detail = findDetail(workspace, id, run.marking)
-          return { entry: loadMarkedEntry(workspace, run, ordinal), repeat, drawn, answer, detail, promptOf }
+          return { entry: entryAt(run, ordinal), repeat, drawn, answer, detail, promptOf }
         }),
   }
 }
@@ -173,8 +184,12 @@ function sourceFiles(workspace: Workspace, study: Study): OutputFile[] {
 }
 
 /** What an export says of how its study was made. */
-function manifestFile(workspace: Workspace, study: Study, files: OutputFile[]): OutputFile {
-  const { runs, ...head } = studyResult(workspace, study)
+function manifestFile(
+  workspace: Workspace,
+  study: Study,
+  { runs, ...head }: StudyResult,
+  files: OutputFile[],
+): OutputFile {
   const { planned, scored, failed } = progressOf(workspace, study)
   const stored = runsOfStudy(workspace, study)
   const models = stored.map((run) => [shareableName(run.modelName), shareableModel(run.model)])

@@ -1,11 +1,11 @@
 import { forTerminal } from '../../base/terms.ts'
 import type { CsvRow } from '../../figures/csv.ts'
-import { labelsOf, loadMarkedEntry } from '../../store/datasets.ts'
+import { entryReader, labelsOf, type EntryAt } from '../../store/datasets.ts'
 import { runsOfStudy, type StudyRun } from '../../store/runs.ts'
 import { isInShare } from '../../store/shards.ts'
 import { shareableFailure } from '../../store/shareable.ts'
 import type { Study } from '../../store/studies.ts'
-import { findDetail, findTrial, trialsOfRun } from '../../store/trials.ts'
+import { findDetail, transcriptOf, trialsOfRun } from '../../store/trials.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import { benchmarkNamed, factorsOf } from '../contract/registry.ts'
 import { withDatasetLabels } from '../results/dataset-labels.ts'
@@ -13,12 +13,13 @@ import { fieldsIn } from '../results/item-fields.ts'
 
 /** One flat row for each planned trial, scored or not. */
 export function tidyTrials(workspace: Workspace, study: Study): Iterable<CsvRow> {
+  const entryAt = entryReader(workspace)
   return withDatasetLabels(workspace, runsOfStudy(workspace, study))
     .values()
-    .flatMap((run) => trialsOf(workspace, run))
+    .flatMap((run) => trialsOf(workspace, run, entryAt))
 }
 
-function trialsOf(workspace: Workspace, run: StudyRun): Iterable<CsvRow> {
+function trialsOf(workspace: Workspace, run: StudyRun, entryAt: EntryAt): Iterable<CsvRow> {
   const benchmark = benchmarkNamed(run.benchmark)
   const factors = factorsOf(run)
   const stored = new Map(
@@ -29,12 +30,12 @@ function trialsOf(workspace: Workspace, run: StudyRun): Iterable<CsvRow> {
     .slice(0, run.items)
     .values()
     .flatMap(({ hash }, ordinal) => {
-      const { item, label, notes } = loadMarkedEntry(workspace, run, ordinal)
+      const { item, label, notes } = entryAt(run, ordinal)
       return Array.from({ length: isInShare(run, ordinal) ? run.repeats : 0 }, (_, repeat): CsvRow[] => {
         const trial = stored.get(`${ordinal} ${repeat}`)
         if (!trial && run.source !== null) return []
         const { correct, credit, diagnosis, failure, calls, inputTokens, outputTokens, cost } = trial ?? {}
-        const full = trial && findTrial(workspace, run, ordinal, repeat)!
+        const full = trial && transcriptOf(workspace, trial.id)
         const measures = Object.entries<number>(JSON.parse(trial?.measures ?? '{}')).filter(([name]) =>
           /^\w+$/.test(name),
         )
@@ -56,12 +57,15 @@ function trialsOf(workspace: Workspace, run: StudyRun): Iterable<CsvRow> {
           inputTokens,
           outputTokens,
           cost,
-          ...(full &&
+          ...(trial &&
+            full &&
             benchmark.report.columns?.({
               item,
               drawn: full.drawn,
-              answer: full.answer ?? undefined,
-              detail: findDetail(workspace, full.id, run.marking),
+              get answer() {
+                return full.answer ?? undefined
+              },
+              detail: findDetail(workspace, trial.id, run.marking),
             })),
           ...Object.fromEntries(measures),
         }

@@ -13,7 +13,7 @@ import {
 import { finishSchema } from '../../../engine/contract/stored.ts'
 import { methodOf } from '../../../figures/design.ts'
 import { counted } from '../../../figures/format.ts'
-import { dataToJson } from '../../../files/exact-json.ts'
+import { asConstant, dataToJson } from '../../../files/exact-json.ts'
 import { fieldsBeside } from '../../../files/fields.ts'
 import { eachRow, isLargeJson } from '../../../files/large-json.ts'
 import { numeric, share } from '../../../files/options.ts'
@@ -284,8 +284,8 @@ export function repliesFileOf(run: ExportedRun<InductionShapes>): OutputFile {
         task: settings.task,
         shown: drawn,
         ...exportedNotes(entry.notes),
-        train: entry.item.train,
-        test: entry.item.test,
+        train: asConstant(entry.item.train),
+        test: asConstant(entry.item.test),
       })
     })
   return {

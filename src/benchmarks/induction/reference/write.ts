@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { ExportedRun, ExportedTrial } from '../../../engine/contract/formats.ts'
-import { asFloat, dataToJson } from '../../../files/exact-json.ts'
+import { asConstant, asFloat, dataToJson } from '../../../files/exact-json.ts'
 import { listOf, wholeNumbers } from '../../../files/options.ts'
 import type { OutputFile } from '../../../files/output-files.ts'
 import { repr, type Value } from '../../../python/value.ts'
@@ -141,8 +141,8 @@ function replyRow(trial: ExportedTrial<InductionShapes>, { settings, rules }: Ru
   const examples = drawn.map(({ input, output }) => ({ input, output }))
   const common = {
     ...exportedNotes(entry.notes),
-    train: entry.item.train,
-    test: entry.item.test.slice(0, rules.nTest),
+    train: asConstant(entry.item.train),
+    test: entry.item.test.slice(0, rules.nTest).map(asConstant),
     examples,
     labels: drawn.map(({ kind }) => LABELLED_KINDS.findIndex((labelled) => labelled === kind)),
     finish: candidates.some(({ finish }) => finish !== 'stop')
