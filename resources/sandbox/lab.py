@@ -78,7 +78,7 @@ class Lab:
     def run(self, reply: object, inputs: object) -> list[Any]:
         rule = text(reply or "", "run takes a reply or a program")
         outcomes = self._remembered(["run", rule, members(inputs, "run takes a list of inputs")])
-        return [_copy(value) if status == "ok" else Failure(status, value) for status, value in outcomes]
+        return [copied(value) if status == "ok" else Failure(status, value) for status, value in outcomes]
 
     def _remembered(self, request: list[Any]) -> Any:
         key = (*request[:2], *map(repr, request[2:]))
@@ -108,10 +108,10 @@ class Lab:
         return answer
 
 
-def _copy(value: Any) -> Any:
+def copied(value: Any) -> Any:
     """Several times as fast as `deepcopy` on lists, which most outputs are."""
     if type(value) is list:
-        return [member if type(member) is int else _copy(member) for member in value]
+        return [member if type(member) is int else copied(member) for member in value]
     return deepcopy(value)
 
 

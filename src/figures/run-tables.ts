@@ -81,9 +81,11 @@ export const kappaCell = ({ kappa, kappaInterval: interval }: Paired): Cell =>
 
 const P_COLUMN = versus('p', (pair) => amount('p', pair.adjustedPValue))
 
+/** Without those that count nothing in any of the runs, as queries where no method queries. */
 export const measureColumns = (runs: RunResult[]): RunColumns =>
-  Object.entries(designOf(runs[0]?.benchmark).declared.measures).map(([name, { label }]) =>
-    numberColumn(label, (run) => Object(run)[name]),
+  Object.entries(designOf(runs[0]?.benchmark).declared.measures).map(
+    ([name, { label }]) =>
+      runs.some((run) => Object(run)[name]) && numberColumn(label, (run) => Object(run)[name]),
   )
 
 /** Each run's score, with the id that `compare` takes. A benchmark may give columns in place of its measures' totals. */

@@ -102,6 +102,10 @@ export function typeName(value: Value): string {
   return Array.isArray(value) ? 'list' : Object.keys(value)[0]!
 }
 
+/** How deep lists lie within each other: 1 for a flat one. */
+export const depthOf = (value: Value): number =>
+  Array.isArray(value) ? 1 + Math.max(0, ...value.map(depthOf)) : 0
+
 /** An input with the output that belongs to it. */
 export interface Example {
   input: Value

@@ -8,6 +8,7 @@ import { isConcept } from './generators/list-concepts.ts'
 import { load, rulesFor } from './load.ts'
 import { builtInMode, METHODS } from './methods/index.ts'
 import { options } from './options.ts'
+import { hiddenOf } from './oracle/oracle.ts'
 import { preview } from './preview.ts'
 import { formats } from './reference/formats.ts'
 import { DIAGNOSES } from './scoring/diagnose.ts'
@@ -38,6 +39,7 @@ export const induction = defineBenchmark<InductionShapes, typeof options>({
   },
   options,
   factors,
+  measures: { queries: { label: 'Queries' }, repeatedQueries: { label: 'Repeated queries' } },
   datasets: datasetStore,
   scripts: { methods: MODES, generators: [] },
   load,
@@ -58,10 +60,8 @@ export const induction = defineBenchmark<InductionShapes, typeof options>({
   pose(item, settings, random) {
     const drawn = drawExamples(item, settings, random)
     const examples = drawn.map(({ input, output }) => ({ input, output }))
-    return {
-      drawn,
-      puzzle: { examples, testInputs: builtInMode(settings) === 'io' ? inputsOf(item.test) : undefined },
-    }
+    const testInputs = builtInMode(settings) === 'io' ? inputsOf(item.test) : undefined
+    return { drawn, puzzle: { examples, testInputs, hidden: hiddenOf(item, settings) } }
   },
   solve,
   scorer: {

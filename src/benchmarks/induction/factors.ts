@@ -8,6 +8,7 @@ import type { Settings } from './types.ts'
 export const factors: Record<string, Factor> = {
   mode: { label: 'Method', role: 'method' },
   noise_ratio: { label: 'Noise ratio', role: 'dose', unit: '%', phrase: '{} noise' },
+  query_noise: { label: 'Lie rate', role: 'dose', unit: '%', phrase: '{} lies', follows: 'mode' },
   // Noise that comes last starts earlier, the more there is of it.
   position: { label: 'Position', role: 'place', follows: ['noise_ratio', 'n_train'], among: 'n_train' },
   noise_kind: {
@@ -29,6 +30,7 @@ export const factors: Record<string, Factor> = {
   rounds: { label: 'Rounds', follows: 'mode' },
   samples: { label: 'Samples', follows: 'mode' },
   good_enough: { label: 'Good enough', follows: 'mode' },
+  queries: { label: 'Queries allowed', follows: 'mode', phrase: '{} queries', phrases: { 1: '1 query' } },
   method_version: {
     label: 'Method version',
     follows: 'mode',
@@ -54,6 +56,8 @@ export function levels(settings: Settings): Factors {
     rounds: settings.rounds,
     samples: settings.samples,
     good_enough: settings.goodEnough,
+    queries: settings.queries,
+    query_noise: settings.queryNoise,
     ...(method && levelsOfFile(method)),
     ...settings.factors,
   }

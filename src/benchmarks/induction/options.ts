@@ -3,7 +3,7 @@ import type { OptionValues } from '../../engine/contract/define.ts'
 import { promptsOption } from '../../engine/contract/templates.ts'
 import { fileOptionsSchema } from '../../engine/scripts/options.ts'
 import { share, listOf, numeric, option, wholeNumbers } from '../../files/options.ts'
-import { NOISE_KINDS, MODES, NOISE_WARNINGS, RANDOM_POSITION, TASKS } from './types.ts'
+import { NOISE_KINDS, MODES, NOISE_WARNINGS, RANDOM_POSITION, TASKS, USUAL_QUERIES } from './types.ts'
 
 const ratios = (): z.ZodDefault<z.ZodType<number[]>> => listOf(share()).default([0])
 const effort = (): z.ZodOptional<z.ZodType<number[]>> => wholeNumbers(z.int().min(1).max(100)).optional()
@@ -104,6 +104,20 @@ export const options = {
     help: 'hr and srr stop once a rule fits this share of the examples',
     argument: 'shares',
     default: '0.9',
+    isAxis: true,
+  }),
+  queries: option(wholeNumbers(z.int().min(0).max(100)).optional(), {
+    label: 'Queries allowed',
+    help: 'inputs whose output a method that queries may ask for',
+    argument: 'list',
+    default: String(USUAL_QUERIES),
+    isAxis: true,
+  }),
+  query_noise: option(listOf(share()).optional(), {
+    label: 'Lie rates',
+    help: 'the share of answers to queries that are wrong',
+    argument: 'shares',
+    default: '0',
     isAxis: true,
   }),
   eval_round: option(numeric(z.int().min(0)).optional(), {

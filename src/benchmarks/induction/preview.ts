@@ -18,6 +18,7 @@ const MARKS = { noise: 'noisy', ood: 'out of distribution', placebo: 'placebo' }
 
 const CODE_TOKENS = 200
 const REASONING_TOKENS = 700
+const TURN_TOKENS = 300
 
 export const preview: Preview<InductionShapes> = {
   datasets: () =>
@@ -33,9 +34,12 @@ export const preview: Preview<InductionShapes> = {
     }),
 
   async forecast(settings, item, sandbox) {
-    const { rounds = 1, samples = 1 } = settings
+    const { rounds = 1, samples = 1, queries = 0 } = settings
     const mode = builtInMode(settings)
-    const calls = mode && METHODS[mode].calls({ rounds, samples })
+    const calls = mode && METHODS[mode].calls({ rounds, samples, queries })
+    // A conversation's later prompts hold half of its turns, on average.
+    if (mode === 'query')
+      return { calls: calls!, replyTokens: TURN_TOKENS, addedTokens: ((queries + 2) * TURN_TOKENS) / 2 }
     return {
       calls: calls ?? (await tryMethod(settings, item, sandbox)).calls,
       replyTokens: mode === 'base' || mode === 'io' ? CODE_TOKENS : REASONING_TOKENS,

@@ -8,6 +8,10 @@ import type { Candidate, Miss, Settings } from './types.ts'
 const NO_SLOTS: Slots = { allowed: [], required: [] }
 const COMMON = ['input_type', 'output_type', 'hint', 'noise_warning']
 const needing = (...required: string[]): Slots => ({ allowed: [...COMMON, ...required], required })
+const ofATurn = (...required: string[]): Slots => ({
+  allowed: [...COMMON, 'query_warning', 'first_input', ...required],
+  required,
+})
 
 const SLOTS = {
   system: NO_SLOTS,
@@ -20,6 +24,10 @@ const SLOTS = {
   refine: needing('examples', 'code', 'wrong'),
   repair: needing('code', 'right', 'wrong'),
   outputs: needing('examples', 'tests'),
+  query: ofATurn('examples', 'queries_left'),
+  'query-next': ofATurn('answers', 'queries_left'),
+  'query-last': ofATurn('answers'),
+  'query-warning': NO_SLOTS,
 }
 
 export type TemplateName = keyof typeof SLOTS
@@ -99,14 +107,16 @@ export function messagesFor(
   return withSystem(fillTemplate(template, slots, settings), settings)
 }
 
-function fillTemplate(template: string, slots: Record<string, string>, settings: Settings): string {
-  const { templates, task, types, noiseWarning, noisy } = settings
-  const warns = noiseWarning === 'always' || (noiseWarning === 'when-noisy' && noisy > 0)
+export function fillTemplate(template: string, slots: Record<string, string>, settings: Settings): string {
+  const { templates, task, types, noiseWarning, noisy, queryNoise = 0 } = settings
+  const warning = (name: string, dose: number): string =>
+    noiseWarning === 'always' || (noiseWarning === 'when-noisy' && dose > 0) ? (templates[name] ?? '') : ''
   return fill(templates[template]!, {
     input_type: types.input,
     output_type: types.output,
     hint: task === 'arithmetic' ? (templates['arithmetic-hint'] ?? '') : '',
-    noise_warning: warns ? templates['noise-warning']! : '',
+    noise_warning: warning('noise-warning', noisy),
+    query_warning: warning('query-warning', queryNoise),
     ...slots,
   })
 }

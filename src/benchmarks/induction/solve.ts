@@ -7,6 +7,7 @@ import { codeIn, extractCode } from '../../models/code/index.ts'
 import { builtInMode, METHODS } from './methods/index.ts'
 import type { Tools } from './methods/method.ts'
 import { solveOwn } from './methods/own.ts'
+import { solveByQuerying } from './methods/query.ts'
 import { messagesFor, type Prompt } from './prompts.ts'
 import type { Puzzle, Answer, Candidate, Settings } from './types.ts'
 
@@ -24,13 +25,11 @@ const FORMER_QUOTES: [(critique: string) => string, (reply: string) => string][]
 ]
 
 /** Runs the mode's method, and keeps every candidate and critique that it asks for. */
-export async function solve(
-  { examples, testInputs }: Puzzle,
-  settings: Settings,
-  context: SolveContext,
-): Promise<Answer> {
+export async function solve(puzzle: Puzzle, settings: Settings, context: SolveContext): Promise<Answer> {
   const mode = builtInMode(settings)
-  if (!mode) return solveOwn(examples, settings, context)
+  if (!mode) return solveOwn(puzzle, settings, context)
+  if (mode === 'query') return solveByQuerying(puzzle, settings, context)
+  const { examples, testInputs } = puzzle
   const { ask, execute, random } = context
   const { rounds = 1, samples = 1, goodEnough = 1 } = settings
   // In the order of asking, not of arrival, so that an answer does not depend on timing.

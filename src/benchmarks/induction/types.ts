@@ -10,7 +10,7 @@ export type Task = (typeof TASKS)[number]
 
 /** The methods that the research script has too. */
 export const REFERENCE_MODES = ['base', 'cot', 'sc', 'sr', 'hr', 'srr'] as const
-export const MODES = [...REFERENCE_MODES, 'io'] as const
+export const MODES = [...REFERENCE_MODES, 'io', 'query'] as const
 export type Mode = (typeof MODES)[number]
 
 export const NOISE_KINDS = ['dataset', 'near', 'random', 'swap', 'input', 'placebo', 'drop'] as const
@@ -18,6 +18,8 @@ export const NOISE_WARNINGS = ['always', 'never', 'when-noisy'] as const
 
 /** The position that draws the noisy examples' slots at random. */
 export const RANDOM_POSITION = -1
+
+export const USUAL_QUERIES = 10
 
 const kind = z.enum(['normal', 'ood', 'noise'])
 const examples = z.array(exampleSchema)
@@ -47,6 +49,18 @@ const checked = z.object({
   passed: z.boolean(),
 })
 
+/** An input that was asked about, and the answer. It has no `output` where the rule gave none. */
+const query = z.object({
+  input: valueSchema,
+  output: valueSchema.optional(),
+  /** Only for a lie. */
+  truth: z.object({ output: valueSchema }).optional(),
+  /** It was too long, or no plain data. `input` is then the start of its text. */
+  isUnread: z.boolean().optional(),
+  /** The turn that asked, in the built-in method. */
+  step: z.string().optional(),
+})
+
 /** One reply that was meant to hold the rule. */
 const candidate = z.object({
   step: z.string(),
@@ -67,6 +81,10 @@ export const schemas = {
     labels: z.array(valueSchema).optional(),
     /** For noise that needs the rule: by `keyOfItem`, what it gave for each example of the pool. */
     byRule: z.record(z.string(), z.array(exampleSchema.nullable())).optional(),
+    /** Only for a method that queries: how often it may, the share of lies, and by `keyOfItem` the code that answers. */
+    queries: z.number().optional(),
+    queryNoise: z.number().optional(),
+    oracles: z.record(z.string(), z.string()).optional(),
     /** Those of an imported run that Rulelab has no setting for. */
     factors: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])).optional(),
     noiseWarning: z.enum(NOISE_WARNINGS),
@@ -84,6 +102,7 @@ export const schemas = {
     selected: z.array(z.array(z.number())),
     /** Under self-refinement, the model's review of each candidate. */
     critiques: z.array(z.string()).optional(),
+    queries: z.array(query).optional(),
   }),
   rules: z.object({
     /** How many of an item's tests count. All of them, when left out. */
@@ -108,6 +127,8 @@ export interface Puzzle {
   examples: Example[]
   /** Only for `io`, which is asked for their outputs. */
   testInputs?: Value[]
+  /** Only for the `Oracle`: the rule, and the examples that its lies are made to look like. */
+  hidden?: { code: string; train: Item['train'] }
 }
 
 export type InductionShapes = ShapesOf<typeof schemas, Puzzle>
@@ -123,6 +144,7 @@ export type Layout = z.infer<typeof layout>
 export type Drawing = Layout & Pick<Settings, 'labels' | 'byRule'>
 export type Effort = z.infer<typeof effort>
 export type Checked = z.infer<typeof checked>
+export type Query = z.infer<typeof query>
 export type Candidate = z.infer<typeof candidate>
 
 /** An example that a rule got wrong, with what the rule gave, if there was one to run. */

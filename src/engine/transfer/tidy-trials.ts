@@ -21,7 +21,13 @@ export function tidyTrials(workspace: Workspace, study: Study): Iterable<CsvRow>
 
 function trialsOf(workspace: Workspace, run: StudyRun, entryAt: EntryAt): Iterable<CsvRow> {
   const benchmark = benchmarkNamed(run.benchmark)
-  const factors = factorsOf(run)
+  // A budget such as `queries` has the name of the measure that counts its use.
+  const factors = Object.fromEntries(
+    Object.entries(factorsOf(run)).map(([name, level]) => [
+      name in benchmark.measures ? `max_${name}` : name,
+      level,
+    ]),
+  )
   const stored = new Map(
     trialsOfRun(workspace, run).map((trial) => [`${trial.ordinal} ${trial.repeat}`, trial]),
   )

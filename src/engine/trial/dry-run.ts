@@ -63,8 +63,10 @@ export async function dryRun(
       if (!reply && workspace && findParked(workspace, key)) played.batched++
       return reply ?? never()
     },
+    // A trial may run code before its first call, as a method that opens with queries does.
     execute: async (code, inputs) =>
-      (workspace && findExecution(workspace, executionKey(scope, code, inputs))) ?? never(),
+      (workspace && findExecution(workspace, executionKey(scope, code, inputs))) ??
+      (played.stored === 0 ? context.sandbox.run({ code, inputs, scoring: 'standard' }) : never()),
   }
   const solved = benchmark.solve(puzzle, run.settings, context).then(() => true)
   // A solver waits for nothing but its context, so by the turn after its last job it has ended or is stuck.

@@ -3,19 +3,21 @@ import type { Message } from '../../../models/types.ts'
 import { repr } from '../../../python/value.ts'
 import { sorted, NO_FEEDBACK, valueShownAs, readPrompt } from './examples.ts'
 import type { ShownExample } from './program.ts'
+import { chooseQuery } from './query.ts'
 import { search, learnInOrder } from './search.ts'
 
 const NO_RULE = 'def fn(x):\n    return None'
 
 /** It takes any prompt, and never throws. */
 export function induceRule(messages: Message[], name: string): string {
-  const { examples, types, tests, isCritique } = readPrompt(messages)
+  const { examples, types, tests, isCritique, queriesLeft } = readPrompt(messages)
   const strict = name === 'baseline-strict'
   // The search has already given its best, so it has nothing to say against it.
   if (isCritique) return NO_FEEDBACK
   if (examples.length === 0) {
     return reply('It found no input-output examples in the prompt, so it offers no rule.', NO_RULE)
   }
+  if (queriesLeft) return `${BASELINE_LABEL}\n\nQuery: ${chooseQuery(examples, types, messages.length)}\n`
 
   const found =
     name === 'baseline-online' ? learnInOrder(examples, types) : search(sorted(examples), { strict, types })

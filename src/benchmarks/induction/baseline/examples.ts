@@ -15,6 +15,8 @@ interface Asked {
   tests: string[]
   /** Whether the last user message offers the words that end self-refinement, other than in an example or code. */
   isCritique: boolean
+  /** Only where the conversation offers queries. Its examples are then those of every turn. */
+  queriesLeft?: number
 }
 
 export function readPrompt(messages: readonly Message[]): Asked {
@@ -23,8 +25,11 @@ export function readPrompt(messages: readonly Message[]): Asked {
   const typeOf = (side: string): string | undefined =>
     new RegExp(`\\b${side}s? (?:of type|type is|type:) \`?(\\w+(?: (?:or|\\|) \\w+)*)`, 'i').exec(all)?.[1]
   const tests = (messages.at(-1)?.content ?? '').matchAll(/^Test input \d+: ?(.*)/gm)
+  const left = /^Query: /m.test(texts[0] ?? '') ? /^Queries left: (\d+)$/m.exec(texts.at(-1)!) : null
+  const shown = texts.map(examplesIn).filter((examples) => examples.length > 0)
   return {
-    examples: distinctBy(texts.map(examplesIn).findLast((examples) => examples.length > 0) ?? [], keyOf),
+    examples: distinctBy((left ? shown : shown.slice(-1)).flat(), keyOf),
+    queriesLeft: left ? Number(left[1]) : undefined,
     types: { input: typeOf('input'), output: typeOf('output') },
     tests: Array.from(tests, ([, input]) => input!),
     isCritique: (texts.at(-1) ?? '').replace(CODE_OR_EXAMPLE, '').includes(NO_FEEDBACK),

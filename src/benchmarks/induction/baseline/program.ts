@@ -24,5 +24,12 @@ export interface Program {
   code(): string
 }
 
-/** Proposes programs, in a number of steps that the examples fix. It proposes none for data of another kind. */
-export type Proposer = (examples: readonly ShownExample[], types: StatedTypes) => Iterable<Program>
+/**
+ * Proposes programs, in a number of steps that the examples fix. It proposes none for data of another kind.
+ * `withRivals` asks also for those that the examples cannot tell from a simpler one.
+ */
+export type Proposer = (
+  examples: readonly ShownExample[],
+  types: StatedTypes,
+  withRivals: boolean,
+) => Iterable<Program>

@@ -8,6 +8,12 @@ const PROPOSERS: readonly Proposer[] = [bases, substitutions, lists]
 
 const BITS_PER_CHARACTER = 5
 
+export const proposals = (
+  examples: readonly ShownExample[],
+  types: StatedTypes,
+  withRivals = false,
+): Program[] => PROPOSERS.flatMap((propose) => [...propose(examples, types, withRivals)])
+
 interface Fit {
   program: Program
   /** How many examples it reproduces exactly. */
@@ -24,7 +30,7 @@ export function search(
 ): Fit | undefined {
   let best: Fit | undefined
   let fewestBits = Infinity
-  for (const program of PROPOSERS.flatMap((propose) => [...propose(examples, types)])) {
+  for (const program of proposals(examples, types)) {
     let misses = 0
     const isBeaten = (): boolean =>
       (strict && misses > 0) || program.bits + misses * BITS_PER_MISS >= fewestBits

@@ -11,7 +11,7 @@ import { asCompared, checkOutcomes, inputsOf } from '../check.ts'
 import { guesserFor } from '../datasets/audit/guesses.ts'
 import type { InductionDataset } from '../datasets/dataset.ts'
 import { definesFunction } from '../../../models/code/index.ts'
-import type { Item, Layout, Settings } from '../types.ts'
+import type { Item, Layout, Settings, Task } from '../types.ts'
 import { keyOfItem, usedOf } from './draw.ts'
 import { Edits } from './wrong.ts'
 
@@ -71,10 +71,6 @@ export function examplesByRule(
 function rulesOf({ entries, task }: InductionDataset, sandbox: Sandbox): Promise<(Rule | undefined)[]> {
   const rows = entries.map(({ item }, i) => ({ ...item, item: i, places: { task: '' } }))
   const guessFor = guesserFor(task, rows)
-  const valueOf = (outcome: Outcome): Value | undefined => {
-    const compared = asCompared(outcome, task)
-    return compared.status === 'ok' && isData(compared.value) ? compared.value : undefined
-  }
   return Promise.all(
     entries.map(async ({ item, notes: { function: code } }, ordinal): Promise<Rule | undefined> => {
       const { normal } = item.train
@@ -83,7 +79,8 @@ function rulesOf({ entries, task }: InductionDataset, sandbox: Sandbox): Promise
           sandbox.run({ code, inputs, scoring: 'standard' })
         // Exactly, or its rounding errors would mark the examples that it makes.
         const checked = checkOutcomes(await run(inputsOf(normal)), normal, task, 'reference')
-        if (checked.every(({ passed }) => passed)) return async (inputs) => (await run(inputs)).map(valueOf)
+        if (checked.every(({ passed }) => passed))
+          return async (inputs) => (await run(inputs)).map((outcome) => valueIn(outcome, task))
       }
       const rule = guessFor?.(rows[ordinal]!)?.rule
       // The audit's rule leaves room for exceptions, which a placebo would get wrong.
@@ -100,6 +97,12 @@ const GAPS = {
 }
 
 const isData = (value: Value): boolean => equal(parseValue(valueToJson(value)), value)
+
+/** What a rule gave, if a dataset could hold it. */
+export function valueIn(outcome: Outcome, task: Task): Value | undefined {
+  const compared = asCompared(outcome, task)
+  return compared.status === 'ok' && isData(compared.value) ? compared.value : undefined
+}
 
 function makersOf(item: Item, rule: Rule): Makers {
   const { normal, ood, noise } = item.train

@@ -32,7 +32,14 @@ const sc: Method = {
   ],
 }
 
-export const METHODS: Record<Mode, Method> = { base, cot, sc, sr, hr, srr, io }
+/** It holds a conversation, for which `Tools` are of no use: see `solveByQuerying`. */
+const query: Omit<Method, 'solve'> = {
+  temperature: 0,
+  templates: ['reason', 'query', 'query-next', 'query-last', 'query-warning'],
+  calls: ({ queries }) => [1, queries + 2],
+}
+
+export const METHODS = { base, cot, sc, sr, hr, srr, io, query } satisfies Record<Mode, unknown>
 
 export const modeNamed = (name: string): Mode | undefined => MODES.find((mode) => mode === name)
 

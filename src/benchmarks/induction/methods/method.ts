@@ -28,7 +28,7 @@ export interface Method {
   templates: TemplateName[]
   /** The settings that it heeds, with their defaults. */
   effort?: Effort
-  calls(effort: { rounds: number; samples: number }): [fewest: number, most: number]
+  calls(effort: { rounds: number; samples: number; queries: number }): [fewest: number, most: number]
   /** Returns, for each round, the candidates that count if the trial ends there. */
   solve(examples: Example[], tools: Tools): Promise<Candidate[][]>
 }

@@ -8,14 +8,16 @@ import { tryWithStandIn, type StandInTrial } from '../../../engine/scripts/stand
 import { valueSchema } from '../../../files/schema.ts'
 import { extractCode } from '../../../models/code/index.ts'
 import type { Message } from '../../../models/types.ts'
+import { statementsOf } from '../../../python/source.ts'
 import type { Example, Value } from '../../../python/value.ts'
 import type { Script } from '../../../sandbox/scripts.ts'
 import type { Outcome, Sandbox } from '../../../sandbox/types.ts'
 import { asCompared, checkOutcomes, inputsOf, passesAmong } from '../check.ts'
 import { drawExamples } from '../examples/draw.ts'
 import { factors } from '../factors.ts'
+import { hiddenOf, Oracle } from '../oracle/oracle.ts'
 import { openTemplates, withSystem } from '../prompts.ts'
-import type { Checked, Answer, Candidate, Item, Settings } from '../types.ts'
+import type { Checked, Answer, Candidate, Item, Puzzle, Settings } from '../types.ts'
 
 /** A method of the user's, in Python. Its half of the work is `resources/sandbox/method.py`. */
 
@@ -32,19 +34,25 @@ export async function readMethod(script: Script, sandbox: Sandbox): Promise<OwnF
   return readOwnFile(script, 'method', taken, sandbox)
 }
 
-export async function solveOwn(
-  examples: Example[],
-  settings: Settings,
-  context: SolveContext,
-): Promise<Answer> {
-  const lab = new MethodLab(examples, settings, context)
+/** Known from its text, since a run has its budget before any reply can lead the method to a query. */
+export function usesQueries({ text }: OwnFile): boolean {
+  const [, lab = 'lab'] = /^def solve\(\s*\w+(?:[^,[]|\[.*\])*,\s*(\w+)/m.exec(text) ?? []
+  const use = new RegExp(String.raw`\b(?:lab|${lab})\.query\b|\.queries_left\b`)
+  return statementsOf(text).some(({ bare }) => use.test(bare))
+}
+
+export async function solveOwn(puzzle: Puzzle, settings: Settings, context: SolveContext): Promise<Answer> {
+  const lab = new MethodLab(puzzle, settings, context)
   const [rules] = await runFile(settings.method!, [lab])
   return lab.answerOf(rules!)
 }
 
 export const tryMethod = (settings: Settings, item: Item, sandbox: Sandbox): Promise<StandInTrial> =>
   tryWithStandIn(
-    (context) => solveOwn(drawExamples(item, settings, context.random), settings, context),
+    (context) => {
+      const examples = drawExamples(item, settings, context.random)
+      return solveOwn({ examples, hidden: hiddenOf(item, settings) }, settings, context)
+    },
     () => WRONG_REPLY,
     sandbox,
   )
@@ -53,6 +61,7 @@ const pairs = z.array(z.tuple([valueSchema, valueSchema]).transform(([input, out
 const requests = z.union([
   z.tuple([z.literal('code'), z.string()]),
   z.tuple([z.literal('fit'), z.string(), pairs]),
+  z.tuple([z.literal('query'), z.string()]),
 ])
 type Request = z.infer<typeof requests>
 
@@ -62,12 +71,14 @@ class MethodLab extends FileLab<Request, string[]> {
   readonly result = z.array(z.string())
   readonly #examples: Example[]
   readonly #settings: Settings
+  readonly #oracle: Oracle | undefined
   /** How each call's reply did on the examples, by its step. */
   readonly #seen = new Map<string, Checked[]>()
 
-  constructor(examples: Example[], settings: Settings, context: SolveContext) {
+  constructor(puzzle: Puzzle, settings: Settings, context: SolveContext) {
     super(context)
-    this.#examples = examples
+    this.#examples = puzzle.examples
+    this.#oracle = puzzle.hidden && new Oracle(puzzle, settings, context)
     this.#settings = settings
   }
 
@@ -75,6 +86,7 @@ class MethodLab extends FileLab<Request, string[]> {
     return [
       this.#examples.map(({ input, output }) => [input, output]),
       { dict: openTemplates(this.#settings) },
+      this.#oracle ? [this.#oracle.left, this.#oracle.longest] : null,
     ]
   }
 
@@ -84,6 +96,11 @@ class MethodLab extends FileLab<Request, string[]> {
         return extractCode(request[1])
       case 'fit':
         return passesAmong(await this.#check(request[1], request[2]))
+      case 'query': {
+        // A file can go round its `lab`, so the budget is kept here too.
+        const { output } = this.#oracle?.left ? await this.#oracle.ask(request[1]) : {}
+        return output === undefined ? [] : [output]
+      }
     }
   }
 
@@ -97,7 +114,7 @@ class MethodLab extends FileLab<Request, string[]> {
       const step = `result-${candidates.length}`
       return candidates.push({ step, round: 0, reply: asReply(rule), finish: 'stop' }) - 1
     })
-    return { candidates, selected: [selected] }
+    return { candidates, selected: [selected], queries: this.#oracle?.asked }
   }
 
   protected override messagesOf(prompt: string): Message[] {

@@ -10,7 +10,7 @@ export interface Case {
   output?: Value
   /** For a noisy example, the right output, where the item has it. */
   right?: Value
-  kind?: Shown['kind']
+  kind?: Shown['kind'] | 'lie'
 }
 
 export interface CaseReport {
@@ -32,7 +32,7 @@ export interface CaseView {
   input: string
   expected?: string
   right?: string
-  kind?: Shown['kind']
+  kind?: Case['kind']
   /** Left out where nothing was run. It is `ran` where there was no output to expect. */
   status?: CaseReport['status'] | 'ran'
   /** The result, or the error's last line. */

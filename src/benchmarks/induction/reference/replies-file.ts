@@ -86,6 +86,7 @@ const rowSchema = z.object({
   /** Rulelab's exports stand alone, with these and the item itself. */
   task: z.enum(TASKS).optional().catch(undefined),
   shown: schemas.drawn.default([]),
+  queried: schemas.answer.shape.queries,
 })
 
 const KNOWN_FIELDS = [factorsSchema, rowSchema, datasetRowSchema]
@@ -130,7 +131,7 @@ export function readRepliesFile(
     const candidates = [replies]
       .flat()
       .map((reply, i) => ({ step: `reply-${i}`, round: 0, reply, finish: row.finish?.[i] ?? 'stop' }))
-    const answer = spool.hold({ candidates, selected: [[...candidates.keys()]] })
+    const answer = spool.hold({ candidates, selected: [[...candidates.keys()]], queries: row.queried })
     const cutOff = candidates.some(({ finish }) => finish === 'cut-off')
     const reply = { answer, calls: candidates.length, cutOff }
     return { where, data, row: { ...row, isEmpty: replies === '', reply } }
@@ -283,6 +284,7 @@ export function repliesFileOf(run: ExportedRun<InductionShapes>): OutputFile {
         factors: result.factors,
         task: settings.task,
         shown: drawn,
+        queried: answer.queries?.map(({ step: _step, ...query }) => query),
         ...exportedNotes(entry.notes),
         train: asConstant(entry.item.train),
         test: asConstant(entry.item.test),

@@ -9,6 +9,7 @@ import type { Checked, Shown, Detail } from '../types.ts'
  * the rule, and greys and browns for replies that never ran.
  */
 export const DIAGNOSES = {
+  'no-test-left': { colour: '#e3e5e8' },
   'cut-off': { colour: '#c9ccd1' },
   refused: { colour: '#9aa0a8' },
   'no-code': { colour: '#666c75' },
@@ -26,10 +27,11 @@ export const DIAGNOSES = {
 
 export type Diagnosis = keyof typeof DIAGNOSES
 
-/** Why a reply that ended by itself is wrong. `runOnShown` tries it on the examples that it was shown. */
+/** Why a reply that ended by itself is wrong. `runOnShown` tries it on the examples, and then the answers to its queries. */
 export async function diagnose(
   { code, tests }: Detail,
-  shown: Shown[],
+  examples: Shown[],
+  answered: Shown[],
   runOnShown: () => Promise<Checked[]>,
 ): Promise<Diagnosis> {
   if (code === null) return 'no-code'
@@ -38,9 +40,10 @@ export async function diagnose(
     if (tests.some(({ outcome }) => outcome.status === status)) return status
   }
   // Replies from elsewhere do not say which examples were shown.
-  if (shown.length === 0) return 'wrong-output'
-  if (holdsInputs(code, inputsOf(shown))) return 'memorised'
+  if (examples.length === 0) return 'wrong-output'
+  if (holdsInputs(code, inputsOf(examples))) return 'memorised'
 
+  const shown = [...examples, ...answered]
   const seen = await runOnShown()
   const noisy = seen.filter((_, i) => shown[i]!.kind === 'noise')
   const clean = seen.filter((_, i) => shown[i]!.kind !== 'noise')

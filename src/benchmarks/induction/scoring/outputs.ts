@@ -1,7 +1,7 @@
 import { counted } from '../../../figures/format.ts'
 import { valueWritten } from '../../../files/exact-json.ts'
 import { passagesOf } from '../../../models/reply.ts'
-import type { Value } from '../../../python/value.ts'
+import { depthOf, type Value } from '../../../python/value.ts'
 import type { Outcome } from '../../../sandbox/types.ts'
 import { fencedBlocks } from '../../../models/code/fences.ts'
 import type { Item } from '../types.ts'
@@ -60,8 +60,6 @@ function isBare(value: Value, examples: Value[]): boolean {
 }
 
 const isEmpty = (value: Value): boolean => Array.isArray(value) && value.length === 0
-
-const depthOf = (value: Value): number => (Array.isArray(value) ? 1 + Math.max(0, ...value.map(depthOf)) : 0)
 
 /** The texts that run from an opening bracket to the reply's last closing one, the longest first. */
 function endingsOf(answer: string): string[] {

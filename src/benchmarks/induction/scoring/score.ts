@@ -7,6 +7,7 @@ import type { Marking, Verdict } from '../../../store/records.ts'
 import { checkOutcomes, inputsOf, vote, passesAmong } from '../check.ts'
 import { extractCode } from '../../../models/code/index.ts'
 import { builtInMode, METHODS } from '../methods/index.ts'
+import { answeredOf, measuresOf, testsThatCount } from '../oracle/oracle.ts'
 import { taskOfItem } from '../task.ts'
 import type { Checked, Detail, InductionShapes, Rules, Answer, Candidate } from '../types.ts'
 import { diagnose, missingModuleOf, type Diagnosis } from './diagnose.ts'
@@ -21,12 +22,14 @@ export async function score(
 ): Promise<Verdict<Detail>> {
   const { item, drawn, answer } = given
   const settings = { ...given.settings, task: taskOfItem(given.settings, item) }
-  const cases = item.test.slice(0, rules.nTest)
+  const cases = testsThatCount(item, answer, rules)
   const verdictOn = async (detail: Detail, cause: () => Promise<Diagnosis>): Promise<Verdict<Detail>> => {
+    const measures = measuresOf(answer)
+    if (cases.length === 0) return { correct: false, credit: 0, diagnosis: 'no-test-left', measures, detail }
     const credit = passesAmong(detail.tests) / cases.length
     const { finish } = answer.candidates[detail.candidate]!
     const diagnosis = credit === 1 ? null : finish === 'stop' ? await cause() : finish
-    return { correct: credit === 1, credit, diagnosis, detail }
+    return { correct: credit === 1, credit, diagnosis, measures, detail }
   }
 
   // There is no research script for this, so both scorings are the same.
@@ -57,11 +60,13 @@ export async function score(
   const rounds = await Promise.all(selected.map(judgeOn(cases)))
   const { tests, candidate } = rounds.at(-1)!
   const code = codes[candidate]!
-  const onShown = async (): Promise<Checked[]> => (await judgeOn(drawn)(selected.at(-1)!)).tests
+  const answered = answeredOf(answer)
+  const onShown = async (): Promise<Checked[]> =>
+    (await judgeOn([...drawn, ...answered])(selected.at(-1)!)).tests
   const detail = { candidate, code, tests, ...(chosenAgain && { chosenAgain }) }
   const hasRounds = settings.rounds !== undefined && !settings.factors
   return {
-    ...(await verdictOn(detail, () => diagnose(detail, drawn, onShown))),
+    ...(await verdictOn(detail, () => diagnose(detail, drawn, answered, onShown))),
     isUnanswered: code === null,
     missingModule: missingModuleOf(tests),
     byRound: hasRounds ? rounds.map((round) => passesAmong(round.tests) === cases.length) : undefined,
@@ -77,7 +82,7 @@ async function chooseAgain(
   sandbox: Sandbox,
 ): Promise<Detail['chosenAgain']> {
   const mode = builtInMode(settings)
-  if (!mode) return undefined
+  if (!mode || mode === 'query') return undefined
   const runAgain = async ({ reply, seen = [] }: Candidate): Promise<Checked[] | null> => {
     const code = missingModuleOf(seen) && extractCode(reply)
     if (!code) return null

@@ -51,6 +51,11 @@ export function CaseTable({ label, cases }: { label: string; cases: CaseView[] }
             {hasKinds && (
               <td className="case-kind">
                 {one.kind === 'noise' && <span className="badge warn">Noise</span>}
+                {one.kind === 'lie' && (
+                  <span className="badge warn" title={`The rule gives ${one.right}`}>
+                    Lie
+                  </span>
+                )}
                 {one.kind === 'placebo' && <span className="badge">Placebo</span>}
                 {one.kind === 'ood' && (
                   <span className="badge" title="Out of distribution">

@@ -18,6 +18,7 @@ const METHODS = new Map([
   ['hr', 'Hypothesis refinement'],
   ['srr', 'Sample-steered refinement'],
   ['io', 'Outputs only'],
+  ['query', 'Queries'],
 ])
 
 const KINDS = {
@@ -33,6 +34,30 @@ const KINDS = {
 const FIRST_RATIOS = [0, 0.1, 0.3]
 const RANDOM = -1
 const MOST_POSITIONS = 20
+
+/** For the built-in method that queries, and for a user's, which may. */
+function Queries({ spec }: { spec: Spec }): ReactNode {
+  const mayQuery = namesIn(spec.mode).some((mode) => mode === 'query' || !METHODS.has(mode))
+  if (!mayQuery && (spec.queries ?? spec.query_noise) === undefined) return null
+  return (
+    <>
+      <DraftChoices
+        name="queries"
+        label="Queries allowed"
+        hint="How many inputs a method that queries may ask about. With none chosen, 10."
+        options={[0, 2, 5, 10, 20]}
+        value={numbersIn(spec.queries)}
+        other={{ label: 'More numbers of queries', placeholder: 'Other', parse: numbersIn }}
+      />
+      <RatioChoices
+        name="query_noise"
+        label="Lie rate"
+        hint="The share of the answers to queries that are wrong. If the only noise ratio is 0%, runs with lies are paired with the truthful one."
+        offered={[0, 0.1, 0.2, 0.3, 0.5]}
+      />
+    </>
+  )
+}
 
 function Grid({ spec }: { spec: Spec }): ReactNode {
   const offered =
@@ -68,6 +93,7 @@ function Grid({ spec }: { spec: Spec }): ReactNode {
         {spec.data_path !== undefined && <FileChoices spec={spec} of="examples" />}
       </Field>
       <ModeChoices spec={spec} kind="methods" noun="method" builtIn={METHODS} />
+      <Queries spec={spec} />
       <RatioChoices
         name="noise_ratio"
         label="Noise ratio"
@@ -97,7 +123,17 @@ function Grid({ spec }: { spec: Spec }): ReactNode {
 export const form: BenchmarkForm = {
   initial: { dataset: ['caesar'], noise_ratio: FIRST_RATIOS },
   Grid,
-  gridFields: ['dataset', 'data_path', 'mode', 'option', 'noise_ratio', 'noise_kind', 'position'],
+  gridFields: [
+    'dataset',
+    'data_path',
+    'mode',
+    'option',
+    'queries',
+    'query_noise',
+    'noise_ratio',
+    'noise_kind',
+    'position',
+  ],
   missing: (spec) =>
     (spec.dataset ?? spec.data_path ?? spec.task ?? spec.task_type) ? undefined : 'Choose a dataset.',
 }

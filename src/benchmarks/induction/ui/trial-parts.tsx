@@ -1,5 +1,6 @@
 import { diffLines } from 'diff'
 import { useMemo, type ReactNode } from 'react'
+import { counted } from '../../../figures/format.ts'
 import type { TranscriptProps, TranscriptUi } from '../../../ui/benchmarks.ts'
 import { Checkbox } from '../../../ui/fields.tsx'
 import { linkTo, useChoice } from '../../../ui/route.ts'
@@ -26,10 +27,11 @@ function DiffSwitch(): ReactNode {
 }
 
 function TrialParts({ transcript: { own, calls }, against: first }: TranscriptProps<Cases>): ReactNode {
-  const { code, examples, tests } = own!
+  const { code, examples, queries, queriedTests, tests } = own!
   const [look] = useChoice('code')
   const against = (look !== 'plain' && first?.own!.code) || undefined
   const noisy = examples.filter(({ kind }) => kind === 'noise').length
+  const lies = queries?.filter(({ kind }) => kind === 'lie').length
   const voters = calls.filter(({ isScored }) => isScored).length
   const difference = against === code ? 'the same as A' : 'changes from A'
   return (
@@ -44,6 +46,14 @@ function TrialParts({ transcript: { own, calls }, against: first }: TranscriptPr
       >
         {examples.length > 0 && <CaseTable label="Examples" cases={examples} />}
       </Part>
+      {queries && (
+        <Part
+          title="Queries"
+          note={`${queries.length || 'none'} asked, ${lies ? counted(lies, 'lie') : 'no lie'}`}
+        >
+          {queries.length > 0 && <CaseTable label="Queries" cases={queries} />}
+        </Part>
+      )}
       <Part title="Code" note={code !== null && against !== undefined ? difference : undefined}>
         {code === null ? (
           <p className="muted">No code was scored.</p>
@@ -58,6 +68,9 @@ function TrialParts({ transcript: { own, calls }, against: first }: TranscriptPr
       </Part>
       <Part title="Tests" note={wordPassed(tests) ?? 'not run'}>
         <CaseTable label="Tests" cases={tests} />
+        {queriedTests > 0 && (
+          <p className="muted">Left out: {counted(queriedTests, 'test')} whose input was queried.</p>
+        )}
       </Part>
     </>
   )

@@ -37,9 +37,12 @@ export class Found {
   readonly fits = new Map<number, Term>()
   /** The terms that give a stretch of the output in at least half of the examples. */
   readonly pieces: Candidate[] = []
+  /** Where it is kept: every term met that fits most examples, even if a simpler one behaves alike. */
+  readonly rivals: Term[] | undefined
   readonly #behaviours = new Map<number, number>()
 
-  constructor(pairs: readonly Pair[]) {
+  constructor(pairs: readonly Pair[], rivals?: Term[]) {
+    this.rivals = rivals
     this.pairs = pairs
     this.everyExample = 2 ** pairs.length - 1
   }
@@ -52,6 +55,12 @@ export class Found {
   /** False when a term that is as simple behaves alike on the examples. */
   add(candidate: Candidate): boolean {
     const { term, values } = candidate
+    if (this.rivals) {
+      const right = this.pairs.filter(
+        ({ output }, e) => values[e]?.length === output.length && startsAt(output, values[e], 0),
+      )
+      if (2 * right.length > this.pairs.length) this.rivals.push(term)
+    }
     const behaviour = hash(values)
     if ((this.#behaviours.get(behaviour) ?? Infinity) <= term.bits) return false
     this.#behaviours.set(behaviour, term.bits)

@@ -11,7 +11,11 @@ import { Body, type Term } from './term.ts'
 const MOST_EXAMPLES = 20
 
 /** Programs over lists of integers: for each number of examples, the simplest that fits so many. */
-export function* lists(examples: readonly ShownExample[], types: StatedTypes): Iterable<Program> {
+export function* lists(
+  examples: readonly ShownExample[],
+  types: StatedTypes,
+  withRivals = false,
+): Iterable<Program> {
   const readable = examples.flatMap((example) => {
     const [input, output] = [listIn(example.input, types.input), listIn(example.output, types.output)]
     return input && output && Math.max(input.length, output.length) <= LONGEST ? [{ input, output }] : []
@@ -20,12 +24,13 @@ export function* lists(examples: readonly ShownExample[], types: StatedTypes): I
   const stride = Math.ceil(readable.length / MOST_EXAMPLES)
   const pairs = readable.filter((_, i) => i % stride === 0)
 
-  const found = new Found(pairs)
+  const found = new Found(pairs, withRivals ? [] : undefined)
   for (const term of literals(pairs)) found.add({ term, values: pairs.map(({ input }) => term.run(input)) })
   compose(found)
   concatenate(found)
   branch(found)
 
+  for (const term of found.rivals ?? []) yield programOf(term, types)
   let most = 0
   for (const [fitted, term] of [...found.fits].toSorted(([, a], [, b]) => a.bits - b.bits)) {
     if (countBits(fitted) <= most) continue

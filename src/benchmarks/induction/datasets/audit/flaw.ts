@@ -60,6 +60,8 @@ export interface Guess {
   name: string
   /** The right output for an input, or undefined where that is not known. */
   rule: (input: Value) => Value | undefined
+  /** The same rule in Python. */
+  code: string
   /** Whether the examples that break it may be taken for mistakes, and not for a sign of another rule. */
   isConvincing: boolean
   findings: Flaw[]

@@ -1,5 +1,5 @@
 import { sumOf } from '../../../../base/lists.ts'
-import { str, type Example } from '../../../../python/value.ts'
+import { repr, str, type Example } from '../../../../python/value.ts'
 import {
   BASES,
   sumIn,
@@ -41,6 +41,12 @@ export function auditSums(row: AuditedRow): Guess | undefined {
     name: `addition in base ${base}`,
     isConvincing: !changesAboveABound(clean, base),
     rule: (input) => (isUpperCase ? sumIn(input, base)?.toUpperCase() : sumIn(input, base)),
+    code: `def fn(x):
+    a, b = (int(number, ${base}) for number in x.split('+'))
+    assert min(a, b) >= 0
+    digit = lambda n: '0123456789${isUpperCase ? ALPHABET.toUpperCase() : ALPHABET}'[n]
+    written = lambda n: (written(n // ${base}) if n >= ${base} else '') + digit(n % ${base})
+    return written(a + b)`,
     findings: rival ? [flawIn(row, 'undetermined', doubt)] : [],
   }
 }
@@ -101,6 +107,10 @@ function cipherAuditor(rows: AuditedRow[]): (row: AuditedRow) => Guess | undefin
       name: formula?.name ?? 'a table of letters',
       isConvincing: following.length * 2 > clean.length,
       rule: (input) => encipher(str(input), key),
+      code: `def fn(x):
+    key = ${repr({ dict: [...key] })}
+    cased = lambda c: key[c] if c.islower() else key[c.lower()].upper()
+    return ''.join(cased(c) if c.isascii() and c.isalpha() else c for c in x)`,
       findings: [...otherKey(row, key, formula?.name), ...unshownLetters(row, formula)],
     }
   }
