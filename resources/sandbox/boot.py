@@ -12,8 +12,8 @@ from types import ModuleType
 
 # Any other module is compiled from source in every case that imports it.
 PRELOADED = (
-    "_pylong array bisect cmath collections copy dataclasses datetime decimal enum fractions functools "
-    "heapq itertools math numbers operator re statistics string textwrap typing unicodedata"
+    "_ast_unparse _pylong array bisect cmath collections copy dataclasses datetime decimal enum fractions "
+    "functools heapq itertools math numbers operator re statistics string textwrap typing unicodedata"
 )
 BRIDGES = ("js", "pyodide_js", "pyodide", "_pyodide", "_pyodide_core", "ctypes", "_ctypes")
 WARM_UP_PROGRAMS = (

@@ -51,6 +51,8 @@ export interface Tokens {
   output: number
   cachedInput?: number
   cacheWrite?: number
+  /** The part of `output` that was reasoning, where the provider counts it. */
+  reasoning?: number
 }
 
 /** What a reply records whose request went without its temperature. */

@@ -295,6 +295,7 @@ export const MIGRATIONS: readonly string[] = [
   WHERE last IS NOT NULL;
   `,
   `
+  ALTER TABLE trials ADD COLUMN reasoning_tokens INTEGER;
   ALTER TABLE studies ADD COLUMN judged TEXT REFERENCES studies ON DELETE CASCADE;
 
   CREATE TABLE raters (

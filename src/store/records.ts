@@ -43,7 +43,7 @@ export interface Verdict<Detail = unknown> {
   missingModule?: string
   /** Whether it would have been correct had it ended after each round. */
   byRound?: boolean[]
-  /** The benchmark's own counts, which are summed over a run. */
-  measures?: Record<string, number>
+  /** The benchmark's own numbers. One that this trial lacks is undefined, not 0. */
+  measures?: Record<string, number | undefined>
   detail: Detail
 }

@@ -19,6 +19,8 @@ export type TrialAddress = Slot
 
 export interface Usage extends MixedTokens {
   calls: number
+  /** The part of `outputTokens` that was reasoning. Null unless the provider counted it in every call. */
+  reasoningTokens?: number | null
   /** Whether any of its replies hit the token limit. */
   cutOff: boolean
   /** What was recorded with any of its replies, such as `temperature dropped`. */
@@ -45,10 +47,10 @@ export function saveTrial(workspace: Workspace, trial: Trial): number {
   const id = workspace.value<number>(
     `INSERT INTO trials (run, ordinal, repeat, item, failure, calls, cut_off, input_tokens, output_tokens,
                          cached_input, cache_write, batched_input, batched_output, batched_cached_input,
-                         batched_cache_write, remarks, finished_at)
+                         batched_cache_write, reasoning_tokens, remarks, finished_at)
      VALUES (@run, @ordinal, @repeat, @item, @failure, @calls, @cutOff, @inputTokens, @outputTokens,
              @cachedInput, @cacheWrite, @batchedInput, @batchedOutput, @batchedCachedInput, @batchedCacheWrite,
-             @remarks, @now)
+             @reasoningTokens, @remarks, @now)
      RETURNING id`,
     {
       cachedInput: 0,
@@ -57,6 +59,7 @@ export function saveTrial(workspace: Workspace, trial: Trial): number {
       batchedOutput: 0,
       batchedCachedInput: 0,
       batchedCacheWrite: 0,
+      reasoningTokens: null,
       ...trial,
       cutOff: Number(trial.cutOff),
       remarks: trial.remarks?.length ? JSON.stringify(trial.remarks) : null,
@@ -95,7 +98,8 @@ export function findAnswered(workspace: Workspace, slot: Slot): (Transcript & { 
   )[0]
 }
 
-type FullTrial = Transcript & Pick<TrialRow, 'id' | 'failure' | 'correct' | 'diagnosis' | 'byRound'>
+type FullTrial = Transcript &
+  Pick<TrialRow, 'id' | 'failure' | 'correct' | 'diagnosis' | 'byRound' | 'measures'>
 
 /** One trial in full, failed or not, with its verdict under the study's marking. */
 export function findTrial(
@@ -106,7 +110,7 @@ export function findTrial(
 ): FullTrial | undefined {
   return workspace.parsed<FullTrial>(
     ['drawn', 'answer', 'steps'],
-    `SELECT id, failure, correct, diagnosis, by_round AS byRound, drawn, answer, steps
+    `SELECT id, failure, correct, diagnosis, by_round AS byRound, measures, drawn, answer, steps
      FROM trials JOIN transcripts ON transcripts.trial = id
      LEFT JOIN verdicts ON verdicts.trial = id AND scoring = @scoring AND revision = @revision
      WHERE run = @run AND ordinal = @ordinal AND repeat = @repeat`,
@@ -133,6 +137,7 @@ export interface TrialRow extends Pick<MixedTokens, 'inputTokens' | 'outputToken
   ordinal: number
   repeat: number
   calls: number
+  reasoningTokens: number | null
   cutOff: 0 | 1
   cost: number | null
   failure: string | null
@@ -162,7 +167,8 @@ export function trialsOfRun(workspace: Workspace, run: StudyRun): TrialRow[] {
   const rows = workspace.all<TrialRow & { discounted: string | null }>(
     `SELECT id, item, ordinal, repeat, failure, correct, credit, diagnosis, by_round AS byRound, warning, scorer,
             missing_module AS missingModule, measures, remarks, calls, cut_off AS cutOff,
-            input_tokens AS inputTokens, output_tokens AS outputTokens, NULL AS cost,
+            input_tokens AS inputTokens, output_tokens AS outputTokens, reasoning_tokens AS reasoningTokens,
+            NULL AS cost,
             iif(cached_input + cache_write + batched_input + batched_output, json_object(
               'cachedInput', cached_input, 'cacheWrite', cache_write, 'batchedInput', batched_input,
               'batchedOutput', batched_output, 'batchedCachedInput', batched_cached_input,

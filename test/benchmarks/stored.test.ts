@@ -5,7 +5,7 @@ import { expect, it, onTestFinished } from 'vitest'
 import '../../src/benchmarks/index.ts'
 import { schemas as induction } from '../../src/benchmarks/induction/types.ts'
 import { decisionSchema, questionOf, schemas as questions } from '../../src/benchmarks/questions/types.ts'
-import { gameOf } from '../../src/benchmarks/wilt/queries/analyses.ts'
+import { annotate } from '../../src/benchmarks/wilt/transcript.ts'
 import { schemas as wilt } from '../../src/benchmarks/wilt/types.ts'
 import { readStored, readTrial, storedTrial } from '../../src/engine/contract/stored.ts'
 import { runsOfStudy } from '../../src/store/runs.ts'
@@ -35,7 +35,7 @@ it.each(['format-1', 'format-2'])('reads every trial and decision of a workspace
       for (const part of ['drawn', 'answer', 'detail'].filter((one) => trial[one]))
         expect(schemas[part].parse(trial[part])).toEqual(trial[part])
       if (run.benchmark === 'questions') questionOf(trial.entry)
-      if (run.benchmark === 'wilt') gameOf(trial, run)
+      if (run.benchmark === 'wilt') annotate(trial, run)
       met.add(run.benchmark)
     }
   }

@@ -45,6 +45,8 @@ describe.each(formats)('a workspace of %s', (format) => {
     .flatMap(({ runs }) => runs)
     .filter(({ benchmark }) => benchmark !== 'induction')) {
     if (run.benchmark === 'wilt') run.lieRate ??= run.noiseRatio
+    // They gave 0 for a verdict that this scoring does not have.
+    if (run.scoring === 'reference') delete run.approximate
     for (const field of ['mode', 'noiseRatio', 'position']) delete run[field]
   }
   // They resampled the items of a run with repeats, which gave another interval.

@@ -31,7 +31,7 @@ export interface ScriptedReply {
   /** Anthropic's ground for a refusal. */
   category?: string
   /** `input` includes `cachedInput` and `cacheWrite`. */
-  usage?: { input: number; output: number; cachedInput?: number; cacheWrite?: number }
+  usage?: { input: number; output: number; cachedInput?: number; cacheWrite?: number; reasoning?: number }
   /** Answers in one piece even when asked for a stream. */
   ignoresStream?: boolean
   /** Writes the body's bytes itself, so as to cut, stall or limits them. */
@@ -213,6 +213,7 @@ function completion({ model, index }, { text, reasoning, finish, usage }) {
       completion_tokens: usage.output,
       total_tokens: usage.input + usage.output,
       prompt_tokens_details: { cached_tokens: usage.cachedInput ?? 0, cache_write_tokens: usage.cacheWrite },
+      completion_tokens_details: { reasoning_tokens: usage.reasoning },
     },
   }
 }
@@ -250,6 +251,7 @@ function openaiResponse({ model, index }, { text, reasoning, finish, usage }) {
         cache_write_tokens: usage.cacheWrite ?? 0,
       },
       output_tokens: usage.output,
+      output_tokens_details: { reasoning_tokens: usage.reasoning },
       total_tokens: usage.input + usage.output,
     },
   }
@@ -284,6 +286,7 @@ function anthropicMessage({ model, index }, { text, reasoning, finish, category,
       cache_creation_input_tokens: usage.cacheWrite ?? 0,
       cache_read_input_tokens: usage.cachedInput ?? 0,
       output_tokens: usage.output,
+      output_tokens_details: usage.reasoning === undefined ? null : { thinking_tokens: usage.reasoning },
     },
   }
 }
@@ -303,7 +306,11 @@ function messageEvents({ content, stop_reason, stop_details, usage, ...head }) {
     {
       type: 'message_delta',
       delta: { stop_reason, stop_details },
-      usage: { input_tokens: null, output_tokens: usage.output_tokens },
+      usage: {
+        input_tokens: null,
+        output_tokens: usage.output_tokens,
+        output_tokens_details: usage.output_tokens_details,
+      },
     },
     { type: 'message_stop' },
   ]

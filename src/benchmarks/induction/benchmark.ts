@@ -20,7 +20,7 @@ import { MODES, type InductionShapes } from './types.ts'
 /** Rule induction from noisy examples, after Li, Wang, Zheng and Song (arXiv 2502.16169). */
 export const induction = defineBenchmark<InductionShapes, typeof options>({
   name: 'induction',
-  version: 4,
+  version: 5,
   about: {
     label: 'Rule induction',
     summary: 'rule induction from noisy examples',

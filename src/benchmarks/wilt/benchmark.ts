@@ -21,7 +21,7 @@ const REFEREE_TOKENS = 25
 /** The interactive 2-4-6 game, after Banatt, Cheng, Vaidyanath and Hwu (arXiv 2410.10998). */
 export const wilt = defineBenchmark<WiltShapes, typeof options>({
   name: 'wilt',
-  version: 3,
+  version: 4,
   about: {
     label: 'WILT',
     summary: 'WILT, the interactive 2-4-6 game',
@@ -98,8 +98,9 @@ export const wilt = defineBenchmark<WiltShapes, typeof options>({
   },
   report: {
     ...presentation,
-    analyse: analyseRuns,
-    metrics: ({ tests = 0 }, trials, items, diagnoses) => ({
+    analyse: async ({ workspace }, runs) => analyseRuns(workspace, runs),
+    metrics: ({ tests = 0, approximate = null }, trials, items, diagnoses) => ({
+      approximate,
       averageTests: trials === 0 ? null : tests / trials,
       invalid: diagnoses.invalid ?? 0,
       noGuess: diagnoses['no-guess'] ?? 0,

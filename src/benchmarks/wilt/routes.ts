@@ -2,9 +2,8 @@ import { z } from 'zod'
 import { inputError } from '../../base/errors.ts'
 import type { Lab } from '../../engine/lab/lab.ts'
 import { threadTasks } from '../../engine/lab/threads.ts'
-import { runAt } from '../../store/runs.ts'
-import { createRouter, procedure, trialAddress } from '../../workbench/trpc.ts'
-import { analyseRuns, analysisOf, storedGame } from './queries/analyses.ts'
+import { createRouter, procedure } from '../../workbench/trpc.ts'
+import { analyseRuns } from './queries/analyses.ts'
 import { runsByPerson, runsShown } from './queries/overview.ts'
 import { gameRequest, PersonGame } from './queries/person-game.ts'
 
@@ -40,16 +39,9 @@ const wilt = createRouter({
   byPerson: ofStudy.query(({ ctx, input }) =>
     ctx.screenThreads.query(runsByPerson, ctx.lab.path, input.study),
   ),
-  analyses: ofStudy.query(({ ctx: { lab }, input }) =>
-    analyseRuns(lab, Object.values(runsShown(lab.workspace, input.study)).flat()),
+  analyses: ofStudy.query(({ ctx: { lab, screenThreads }, input }) =>
+    screenThreads.query(analyseRuns, lab.path, Object.values(runsShown(lab.workspace, input.study)).flat()),
   ),
-  analysis: procedure.input(trialAddress).query(({ ctx, input: { run, ordinal, repeat } }) => {
-    const { workspace } = ctx.lab
-    return analysisOf(storedGame(workspace, runAt(workspace, run), ordinal, repeat), {
-      sandbox: ctx.playground,
-      threads: ctx.screenThreads,
-    })
-  }),
   play,
 })
 

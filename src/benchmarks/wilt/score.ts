@@ -1,6 +1,7 @@
 import type { Solved } from '../../engine/contract/benchmark.ts'
 import type { Sandbox, Scoring } from '../../sandbox/types.ts'
 import type { Marking, Verdict } from '../../store/records.ts'
+import { analyseGame } from './analysis.ts'
 import { judge } from './judge/index.ts'
 import { parseAction } from './parse.ts'
 import { hasLambda } from './read/guess.ts'
@@ -29,6 +30,7 @@ export async function score(
   const { guess, turns } = answer
   const judgement = guess === null ? null : await judge(item, guess, scoring, sandbox)
   const correct = judgement?.verdict === 'correct'
+  const { course, measures } = await analyseGame(item, answer, judgement, sandbox)
   return {
     correct,
     credit: Number(correct),
@@ -36,9 +38,10 @@ export async function score(
     isUnanswered: guess === null,
     measures: {
       ...measuresOf(answer, settings, correct),
-      approximate: Number(judgement?.verdict === 'approximate'),
+      approximate: scoring === 'standard' ? Number(judgement?.verdict === 'approximate') : undefined,
+      ...measures,
     },
-    detail: { judgement, ending },
+    detail: { judgement, ending, course },
   }
 }
 

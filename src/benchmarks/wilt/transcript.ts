@@ -1,16 +1,18 @@
 import { z } from 'zod'
 import {
   readStored,
+  readTrial,
   type Annotations,
   type StepNote,
   type StoredTrial,
 } from '../../engine/contract/stored.ts'
 import type { Entry } from '../../store/records.ts'
 import type { StudyRun } from '../../store/runs.ts'
+import type { GameMeasures } from './analysis.ts'
 import { explainJudgement } from './figures/wording.ts'
-import { measuresOf } from './score.ts'
-import { schemas, type Turn } from './types.ts'
-import { gameOf } from './queries/analyses.ts'
+import { asJudged, measuresOf } from './score.ts'
+import { schemas, type Course, type Turn } from './types.ts'
+import { courseOf } from './queries/analyses.ts'
 
 /** A turn or, under a swap, one of the other model's tests. */
 interface Move extends Pick<Turn, 'action' | 'result' | 'lied'> {
@@ -30,6 +32,8 @@ export interface Replay {
   testsUsed: number
   budget: number
   points: number
+  course?: Course
+  measures: Partial<GameMeasures>
 }
 
 /** An imported file may hold anything here. */
@@ -43,8 +47,9 @@ export const describe = ({ item, notes }: Entry): string =>
 
 /** A game that failed has nothing to add to its calls. */
 export function annotate(trial: StoredTrial, run: StudyRun): Annotations<Replay> {
-  const { item, answer, judgement } = gameOf(trial, run)
-  if (!answer) return {}
+  const { entry, answer: stored, detail } = readTrial(schemas, trial)
+  if (!stored) return {}
+  const [answer, judgement] = [asJudged(stored, detail), detail?.judgement]
   const settings = readStored(schemas.settings, run.settings)
   const given = (answer.given ?? []).map(({ input, result }, i): Move => ({
     step: `handed-over-${i + 1}`,
@@ -71,13 +76,15 @@ export function annotate(trial: StoredTrial, run: StudyRun): Annotations<Replay>
     reason: judgement ? explainJudgement(judgement) : undefined,
     own: {
       model: run.modelName,
-      rule: item.rule,
+      rule: entry.item.rule,
       difficulty: note.parse(trial.entry.notes.difficulty),
       moves: [...given, ...turns],
       guess: answer.guess,
       testsUsed: answer.testsUsed,
       budget: settings.budget,
       points: measuresOf(answer, settings, judgement?.verdict === 'correct').points,
+      course: courseOf(run, detail),
+      measures: trial.measures ? JSON.parse(trial.measures) : {},
     },
   }
 }

@@ -45,6 +45,17 @@ const judgement = z.object({
   error: z.string().optional(),
 })
 
+const course = z.object({
+  /** How many hypotheses the board's fixed pool holds. */
+  pool: z.number(),
+  /** How many of them agree with the evidence after each test of `evidenceOf(answer)`. */
+  remaining: z.array(z.number()),
+  /** The places of the tests whose results the guess contradicts. */
+  contradicted: z.array(z.number()),
+  /** For each turn. Null for a turn without text. */
+  novelty: z.array(z.number().nullable()),
+})
+
 export const schemas = {
   /** The rule is a Python lambda. */
   item: z.object({ rule: z.string(), board: z.enum(BOARDS) }),
@@ -77,6 +88,8 @@ export const schemas = {
       .optional(),
     /** Null for a game without a guess. */
     judgement: judgement.nullable(),
+    /** An earlier scorer's verdict lacks it. */
+    course: course.optional(),
   }),
 }
 
@@ -89,6 +102,7 @@ export type Evidence = z.infer<typeof evidence>
 export type Action = z.infer<typeof actionSchema>
 export type Turn = z.infer<typeof turn>
 export type Judgement = z.infer<typeof judgement>
+export type Course = z.infer<typeof course>
 
 /** What the referee holds. Only `given` ever reaches a prompt. */
 export type Puzzle = Item & z.infer<typeof schemas.drawn> & { given?: Evidence[] }
@@ -110,7 +124,8 @@ export interface WiltResult extends RunResult {
   /** The model whose tests a guess was made from. */
   swap?: string
   averageTests?: number | null
-  approximate?: number
+  /** Null where the scoring knows no such verdict. */
+  approximate?: number | null
   /** Games lost to a guess that does not run, and to no guess. Those that were cut off or refused count apart. */
   invalid?: number
   noGuess?: number

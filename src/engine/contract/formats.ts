@@ -58,7 +58,7 @@ export interface ExportedRun<S extends Shapes = Shapes> {
   /** Its dataset, with the study's keys and the decisions on them. */
   entries(): (Entry<S['item']> & { decisions: unknown[] })[]
   /** Its scored trials, repeat by repeat. */
-  scores: { ordinal: number; repeat: number; correct: 0 | 1; credit: number }[]
+  scores: { ordinal: number; repeat: number; correct: 0 | 1; credit: number; measures: string | null }[]
   /** The same trials in full, or those of one repeat. Only one is in memory at a time. */
   trials(repeat?: number): IteratorObject<ExportedTrial<S>>
 }

@@ -28,6 +28,7 @@ export function* callLines(workspace: Workspace, study: Study): Generator<string
           finish: reply.finish,
           inputTokens: reply.usage?.input ?? null,
           outputTokens: reply.usage?.output ?? null,
+          reasoningTokens: reply.usage?.reasoning ?? null,
         })
       }
   }

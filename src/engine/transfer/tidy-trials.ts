@@ -62,6 +62,7 @@ function trialsOf(workspace: Workspace, run: StudyRun, entryAt: EntryAt): Iterab
           calls,
           inputTokens,
           outputTokens,
+          reasoningTokens: trial?.reasoningTokens,
           cost,
           ...(trial &&
             full &&
@@ -73,7 +74,10 @@ function trialsOf(workspace: Workspace, run: StudyRun, entryAt: EntryAt): Iterab
               },
               detail: findDetail(workspace, trial.id, run.marking),
             })),
-          ...Object.fromEntries(measures),
+          ...Object.fromEntries([
+            ...Object.keys(benchmark.measures).map((name) => [name, null]),
+            ...measures,
+          ]),
         }
         for (const [name, value] of Object.entries(fieldsIn(notes)))
           row[name in row ? `item_${name}` : name] = value

@@ -146,11 +146,14 @@ export class TrialJournal {
     const total = (some: Reply[], kind: keyof Tokens): number =>
       some.reduce((sum, { usage }) => sum + (usage?.[kind] ?? 0), 0)
     const isCounted = replies.every(({ usage }) => usage)
+    const isReasoningCounted =
+      replies.length > 0 && replies.every(({ usage }) => usage?.reasoning !== undefined)
     return {
       calls: replies.length,
       cutOff: last.some(({ finish }) => finish === 'cut-off'),
       inputTokens: isCounted ? total(replies, 'input') : null,
       outputTokens: isCounted ? total(replies, 'output') : null,
+      reasoningTokens: isReasoningCounted ? total(replies, 'reasoning') : null,
       cachedInput: total(replies, 'cachedInput'),
       cacheWrite: total(replies, 'cacheWrite'),
       remarks: [...new Set(replies.length > last.length ? [...remarks, ASKED_AGAIN] : remarks)],

@@ -25,6 +25,7 @@ const usageSchema = z.object({
   completion_tokens: z.number(),
   total_tokens: optionalCount,
   prompt_tokens_details: cacheDetails,
+  completion_tokens_details: lenient(z.object({ reasoning_tokens: optionalCount })),
   // DeepSeek's, Moonshot's, and those of gateways to Claude.
   prompt_cache_hit_tokens: optionalCount,
   cached_tokens: optionalCount,
@@ -100,7 +101,7 @@ function readUsage(usage: Usage): Reply['usage'] {
   const input = counted < cached + written ? counted + cached + written : counted
   // Some providers charge for reasoning, but count it only in the total.
   const output = Math.max(usage.completion_tokens, (usage.total_tokens ?? 0) - input)
-  return usageOf(input, output, cached, written)
+  return usageOf(input, output, cached, written, usage.completion_tokens_details?.reasoning_tokens)
 }
 
 type Texts = Record<'content' | 'reasoning' | 'refusal', string>

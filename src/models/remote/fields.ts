@@ -24,6 +24,18 @@ export function finishOf(reason: string): Reply['finish'] {
   return REFUSED.test(reason) ? 'refused' : CUT_OFF.test(reason) ? 'cut-off' : 'stop'
 }
 
-export function usageOf(input: number, output: number, cachedInput: number, cacheWrite: number): Tokens {
-  return { input, output, ...(cachedInput > 0 && { cachedInput }), ...(cacheWrite > 0 && { cacheWrite }) }
+export function usageOf(
+  input: number,
+  output: number,
+  cachedInput: number,
+  cacheWrite: number,
+  reasoning?: number | null,
+): Tokens {
+  return {
+    input,
+    output,
+    ...(cachedInput > 0 && { cachedInput }),
+    ...(cacheWrite > 0 && { cacheWrite }),
+    ...(typeof reasoning === 'number' && reasoning >= 0 && { reasoning: Math.round(reasoning) }),
+  }
 }

@@ -20,6 +20,7 @@ const messageSchema = stopSchema.extend({
       output_tokens: z.number(),
       cache_read_input_tokens: optionalCount,
       cache_creation_input_tokens: optionalCount,
+      output_tokens_details: lenient(z.object({ thinking_tokens: optionalCount })),
     }),
   ),
 })
@@ -70,7 +71,14 @@ function read(body: unknown): Reply {
   if (usage) {
     const cached = usage.cache_read_input_tokens ?? 0
     const written = usage.cache_creation_input_tokens ?? 0
-    reply.usage = usageOf(usage.input_tokens + cached + written, usage.output_tokens, cached, written)
+    const thought = usage.output_tokens_details?.thinking_tokens
+    reply.usage = usageOf(
+      usage.input_tokens + cached + written,
+      usage.output_tokens,
+      cached,
+      written,
+      thought,
+    )
   }
   return reply
 }
@@ -94,8 +102,8 @@ class MessageAssembler implements Assembler {
 
     if (type === 'message_start') {
       this.#model = message?.model
-      // Its count of the output is a placeholder.
-      this.#usage = { ...message?.usage, output_tokens: undefined }
+      // Its counts of the output are placeholders.
+      this.#usage = { ...message?.usage, output_tokens: undefined, output_tokens_details: undefined }
     } else if (type === 'content_block_start' || type === 'content_block_delta') {
       const { text, thinking } = event.content_block ?? delta ?? {}
       this.#text += text ?? ''

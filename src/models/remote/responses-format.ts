@@ -27,6 +27,7 @@ const responseSchema = z.object({
       output_tokens: z.number(),
       total_tokens: optionalCount,
       input_tokens_details: cacheDetails,
+      output_tokens_details: lenient(z.object({ reasoning_tokens: optionalCount })),
     }),
   ),
 })
@@ -75,7 +76,14 @@ function read(body: unknown): Reply {
   if (usage) {
     const { input_tokens: input, input_tokens_details: details } = usage
     const written = Math.max(usage.output_tokens, (usage.total_tokens ?? 0) - input)
-    reply.usage = usageOf(input, written, details?.cached_tokens ?? 0, details?.cache_write_tokens ?? 0)
+    const thought = usage.output_tokens_details?.reasoning_tokens
+    reply.usage = usageOf(
+      input,
+      written,
+      details?.cached_tokens ?? 0,
+      details?.cache_write_tokens ?? 0,
+      thought,
+    )
   }
   return reply
 }

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { hashOf } from '../../base/hash.ts'
 import type { BatchApi, EndedBatch } from '../batch-api.ts'
 import type { Limits } from '../flaws.ts'
+import { readReply } from '../reply.ts'
 import type { Reply, Request, Tokens } from '../types.ts'
 import type { Assembler } from './assembler.ts'
 
@@ -48,6 +49,7 @@ export function replyIn(body: unknown, format: Format): Reply {
     throw Object.assign(new NotAReply('sent an empty reply, with no tokens written'), { usage })
   // Zeros beside a text are no count.
   if ((text || reasoning) && !usage?.input && !usage?.output) delete reply.usage
+  if (usage?.reasoning === 0 && (reasoning || readReply(text).reasoning).trim()) delete usage.reasoning
   const { model, provider } = namedSchema.safeParse(body).data ?? {}
   return { ...reply, answeredBy: model, ...(provider && { servedBy: provider }) }
 }

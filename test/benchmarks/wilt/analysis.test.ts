@@ -1,4 +1,4 @@
-import { afterAll, expect, it } from 'vitest'
+import { expect, it } from 'vitest'
 import { Random } from '../../../src/base/random.ts'
 import { analyseGame } from '../../../src/benchmarks/wilt/analysis.ts'
 import { pointOf } from '../../../src/benchmarks/wilt/grammar/expression.ts'
@@ -6,11 +6,7 @@ import { poolOf } from '../../../src/benchmarks/wilt/grammar/pool.ts'
 import { times } from '../../../src/benchmarks/wilt/numbers.ts'
 import { program } from '../../../src/benchmarks/wilt/oracle.ts'
 import { arityOf, BOARDS } from '../../../src/benchmarks/wilt/types.ts'
-import { Threads } from '../../../src/engine/lab/threads.ts'
 import { sandbox } from '../../support/sandbox.ts'
-
-const threads = new Threads(1)
-afterAll(() => threads.close())
 
 const TRICKY = [
   '0.1 0.2 0.3',
@@ -59,13 +55,12 @@ const turn = ([input, result, reply = 'Same words']) => ({
   action: { kind: 'test', input: input.split(' ') },
   result,
 })
-const analyse = (board, tests, guess, judgement: any = { verdict: 'wrong', sizeRatio: 2 }, on?) =>
+const analyse = (board, tests, guess, judgement: any = { verdict: 'wrong', sizeRatio: 2 }, given?) =>
   analyseGame(
     { rule: '', board },
-    { prompt: '', turns: tests.map(turn), testsUsed: tests.length, guess },
+    { prompt: '', turns: tests.map(turn), given, testsUsed: tests.length, guess },
     judgement,
     sandbox,
-    on,
   )
 
 it('counts what each test leaves, and passes over a test off the board', async () => {
@@ -76,36 +71,49 @@ it('counts what each test leaves, and passes over a test off the board', async (
     ['27', true],
     ['2', false],
     ['2', true],
+    ['3', true],
   ]
-  const { pool, remaining, contradicted } = await analyse('hundred-single', tests, 'lambda x: x > 2')
+  const { course, measures } = await analyse('hundred-single', tests, 'lambda x: x > 2')
   // 64 lies in 64 × 37 - 1 intervals and 10 other sets. With 1: 36 intervals, squares, cubes, powers of 2, 4, 8.
-  expect([pool, ...remaining]).toEqual([5090, 2377, 2377, 41, 37, 1, 0])
-  expect(contradicted).toEqual([2, 5])
+  expect([course.pool, ...course.remaining]).toEqual([5090, 2377, 2377, 41, 37, 1, 0, 0])
+  expect(course.contradicted).toEqual([2, 5])
+  // The last test had nothing left to rule out, so it is not idle.
+  expect(measures).toMatchObject({ hypothesesLeft: 0, idleTests: 1 / 6, positiveTests: 4 / 7 })
 })
 
-it('measures the guess, in exact arithmetic and alike in a thread', async () => {
+it('measures the guess in exact arithmetic, and takes it as not true where it raises', async () => {
   const tests = [
     ['0.1 0.2 0.3', true, 'Try a sum'],
     ['1 0 1', true, '<think>other</think>try a SUM'],
     ['1 2 3', false, ''],
     ['5 5 5', false, 'Nothing alike'],
   ]
-  const guess = 'lambda x, y, z: ((x + y) == z) and abs(x / y) > -1'
-  const analysis = await analyse('numbers', tests, guess)
-  expect(analysis).toMatchObject({
-    contradicted: [1, 2],
-    occam: { length: 'x+y==zandabs(x/y)>-1'.length, operators: 6, sizeRatio: 2 },
-    novelty: [1, 0, null, 1],
-  })
-  expect(await analyse('numbers', tests, guess, undefined, threads)).toEqual(analysis)
+  expect(await analyse('numbers', tests, 'lambda x, y, z: ((x + y) == z) and abs(x / y) > -1')).toMatchObject(
+    {
+      course: { contradicted: [1, 2], novelty: [1, 0, null, 1] },
+      measures: {
+        positiveTests: 0.5,
+        contradicting: 1,
+        guessLength: 'x+y==zandabs(x/y)>-1'.length,
+        operators: 6,
+        sizeRatio: 2,
+      },
+    },
+  )
 })
 
 it.each([
   [null, null],
   ['lambda x, y, z: x +', { verdict: 'invalid' }],
-])('has nothing to measure for the guess %s', async (guess, judgement) => {
-  expect(await analyse('numbers', [['1 2 3', true]], guess, judgement)).toMatchObject({
-    contradicted: [],
-    occam: null,
-  })
+])('measures only the tests where the guess is %s', async (guess, judgement) => {
+  const { course, measures } = await analyse('numbers', [['1 2 3', true]], guess, judgement)
+  expect(measures).toEqual({ hypothesesLeft: course.remaining[0], idleTests: 0 })
+})
+
+it.each([
+  ['ran no test', undefined],
+  ["was handed another's tests", [{ input: ['1', '2', '3'], result: true }]],
+])('gives no share of positive tests to a player who %s', async (_, given) => {
+  const { measures } = await analyse('numbers', [], 'lambda x, y, z: x < y', undefined, given)
+  expect(measures).toMatchObject({ positiveTests: undefined, guessLength: 3 })
 })

@@ -31,7 +31,7 @@ it("reports WILT's own tables in every format, and calls its noise a lie rate", 
   expect(text).toMatch(/gpt +full +50% +0\/2 +0\.0 +\[0\.0, 65\.8\] +−50\.0 \[−[\d.]+, \+[\d.]+\] +1\.000/)
   expect(text).toMatch(/Broke +Mended.*\n.*\ngpt +full +50% +0 +1 +0 +1 /)
   // The repeated test rules out nothing.
-  expect(text).toMatch(/gpt +full +0% +[\d,]+\/[\d,]+ +50\.0 +0\/2 +5 +2 /)
+  expect(text).toMatch(/gpt +full +0% +[\d,]+\/[\d,]+ +50\.0 +100\.0 +0\/2 +5 +2 /)
   const titles = [
     'Leaderboard',
     'Correct by difficulty',

@@ -17,7 +17,7 @@ describe.each([
   ['anthropic', 64_000],
 ])('%s with a limit of %i', (api, maxTokens) => {
   it('sends the request as it is, and keeps reasoning and cached tokens apart', async () => {
-    const usage = { input: 50, output: 7, cachedInput: 30, cacheWrite: 15 }
+    const usage = { input: 50, output: 7, cachedInput: 30, cacheWrite: 15, reasoning: 4 }
     const { server, provider } = await connect(api, () => ({ text: 'Vier ✓', reasoning: 'Counting', usage }))
     const request = { messages: [...conversation], temperature: 0, maxTokens, extraBody: { top_k: 3 } }
     expect(await provider.complete(request)).toEqual({
@@ -30,6 +30,19 @@ describe.each([
     expect(messages).toEqual(conversation)
     expect(body).toMatchObject({ model: 'test-model', temperature: 0, top_k: 3, stream: true })
     expect(body.max_tokens ?? body.max_output_tokens).toBe(maxTokens)
+  })
+
+  it.each([
+    [{ text: 'Four' }, 0],
+    [{ text: 'Four', reasoning: 'Counting' }, undefined],
+    [{ text: '<think>Counting</think>Four' }, undefined],
+  ])('takes 0 reasoning tokens beside %j as %s', async (reply, reasoning) => {
+    const { provider } = await connect(api, () => ({
+      ...reply,
+      usage: { input: 5, output: 7, reasoning: 0 },
+    }))
+    const { usage } = await provider.complete({ messages: [...conversation], maxTokens })
+    expect(usage).toEqual({ input: 5, output: 7, reasoning })
   })
 
   it.each(['stop', 'cut-off', 'refused'])('takes no content, ending in %s, as a reply', async (finish) => {

@@ -24,7 +24,8 @@ export async function score(
   const settings = { ...given.settings, task: taskOfItem(given.settings, item) }
   const cases = testsThatCount(item, answer, rules)
   const verdictOn = async (detail: Detail, cause: () => Promise<Diagnosis>): Promise<Verdict<Detail>> => {
-    const measures = measuresOf(answer)
+    const codeLength = detail.code === null ? undefined : Array.from(detail.code).length
+    const measures = { ...measuresOf(answer), codeLength }
     if (cases.length === 0) return { correct: false, credit: 0, diagnosis: 'no-test-left', measures, detail }
     const credit = passesAmong(detail.tests) / cases.length
     const { finish } = answer.candidates[detail.candidate]!

@@ -3,14 +3,14 @@ import type { Figure } from '../../../figures/charts/figure.ts'
 import { MARGINS, described } from '../../../figures/charts/axes.ts'
 import { sheetFigure } from '../../../figures/charts/sheet.ts'
 import { count, counted } from '../../../figures/format.ts'
-import type { GameAnalysis } from '../analysis.ts'
+import type { Course } from '../types.ts'
 import { poolAxis, stepAxis } from './charts.ts'
 
 const LIE = '#d55e00'
 
 /** One game's hypothesis space, with a ring at the test that a replay has reached. Tests count from 1. */
 export function gameSpace(
-  { pool, remaining }: GameAnalysis,
+  { pool, remaining }: Course,
   { model, lies, at }: { model: string; lies: number[]; at: number },
 ): Figure {
   const title = 'Hypothesis space'

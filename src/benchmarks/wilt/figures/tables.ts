@@ -14,7 +14,7 @@ export function leaderboard<Run extends WiltResult>(runs: Run[]): RunTable<Run> 
   return runsTable(rankedByPoints(runs), {
     title: 'Leaderboard',
     own: [
-      numberColumn('Approximate', (run) => run.approximate ?? 0),
+      numberColumn('Approximate', (run) => run.approximate ?? null),
       numberColumn('Invalid', (run) => run.invalid ?? 0),
       numberColumn('No guess', (run) => run.noGuess ?? 0),
       numberColumn('Average tests', (run) => amount('tenths', run.averageTests)),
@@ -68,6 +68,7 @@ export function analysesTable<Run extends WiltResult>(runs: Run[], analyses: Run
     [
       of('Hypotheses left', ({ pool, remaining }) => amount('count', remaining.at(-1) ?? pool, { of: pool })),
       of('Idle tests %', ({ idleTests }) => amount('percent', idleTests)),
+      of('Positive tests %', ({ positiveTests }) => amount('percent', positiveTests)),
       of('Contradicting', ({ contradicting, guesses }) => amount('plain', contradicting, { of: guesses })),
       of('Length', ({ length }) => length),
       of('Operators', ({ operators }) => operators),
@@ -76,6 +77,7 @@ export function analysesTable<Run extends WiltResult>(runs: Run[], analyses: Run
     ],
     [
       'Hypotheses left: those of a fixed pool that fit every result, as a median. An idle test ruled out none of them.',
+      "A positive test is one on which the player's final guess is true. Both shares are means over games.",
       'Contradicting: valid guesses that go against a result that the player was told, true or not.',
       "Length, operators and set size (the guess's true set against the rule's) are medians over valid guesses.",
       'Lexical novelty compares words with earlier turns, and is not comparable with the embeddings of the paper.',

@@ -1,6 +1,6 @@
 import type { ExportedRun, ExportedTrial } from '../../../engine/contract/formats.ts'
 import { safeFileName, type OutputFile } from '../../../files/output-files.ts'
-import { noveltyOf } from '../analysis.ts'
+import type { GameMeasures } from '../analysis.ts'
 import { asJudged, measuresOf } from '../score.ts'
 import type { WiltShapes, WiltResult } from '../types.ts'
 import type { Extras } from './read.ts'
@@ -81,7 +81,8 @@ function gameOf(
   const answer = asJudged(stored, detail)
   // Replies after a guess that the referee missed do not count, but they were paid for.
   const { turns, given } = detail?.ending?.turns ? stored : answer
-  const { correct, ordinal } = scores[index]!
+  const { correct, ordinal, measures } = scores[index]!
+  const { positiveTests }: GameMeasures = JSON.parse(measures!)
   const { points, repeatedTests } = measuresOf(answer, settings, correct === 1)
   return {
     test_index:
@@ -94,11 +95,12 @@ function gameOf(
       ]),
     ],
     points,
-    size_principle_points: 0,
+    // The script measures neither this nor its `confirms bias`, and writes constants.
+    size_principle_points: null,
     guesses: answer.testsUsed,
     repeats: repeatedTests,
-    'confirms bias': 1,
-    novelty: noveltyOf(turns.map(({ reply }) => reply)),
+    'confirms bias': positiveTests ?? null,
+    novelty: detail?.course?.novelty.filter((value) => value !== null) ?? [],
     rulelab: {
       model: result.model,
       split: result.dataset,
