@@ -25,6 +25,7 @@ const OTHERS = new Map<string, () => Promise<{ measure: () => Promise<Table> }>>
   ['simulation', () => import('./simulation.ts')],
   ['coverage', () => import('./coverage.ts')],
   ['half-points', () => import('./half-points.ts')],
+  ['unpaired', () => import('./unpaired.ts')],
   ['sizes', () => import('./sizes.ts')],
   ['exports', () => import('./exports.ts')],
   ['workbench', () => import('./workbench.ts')],

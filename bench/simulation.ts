@@ -68,7 +68,7 @@ async function planGrid(lab: Lab, folder: string): Promise<Draw> {
   }
   const plan = await planStudy(spec, lab)
   const { workspace } = lab
-  const { runs, itemsOf } = trialTable(workspace, [
+  const { runs, reading } = trialTable(workspace, [
     workspace.write(() => savePlan(workspace, plan, () => {})),
   ])
   const ids = labelsOf(workspace, runs[0]!.run.dataset).map(({ id }) => id)
@@ -92,7 +92,7 @@ async function planGrid(lab: Lab, folder: string): Promise<Draw> {
       })
       return { ...one, run: { ...one.run, items: skills.length }, scored }
     })
-    return new TrialTable(drawn, itemsOf)
+    return new TrialTable(drawn, reading)
   }
 }
 

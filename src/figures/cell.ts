@@ -12,6 +12,12 @@ const UNITS = {
   whole: (value: number) => word.count(Math.round(value)),
   tenths: (value: number) => value.toFixed(1),
   decimal: word.decimal,
+  /** For an amount of any size. */
+  rounded: (value: number) =>
+    value.toLocaleString(
+      'en-US',
+      value < 100 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 },
+    ),
   times: (value: number) => `${word.decimal(value)}×`,
   percent: word.percent,
   p: word.pValue,

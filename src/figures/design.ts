@@ -9,7 +9,8 @@ export interface Factor {
   /**
    * A `dose` is how much of something a run has: at 0 the run is clean, and the others are paired with that one.
    * A `place` is the slot from which the dose stands, counted from 0, or -1 for random slots.
-   * A `method` is the way of asking. A benchmark has one of each at most.
+   * A `method` is the way of asking. A benchmark has one place and one method at most. Of several doses, a study
+   * takes the first that it varies, and the others are plain factors there.
    */
   role?: 'dose' | 'place' | 'method'
   /** The factors with which it may change unasked, as the number of rounds does with the method. */
@@ -31,6 +32,10 @@ export interface Factor {
 /** A number that a benchmark's verdicts hold in their `measures`, beside correct, credit, tokens and cost. */
 export interface OwnMeasure {
   label: string
+  /** For a share from 0 to 1. */
+  unit?: '%'
+  /** A run has its mean, where a total would mean nothing. */
+  isMean?: boolean
 }
 
 /** Why a trial may be wrong. Without a label, `cut-off` reads "Cut off". */
@@ -49,12 +54,19 @@ export interface Declared {
 /** A run, or one that is only planned. */
 export interface WithFactors {
   benchmark: string
+  dose?: string
   factors: Factors
   /** Set for an imported run, whose file does not say all of them. */
   source?: string
 }
 
 export const RANDOM_PLACE = -1
+
+/** A field of the items is the factor `item.NAME`. */
+export const FIELD = 'item.'
+export const isField = (factor: string): boolean => factor.startsWith(FIELD)
+/** Whether a factor's levels have different items, and so cannot be paired. */
+export const splitsItems = (factor: string): boolean => factor === 'dataset' || isField(factor)
 
 /** The factors that the runs of every benchmark have. */
 export const COMMON_FACTORS: Record<string, Factor> = {
@@ -76,20 +88,23 @@ export const COMMON_FACTORS: Record<string, Factor> = {
 /** One benchmark's factors: which has which role, and how each is worded. */
 export class Design {
   readonly declared: Declared
+  readonly doses: string[]
   readonly dose?: string
   readonly kind?: string
   readonly place?: string
   readonly method?: string
   readonly #factors: Map<string, Factor>
 
-  constructor(declared: Declared) {
+  constructor(declared: Declared, dose?: string) {
     const own = Object.entries(declared.factors)
     const first = (test: (factor: Factor) => unknown): string | undefined =>
       own.find(([, factor]) => test(factor))?.[0]
     this.declared = declared
-    this.dose = first(({ role }) => role === 'dose')
-    this.kind = first(({ controls }) => controls)
-    this.place = first(({ role }) => role === 'place')
+    this.doses = own.flatMap(([name, { role }]) => (role === 'dose' ? name : []))
+    this.dose = dose ?? this.doses[0]
+    // The kind and the place are those of the first dose.
+    this.kind = first(({ controls }) => this.dose === this.doses[0] && controls)
+    this.place = first(({ role }) => this.dose === this.doses[0] && role === 'place')
     this.method = first(({ role }) => role === 'method')
     this.#factors = new Map([...Object.entries(COMMON_FACTORS), ...own])
   }
@@ -123,6 +138,7 @@ export class Design {
 
   /** One that is not declared comes from a user's method, or from an imported file. */
   factor(name = ''): Factor {
+    if (isField(name)) return { label: name.slice(FIELD.length), phrase: `${name.slice(FIELD.length)} = {}` }
     return this.#factors.get(name) ?? { label: capital(name.replaceAll('_', ' ')), follows: this.method }
   }
 
@@ -141,6 +157,7 @@ export class Design {
 
   /** Its label, as it stands in a sentence. */
   nameOf(name?: string): string {
+    if (isField(name ?? '')) return this.factor(name).label
     return this.factor(name).label.replace(/^\p{Lu}(?!\p{Lu})/u, (letter) => letter.toLowerCase())
   }
 
@@ -186,15 +203,22 @@ export const capital = (text: string): string => text.replace(/^./, (letter) => 
 const designs = new Map<string, Design>()
 
 export function declare(benchmarks: Declared[]): void {
-  for (const declared of benchmarks) designs.set(declared.name, new Design(declared))
+  for (const declared of benchmarks)
+    for (const dose of [undefined, ...new Design(declared).doses])
+      designs.set([declared.name, dose].join(), new Design(declared, dose))
 }
 
-/** Of a benchmark that is not there, only the common factors are known. */
-export const designOf = (benchmark = ''): Design =>
-  designs.get(benchmark) ?? new Design({ name: benchmark, factors: {}, measures: {} })
+/** Of a benchmark by its name, or of a run's. Of one that is not there, only the common factors are known. */
+export function designOf(of: string | Pick<WithFactors, 'benchmark' | 'dose'> = ''): Design {
+  const { benchmark, dose }: Pick<WithFactors, 'benchmark' | 'dose'> =
+    typeof of === 'string' ? { benchmark: of } : of
+  return (
+    designs.get(`${benchmark},${dose ?? ''}`) ?? new Design({ name: benchmark, factors: {}, measures: {} })
+  )
+}
 
 function levelAs(role: 'dose' | 'kind' | 'place' | 'method', run: WithFactors): Level | undefined {
-  return run.factors[designOf(run.benchmark)[role] ?? ''] ?? undefined
+  return run.factors[designOf(run)[role] ?? ''] ?? undefined
 }
 
 /** 0 for a clean run, and where the benchmark has no dose. */
@@ -202,12 +226,11 @@ export const doseOf = (run: WithFactors): number => Number(levelAs('dose', run) 
 export const kindOf = (run: WithFactors): string | undefined => levelAs('kind', run)?.toString()
 export const methodOf = (run: WithFactors): string | undefined => levelAs('method', run)?.toString()
 
-export const isControl = (run: WithFactors): boolean =>
-  designOf(run.benchmark).controls.includes(kindOf(run) ?? '')
+export const isControl = (run: WithFactors): boolean => designOf(run).controls.includes(kindOf(run) ?? '')
 
 /** The design of some runs of one benchmark, with their dose in its right words. */
 export const designAmong = (runs: WithFactors[]): Design =>
-  designOf(runs[0]?.benchmark).forKinds(runs.flatMap((run) => kindOf(run) ?? []))
+  designOf(runs[0]).forKinds(runs.flatMap((run) => kindOf(run) ?? []))
 
 export function placeOf(run: WithFactors): number | null {
   const place = levelAs('place', run)

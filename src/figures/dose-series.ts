@@ -15,7 +15,7 @@ import { differencesAmong } from './factors.ts'
 import { ascending, distinct, type Series } from './series.ts'
 
 export function seriesOf<Run extends RunResult & { panel?: string }>(runs: Run[]): Series<Run>[] {
-  const design = designOf(runs[0]?.benchmark)
+  const design = designOf(runs[0])
   const { usual } = design.factor(design.kind)
   const namesKind = runs.some((run) => (kindOf(run) ?? usual) !== usual)
   const differences = differencesAmong(runs, design.ofDose)
@@ -50,7 +50,7 @@ export type Placement = number | 'last'
 export const isFixed = (run: RunResult): boolean => (placeOf(run) ?? RANDOM_PLACE) !== RANDOM_PLACE
 
 export function isLast(run: RunResult): boolean {
-  const design = designOf(run.benchmark)
+  const design = designOf(run)
   const slots = Number(run.factors[design.factor(design.place).among ?? ''])
   const taken = doseOf(run) * (design.factor(design.dose).unit === '%' ? slots : 1)
   return isFixed(run) && placeOf(run)! + Math.round(taken) === slots

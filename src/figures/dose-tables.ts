@@ -63,7 +63,7 @@ export function accuracyTable(runs: RunResult[]): Table {
         : []),
     ],
   )
-  return { ...table, name: `Accuracy by ${designOf(runs[0]?.benchmark).nameOf(design.dose)}` }
+  return { ...table, name: `Accuracy by ${designOf(runs[0]).nameOf(design.dose)}` }
 }
 
 function changeTable(runs: RunResult[]): Table {
@@ -92,13 +92,13 @@ export function roundsTable(all: RunResult[]): RunTable {
 /** The diagnoses that occur, in the order in which they are tried. */
 export function diagnosesOf(runs: RunResult[]): string[] {
   const found = new Set(runs.flatMap((run) => Object.keys(run.diagnoses)))
-  return distinct([...Object.keys(designOf(runs[0]?.benchmark).declared.diagnoses ?? {}), ...found]).filter(
+  return distinct([...Object.keys(designOf(runs[0]).declared.diagnoses ?? {}), ...found]).filter(
     (diagnosis) => found.has(diagnosis),
   )
 }
 
 function diagnosesTable(all: RunResult[]): Table {
-  const design = designOf(all[0]?.benchmark)
+  const design = designOf(all[0])
   const pools = Map.groupBy(all, (run) => `${run.series} ${doseOf(run)} ${kindOf(run)}`)
   const rows = Array.from(pools.values(), (members) => ({ ...members[0]!, members }))
   const total = (label: string, of: (run: RunResult) => number): WordedColumn<(typeof rows)[0]> =>

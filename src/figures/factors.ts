@@ -9,7 +9,7 @@ export type Named = WithFactors &
 
 /** For each of the runs shown, the factors that tell it from the others, beside its model, dataset and method. */
 export function tellingFactors(runs: Named[]): (run: Named) => string[] {
-  const design = designOf(runs[0]?.benchmark)
+  const design = designOf(runs[0])
   const names = distinct(runs.flatMap(({ factors }) => Object.keys(factors))).filter(
     (name) => !['model', 'dataset', design.method].includes(name),
   )
@@ -38,7 +38,7 @@ export function tellingFactors(runs: Named[]): (run: Named) => string[] {
 
 /** What tells runs apart and is no factor: the scoring, an import, a fresh sample, an edited template or another server. */
 export function originsAmong(runs: Named[]): (run: Named) => string[] {
-  const { ofDose } = designOf(runs[0]?.benchmark)
+  const { ofDose } = designOf(runs[0])
   const scoringVaries = distinct(runs.map((run) => run.scoring)).length > 1
   const runHere = new Set(runs.flatMap(({ source, factors }) => (source ? [] : factors.model)))
   const plain = (run: Named): string[] => [
@@ -68,7 +68,7 @@ export function originsAmong(runs: Named[]): (run: Named) => string[] {
 
 /** Words all that tells a run from the others shown. `named` are the factors that the label has already. */
 export function differencesAmong(runs: Named[], named: string[] = []): (run: Named) => string[] {
-  const design = designOf(runs[0]?.benchmark)
+  const design = designOf(runs[0])
   const [telling, origins] = [tellingFactors(runs), originsAmong(runs)]
   return (run) => [
     ...telling(run).flatMap((name) =>
@@ -86,7 +86,7 @@ export function namesAmong(runs: Named[]): (run: Named) => string {
 
 /** Such as "no noise", "30% noise at position 7" or "30% placebo in random slots". */
 export function wordDose(run: WithFactors): string | undefined {
-  const design = designOf(run.benchmark)
+  const design = designOf(run)
   if (!design.dose) return undefined
   const [dose, kind, place] = [doseOf(run), kindOf(run), placeOf(run)]
   const amount =
@@ -99,6 +99,6 @@ export function wordDose(run: WithFactors): string | undefined {
 
 /** All of a run but its model, such as "caesar · sr · 30% noise at position 7 · seed 2". */
 export function conditionsAmong(runs: Named[]): (run: Named & { dataset: string }) => string {
-  const differences = differencesAmong(runs, designOf(runs[0]?.benchmark).ofDose)
+  const differences = differencesAmong(runs, designOf(runs[0]).ofDose)
   return (run) => [run.dataset, methodOf(run), wordDose(run), ...differences(run)].filter(Boolean).join(' · ')
 }

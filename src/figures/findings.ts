@@ -1,50 +1,33 @@
 import type { Level } from '../stats/cells.ts'
-import {
-  isShare,
-  selectionsIn,
-  SIGNIFICANT,
-  type Contrast,
-  type Finding,
-  type Measure,
-} from '../stats/contrast.ts'
+import { selectionsIn, SIGNIFICANT, type Contrast, type Finding, type Measure } from '../stats/contrast.ts'
 import type { Interval } from '../stats/intervals.ts'
 import type { Cause } from '../stats/results.ts'
-import { amount, range, wordNumber, type Unit } from './cell.ts'
+import { amount, range, wordNumber } from './cell.ts'
 import { capital, designOf, type Design } from './design.ts'
 import * as word from './format.ts'
+import { judgeNotes, unitOf, wordAmount } from './measures.ts'
 import { numberColumn, tabulate, type Table } from './table.ts'
 
 /** How contrasts are worded. */
 
-const SUBJECTS = {
-  accuracy: 'accuracy',
-  consistency: 'consistency with the clean run',
-  tokens: 'the use of tokens',
-  cost: 'the cost of a trial',
-}
-
-export const unitOf = (measure: Measure): Unit =>
-  isShare(measure) ? 'percent' : measure === 'cost' ? 'cents' : 'whole'
-
-/** Shares are in per cent, or points. */
-export const wordAmount = (measure: Measure, value: number): string => wordNumber(unitOf(measure), value)
 const signed = (measure: Measure, value: number): string => wordNumber(unitOf(measure), value, true)
-const withUnit = (measure: Measure, value: number): string =>
-  `${wordAmount(measure, value)}${isShare(measure) ? ' points' : measure === 'tokens' ? ' tokens' : ''}`
+const withUnit = (measure: Measure, value: number, isChange = false): string =>
+  wordNumber(unitOf(measure), value, isChange) +
+  { share: ' points', tokens: ' tokens', cost: '', number: '' }[measure.unit]
 export const wordP = (p: number): string => (p < 0.001 ? 'p < 0.001' : `p = ${word.pValue(p)}`)
 
 export const wordRange = (measure: Measure, [low, high]: Interval): string =>
   `${wordAmount(measure, low)} to ${wordAmount(measure, high)}`
 
-const designFor = ({ benchmark, kinds, between }: Contrast): Design =>
-  designOf(benchmark).forKinds(between === designOf(benchmark).kind ? [] : kinds)
+const designFor = (contrast: Contrast): Design =>
+  designOf(contrast).forKinds(contrast.between === designOf(contrast).kind ? [] : contrast.kinds)
 
 /** What it is confined to, such as "a, sr, 30% noise". Several levels of a factor are a mean, and are worded as that. */
 export function scopeOf(contrast: Contrast): string {
   const { where, between, across, averagedOver } = contrast
   const design = designFor(contrast)
   // The dose's own words say that it is a control.
-  const isSaid = design !== designOf(contrast.benchmark)
+  const isSaid = design !== designOf(contrast)
   const speaksOfDose = [between, across?.factor, ...Object.keys({ ...where, ...averagedOver })].includes(
     design.dose,
   )
@@ -69,7 +52,7 @@ export const wordLevelOf = (contrast: Contrast, level: Level): string =>
 
 /** Some plain sentences. `p` is the adjusted value, where there is one. */
 export function wordContrast(contrast: Contrast, p = contrast.pValue, remark = ''): string {
-  const { measure, between, alsoDiffer, unscored, leftOut, cells, detectable, isUndecided, pValue } = contrast
+  const { between, alsoDiffer, unscored, leftOut, cells, detectable, isUndecided, pValue } = contrast
   const design = designFor(contrast)
   const scope = scopeOf(contrast)
   const claim = (isUndecided ? wordUndecided : pValue < SIGNIFICANT ? wordFound : wordUnfound)(contrast, p)
@@ -77,7 +60,7 @@ export function wordContrast(contrast: Contrast, p = contrast.pValue, remark = '
   const reach =
     detectable === null
       ? `${size} ${contrast.items === 1 ? 'is' : 'are'} too few to show one.`
-      : `These ${size} could have shown one of ${withUnit(measure, detectable)}.`
+      : `These ${size} could have shown one of ${withUnit(contrast, detectable)}.`
   const means = Object.entries(contrast.averagedOver).map(([factor, levels]) =>
     factor in contrast.where
       ? `${design.pluralOf(factor)} ${levels.map((level) => design.wordLevel(factor, level)).join(', ')}`
@@ -86,6 +69,7 @@ export function wordContrast(contrast: Contrast, p = contrast.pValue, remark = '
   return [
     scope ? `${scope}: ${claim}` : capital(claim),
     remark,
+    !contrast.paired && `Each ${design.nameOf(between)} has other items, so they are not paired.`,
     !isUndecided && pValue >= SIGNIFICANT && reach,
     means.length > 0 && `Averaged over ${word.inWords(means)}.`,
     alsoDiffer.length > 0 &&
@@ -94,6 +78,7 @@ export function wordContrast(contrast: Contrast, p = contrast.pValue, remark = '
       `Left out, for lack of scored trials: ${unscored.map((level) => design.phrase(between, level)).join(', ')}.`,
     leftOut > 0 &&
       `Left out: ${word.count(leftOut)} of ${word.count(cells + leftOut)} cells, which some level lacks.`,
+    ...judgeNotes([contrast]),
   ]
     .filter(Boolean)
     .join(' ')
@@ -114,7 +99,7 @@ export function wordCause(design: Design, cause: Cause | null): string {
 
 /** The p-value is below the threshold, though the adjusted one may not be. */
 function wordFound(contrast: Contrast, p: number): string {
-  const { measure, between, across, levels, interval, pValue } = contrast
+  const { measure, noun, between, across, levels, interval, pValue } = contrast
   const design = designFor(contrast)
   const ranked = levels.toSorted((a, b) => a.matched - b.matched)
   const [lowest, highest] = [ranked[0]!, ranked.find(({ matched }) => matched === ranked.at(-1)!.matched)!]
@@ -132,43 +117,43 @@ function wordFound(contrast: Contrast, p: number): string {
     const ends = levels.filter((level) => level === lowest || level === highest)
     const [from, to] = ends.map(
       ({ level, matched }) =>
-        `${across ? signed(measure, matched) : wordAmount(measure, matched) + (isShare(measure) ? '%' : '')} with ${design.phrase(between, level)}`,
+        `${across ? signed(contrast, matched) : wordAmount(contrast, matched) + (contrast.unit === 'share' ? '%' : '')} with ${design.phrase(between, level)}`,
     )
-    const subject = cause ? `${cause} changes ${measure} by an amount that` : SUBJECTS[measure]
+    const subject = cause ? `${cause} changes ${noun} by an amount that` : contrast.noun
     return `${subject} ${verb('depend')} on the ${design.nameOf(between)}, from ${from} to ${to} (${facts}).`
   }
-  const gap = withUnit(measure, highest.matched - lowest.matched)
-  const ends = wordRange(measure, highest === levels[1] ? interval : [-interval[1], -interval[0]])
+  const gap = withUnit(contrast, highest.matched - lowest.matched)
+  const ends = wordRange(contrast, highest === levels[1] ? interval : [-interval[1], -interval[0]])
   const evidence = `(95% interval ${ends}, ${facts})`
   if (!cause)
-    return `${SUBJECTS[measure]} ${verb('be', 'is')} ${gap} higher with ${high} than with ${low} ${evidence}.`
+    return `${contrast.noun} ${verb('be', 'is')} ${gap} higher with ${high} than with ${low} ${evidence}.`
   const isLoss = lowest.matched + highest.matched < 0
   if (isLoss && measure === 'accuracy')
     return `${cause} ${verb('cost')} ${low} ${gap} more than ${high} ${evidence}.`
-  return `${cause} ${verb(isLoss ? 'lower' : 'raise')} ${measure} by ${gap} more with ${isLoss ? low : high} than with ${isLoss ? high : low} ${evidence}.`
+  return `${cause} ${verb(isLoss ? 'lower' : 'raise')} ${noun} by ${gap} more with ${isLoss ? low : high} than with ${isLoss ? high : low} ${evidence}.`
 }
 
 /** Such as "in tokens between a and b". */
 function wordCompared(contrast: Contrast): string {
-  const { measure, between, across, levels } = contrast
+  const { noun, between, across, levels } = contrast
   const design = designFor(contrast)
   const [first, second] = levels.map(({ level }) => design.phrase(between, level))
-  const what = across ? `what ${design.phrase(across.factor, across.levels[1]!)} does to ${measure}` : measure
+  const what = across ? `what ${design.phrase(across.factor, across.levels[1]!)} does to ${noun}` : noun
   return `in ${what} ${levels.length === 2 ? `between ${first} and ${second}` : `by ${design.nameOf(between)}`}`
 }
 
 function wordUnfound(contrast: Contrast, p: number): string {
-  const { measure, estimate, interval } = contrast
+  const { estimate, interval } = contrast
   const gap =
     interval &&
-    `${withUnit(measure, estimate!).replace(/^(?!−)(?=.*[1-9])/, '+')} for the second, 95% interval ${wordRange(measure, interval)}, `
+    `${withUnit(contrast, estimate!, true)} for the second, 95% interval ${wordRange(contrast, interval)}, `
   return `no difference was found ${wordCompared(contrast)} (${gap ?? ''}${wordP(p)}).`
 }
 
 function wordUndecided(contrast: Contrast): string {
-  const { measure, bounds } = contrast
+  const { bounds } = contrast
   const reach = bounds
-    ? `Had they been scored, it could be anything from ${signed(measure, bounds[0])} to ${signed(measure, bounds[1])} points for the second.`
+    ? `Had they been scored, it could be anything from ${signed(contrast, bounds[0])} to ${signed(contrast, bounds[1])} points for the second.`
     : 'Had they been scored, the test could have gone either way.'
   return `the difference ${wordCompared(contrast)} is undecided, since trials failed unevenly. ${reach}`
 }
@@ -224,25 +209,29 @@ export function levelsTable(contrast: Contrast): Table {
       cell: ({ level }) => design.wordLevel(between, level),
     },
     numberColumn(`${across ? 'Change in ' : 'Mean '}${measure}`, ({ estimate }) =>
-      amount(unitOf(measure), estimate, { isChange: across !== undefined }),
+      amount(unitOf(contrast), estimate, { isChange: across !== undefined }),
     ),
-    numberColumn('95% interval', ({ interval }) => range(unitOf(measure), interval)),
-    levels.some(({ estimate, matched }) => wordAmount(measure, estimate) !== wordAmount(measure, matched)) &&
-      numberColumn('On matched cells', ({ matched }) => amount(unitOf(measure), matched)),
+    numberColumn('95% interval', ({ interval }) => range(unitOf(contrast), interval)),
+    levels.some(
+      ({ estimate, matched }) => wordAmount(contrast, estimate) !== wordAmount(contrast, matched),
+    ) && numberColumn('On matched cells', ({ matched }) => amount(unitOf(contrast), matched)),
   ])
 }
 
-/** What a contrast says of the size of a study. */
-export function wordSize(
-  { measure, detectable, itemsNeeded, items, pValue }: Contrast,
-  detect?: number,
-): string {
+/** What a contrast says of its slope, and of the size of a study. */
+export function wordMore(contrast: Contrast, detect?: number): string {
+  const { between, slope, detectable, itemsNeeded, items, pValue } = contrast
+  const design = designFor(contrast)
+  const [step, each] = design.factor(between).unit === '%' ? [0.1, '10 points'] : [1, 'unit']
   return [
+    slope &&
+      `The slope is ${withUnit(contrast, slope.estimate * step, true)} for each ${each} of ${design.nameOf(between)} ` +
+        `(95% interval ${wordRange(contrast, [slope.interval[0] * step, slope.interval[1] * step])}, ${wordP(slope.pValue)}).`,
     pValue < SIGNIFICANT &&
       detectable !== null &&
-      `${word.counted(items, 'item')} find a difference of ${withUnit(measure, detectable)} at 80% power.`,
+      `${word.counted(items, 'item')} find a difference of ${withUnit(contrast, detectable)} at 80% power.`,
     detect !== undefined &&
-      `One of ${withUnit(measure, detect)} takes about ${word.counted(itemsNeeded!, 'item')}, if they vary as these do.`,
+      `One of ${withUnit(contrast, detect)} takes about ${word.counted(itemsNeeded!, 'item')}, if they vary as these do.`,
   ]
     .filter(Boolean)
     .join(' ')

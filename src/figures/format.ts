@@ -43,6 +43,13 @@ export function dollars(amount: number): string {
 export const excerpt = (text: string, longest: number): string =>
   text.length > longest ? `${text.slice(0, longest).toWellFormed()}…` : text
 
+/** A title as a name for the command line. */
+export const slug = (title: string): string =>
+  title
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, '-')
+    .replace(/^-|-$/g, '')
+
 /** Names come from files and providers: their line breaks and escape codes must not reach a table. */
 export const oneLine = (text: string): string => text.replace(/\p{Cc}+/gu, ' ')
 

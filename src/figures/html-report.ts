@@ -5,6 +5,7 @@ import { modelColours, type Figure } from './charts/figure.ts'
 import { designOf, methodOf } from './design.ts'
 import { differencesAmong, wordDose } from './factors.ts'
 import * as word from './format.ts'
+import { measureTables } from './measures.ts'
 import { type Presentation, figuresOf, tablesOf } from './presentation.ts'
 import { filled } from './run-tables.ts'
 import { headlineOf, summaryTable } from './summary.ts'
@@ -60,7 +61,7 @@ ${filled([summaryTable(summary, runs)])
   .join('')}
 ${figures.map(section).join('\n')}
 ${findings.length > 0 ? `<h2>Findings</h2>\n<ul>${findings.map(({ sentence }) => `<li>${escapeHtml(sentence)}</li>`).join('\n')}</ul>` : ''}
-${tablesOf(presentation, runs, analysis).map(toHtml).join('\n')}
+${[...tablesOf(presentation, runs, analysis), ...measureTables(runs, data.breakdown)].map(toHtml).join('\n')}
 ${replySection(presentation, data)}
 <h2>How this was made</h2>
 ${methods.map((paragraph) => `<p>${escapeHtml(paragraph)}</p>`).join('\n')}
@@ -75,7 +76,7 @@ function replySection(presentation: Presentation, { comparison: { runs }, replie
   const byRun = Map.groupBy(replies, ({ run }) => run)
   const fold = (summary: string, body: string): string =>
     `<details><summary>${escapeHtml(summary)}</summary>${body}</details>`
-  const differences = differencesAmong(runs, designOf(runs[0]?.benchmark).ofDose)
+  const differences = differencesAmong(runs, designOf(runs[0]).ofDose)
   const groups = [...Map.groupBy(runs, ({ series }) => series).values()].flatMap((members) => {
     const folds = members.flatMap((run) =>
       (byRun.get(run.id) ?? []).map(({ item, repeat, diagnosis, text }) => {
@@ -85,7 +86,7 @@ function replySection(presentation: Presentation, { comparison: { runs }, replie
           wordDose(run),
         ]
         return fold(
-          `${name.filter(Boolean).join(', ')}: ${designOf(run.benchmark).wordOutcome(diagnosis)}`,
+          `${name.filter(Boolean).join(', ')}: ${designOf(run).wordOutcome(diagnosis)}`,
           `<pre>\n${escapeHtml(text)}</pre>`,
         )
       }),

@@ -20,7 +20,7 @@ export interface Presentation<Analysis = unknown> {
 /** Beyond this many runs, a row for each is too long to take in, and the grid is shown instead. */
 const MOST_ROWS = 24
 
-const hasDose = (runs: RunResult[]): boolean => designOf(runs[0]?.benchmark).dose !== undefined
+const hasDose = (runs: RunResult[]): boolean => designOf(runs[0]).dose !== undefined
 
 export function closingTables(own: Presentation, runs: RunResult[]): Table[] {
   if (own.summary) return filled(own.summary(runs))
@@ -48,11 +48,14 @@ export async function leadingFigures(
 export async function figuresOf(own: Presentation, data: ReportData): Promise<Figure[]> {
   const { forestPlot } = await import('./charts/forest.ts')
   const { doseFigures } = await import('./charts/dose-figures.ts')
+  const { breakdownFigures, measureFigures } = await import('./charts/breakdowns.ts')
   const { runs } = data.comparison
   const isLed = own.figures !== undefined || !hasDose(runs)
   return [
     ...(isLed ? await leadingFigures(own, runs, data.analysis) : []),
     ...(!isLed || runs.some(doseOf) ? doseFigures(data, isLed) : []),
+    ...breakdownFigures(data.comparison, data.breakdown),
+    ...measureFigures(runs, data.breakdown),
     ...(data.findings.length > 0 ? [forestPlot(data.findings)] : []),
   ]
 }

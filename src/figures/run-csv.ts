@@ -7,9 +7,9 @@ import { distinct } from './series.ts'
 /** Each run as one flat row of unrounded numbers: the fields of its JSON, with those inside others spread out. */
 export function runsAsCsv(runs: (RunResult & { panel?: string; ref?: string })[]): CsvRow[] {
   const diagnoses = distinct(
-    [designOf(runs[0]?.benchmark).declared, ...runs].flatMap((one) => Object.keys(one.diagnoses ?? {})),
+    [designOf(runs[0]).declared, ...runs].flatMap((one) => Object.keys(one.diagnoses ?? {})),
   )
-  return runs.map(({ series: _series, panel: _panel, ref: _ref, ...run }) => {
+  return runs.map(({ series: _series, panel: _panel, ref: _ref, dose: _dose, ...run }) => {
     const { factors, interval, repeats, versusClean: pair, accuracyByRound = [], warnings, ...own } = run
     const { diagnoses: counts, remarks: _remarks, kept: _kept, ...fields } = own
     return {

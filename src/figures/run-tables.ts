@@ -33,7 +33,7 @@ export function ranked<Run extends RunResult>(runs: Run[], tieBreak: (run: Run) 
 
 /** A column for the model, the dataset, the method and all else that tells the runs apart, but those `named`. */
 function nameColumns(runs: RunResult[], named: (string | undefined)[]): RunColumns {
-  const design = designOf(runs[0]?.benchmark)
+  const design = designOf(runs[0])
   const place = runs.some((run) => placeOf(run) !== null) && design.place
   const told = new Set(['model', 'dataset', design.method, place, ...runs.flatMap(tellingFactors(runs))])
   const factors = distinct(runs.flatMap((run) => Object.keys(run.factors))).filter(
@@ -83,9 +83,11 @@ const P_COLUMN = versus('p', (pair) => amount('p', pair.adjustedPValue))
 
 /** Without those that count nothing in any of the runs, as queries where no method queries. */
 export const measureColumns = (runs: RunResult[]): RunColumns =>
-  Object.entries(designOf(runs[0]?.benchmark).declared.measures).map(
-    ([name, { label }]) =>
-      runs.some((run) => Object(run)[name]) && numberColumn(label, (run) => Object(run)[name]),
+  Object.entries(designOf(runs[0]).declared.measures).map(
+    ([name, { label, isMean }]) =>
+      !isMean &&
+      runs.some((run) => run.trials > 0 && Object(run)[name] !== undefined) &&
+      numberColumn(label, (run) => Object(run)[name]),
   )
 
 /** Each run's score, with the id that `compare` takes. A benchmark may give columns in place of its measures' totals. */

@@ -14,7 +14,7 @@ import { numberColumn } from './table.ts'
 
 /** Such as "gpt, sr, T = 1". It names the method only where there are several. */
 function seriesNames(runs: RunResult[]): (run: RunResult) => string {
-  const differences = differencesAmong(runs, designOf(runs[0]?.benchmark).ofDose)
+  const differences = differencesAmong(runs, designOf(runs[0]).ofDose)
   const hasMethods = distinct(runs.map(methodOf)).length > 1
   return (run) => {
     const rest = listed(hasMethods && methodOf(run), ...differences(run))
@@ -111,7 +111,7 @@ function wordLosses(summary: SeriesSummary[], runs: RunResult[]): string[] {
 
 /** A dose that always comes last is not told by its place. */
 function wordCell(run: RunResult, runs: RunResult[]): string | undefined {
-  const { place = '' } = designOf(run.benchmark)
+  const { place = '' } = designOf(run)
   const isAlwaysLast = placementsOf(runs).join() === 'last'
   return wordDose(isAlwaysLast ? { ...run, factors: { ...run.factors, [place]: null } } : run)
 }

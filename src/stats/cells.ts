@@ -1,3 +1,4 @@
+import { sumOf } from '../base/lists.ts'
 import type { ItemValues } from './clusters.ts'
 import type { Tallies } from './estimator.ts'
 import type { Factors } from './results.ts'
@@ -17,8 +18,8 @@ export interface Condition {
 export type Follows = (lead: string, factor: string) => boolean
 
 export interface Matched<C extends Condition> {
-  /** By item, its matched cells: each has a condition and its value at every corner. */
-  items: Map<number, { conditions: C[]; values: number[] }[]>
+  /** Each item's matched cells, with their conditions and their value at every corner. */
+  items: { item: number; cells: { conditions: C[]; values: number[] }[] }[]
   cells: number
   /** The conditions, one at each corner, that have a matched cell. */
   used: C[][]
@@ -41,11 +42,7 @@ export function matchCells<C extends Condition>(
   needed: string[],
 ): Matched<C> {
   const compared = Object.keys(corners[0]!)
-  const atCorner = corners.map((corner) =>
-    conditions.filter(({ factors }) =>
-      compared.every((name) => (factors[name] ?? corner[name]) === corner[name]),
-    ),
-  )
+  const atCorner = corners.map((corner) => conditions.filter((one) => isAt(one, corner)))
   const others = [...new Set(atCorner.flat().flatMap(({ factors }) => Object.keys(factors)))].filter(
     (name) => !compared.includes(name),
   )
@@ -87,21 +84,22 @@ export function matchCells<C extends Condition>(
     )
     .filter(hasNeeded)
 
-  const matched: Matched<C> = { items: new Map(), cells: 0, used: [], leftOut: 0, alsoDiffer: [] }
-  const { used } = matched
+  const matched: Matched<C> = { items: [], cells: 0, used: [], leftOut: 0, alsoDiffer: [] }
+  const [{ used }, byItem] = [matched, new Map<number, Matched<C>['items'][number]>()]
   for (const tuple of tuples) {
     const planned = plannedIn(tuple)
     const before = matched.cells
     for (const item of planned) {
       if (!tuple.every(({ scored }) => scored.has(item))) continue
       const values = tuple.map(({ scored }) => scored.get(item)!.total / scored.get(item)!.trials)
-      if (!matched.items.has(item)) matched.items.set(item, [])
-      matched.items.get(item)!.push({ conditions: tuple, values })
+      if (!byItem.has(item)) byItem.set(item, { item, cells: [] })
+      byItem.get(item)!.cells.push({ conditions: tuple, values })
       matched.cells++
     }
     matched.leftOut += planned.size - (matched.cells - before)
     if (matched.cells > before) used.push(tuple)
   }
+  matched.items = [...byItem.values()]
   const joined = new Set(tuples.flat())
   const lone = [...new Set(atCorner.flat())].filter((one) => !joined.has(one) && hasNeeded([one]))
   for (const alike of Map.groupBy(lone, ({ factors }) => keyOf(factors, matching)).values())
@@ -112,12 +110,61 @@ export function matchCells<C extends Condition>(
   return matched
 }
 
+/**
+ * The same where the levels of the corners' first factor have different items. Their runs are matched in all else.
+ * An item then has values at the corners of its own level, and NaN at the others.
+ */
+export function matchApart<C extends Condition>(
+  conditions: C[],
+  corners: Record<string, Level>[],
+  follows: Follows,
+  needed: string[],
+): Matched<C> {
+  const [any, planned] = [new Map([[0, { total: 0, trials: 1 }]]), new Set([0])]
+  const standIns = conditions.map((real) => ({
+    factors: real.factors,
+    real,
+    planned,
+    scored: real.scored.size > 0 ? any : new Map(),
+  }))
+  const { used: tuples, alsoDiffer } = matchCells(standIns, corners, follows, needed)
+  const used = tuples.map((tuple) => tuple.map(({ real }) => real))
+  const [factor = ''] = Object.keys(corners[0]!)
+  const levels = [...Map.groupBy([...corners.keys()], (i) => corners[i]![factor]).values()].map((own) => {
+    const alike = [...new Set(used.flatMap((tuple) => own.map((i) => tuple[i]!)))]
+    const { items, cells, leftOut } = matchCells(
+      alike,
+      own.map((i) => corners[i]!),
+      follows,
+      needed,
+    )
+    const spread = (values: number[]): number[] => corners.map((_, i) => values[own.indexOf(i)] ?? NaN)
+    const placed = items.map(({ item, cells: all }) => ({
+      item,
+      cells: all.map((cell) => ({ ...cell, values: spread(cell.values) })),
+    }))
+    return { items: placed, cells, leftOut }
+  })
+  const [joined, isWhole] = [new Set(used.flat()), levels.every(({ cells }) => cells > 0)]
+  const lone = conditions.filter((one) => !joined.has(one) && corners.some((corner) => isAt(one, corner)))
+  return {
+    items: levels.flatMap(({ items }) => items),
+    cells: isWhole ? sumOf(levels, ({ cells }) => cells) : 0,
+    leftOut: sumOf(levels, ({ leftOut }) => leftOut) + sumOf(lone, (one) => one.planned.size),
+    used,
+    alsoDiffer,
+  }
+}
+
+export const isAt = ({ factors }: Condition, corner: Record<string, Level>): boolean =>
+  Object.entries(corner).every(([name, level]) => (factors[name] ?? level) === level)
+
 const plannedIn = (conditions: Condition[]): Set<number> =>
   [...new Set(conditions.map(({ planned }) => planned))].reduce((all, planned) => all.union(planned))
 
 /** Each item's mean at every corner, over its matched cells. */
 export const itemMeans = ({ items }: Matched<Condition>): ItemValues[] =>
-  Array.from(items, ([item, cells]) => ({
+  items.map(({ item, cells }) => ({
     values: cells[0]!.values.map(
       (_, corner) => cells.reduce((total, { values }) => total + values[corner]!, 0) / cells.length,
     ),

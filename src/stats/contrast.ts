@@ -4,10 +4,26 @@ import type { Interval } from './intervals.ts'
 
 export const SIGNIFICANT = 0.05
 
-export const MEASURES = ['accuracy', 'consistency', 'tokens', 'cost'] as const
-export type Measure = (typeof MEASURES)[number]
+/** A column of the table of trials. */
+export interface Measure {
+  /** As `--measure` takes it. */
+  measure: string
+  /** As a sentence has it, such as "the use of tokens". */
+  noun: string
+  unit: 'share' | 'tokens' | 'cost' | 'number'
+  /** Set for the share of one value of a label. */
+  label?: { name: string; value: string }
+  /** The model that gave its values. */
+  judge?: string
+}
 
-export const isShare = (measure: Measure): boolean => measure === 'accuracy' || measure === 'consistency'
+export const measureOf = ({ measure, noun, unit, label, judge }: Measure): Measure => ({
+  measure,
+  noun,
+  unit,
+  label,
+  judge,
+})
 
 /** A factor, and some of its levels as they were typed. With none, it is all that the studies have. */
 export interface Choice {
@@ -29,12 +45,20 @@ export interface Question {
   between: Choice
   across?: Choice
   where: Choice[]
-  measure: Measure
+  measure: string
   /** A difference to give the number of items for. */
   detect?: number
 }
 
+export interface Tested extends Estimate {
+  pValue: number
+}
+
 export interface Effect {
+  /** False where the levels have different items. */
+  paired: boolean
+  /** Where three or more levels are amounts: the change for each unit. */
+  slope?: Tested
   /** The second level less the first. Null with three or more. */
   estimate: number | null
   interval: Interval | null
@@ -56,9 +80,9 @@ export interface Effect {
 }
 
 /** What `contrast --json` prints. Scripts read these fields: add to them, and rename none. */
-export interface Contrast extends Effect {
+export interface Contrast extends Effect, Measure {
   benchmark: string
-  measure: Measure
+  dose?: string
   between: string
   across?: { factor: string; levels: Level[] }
   /** The level, or the levels, to which each factor is confined. */

@@ -1,17 +1,18 @@
 import { Random } from '../base/random.ts'
 import type { Level } from './cells.ts'
-import { joinClusters, type ItemValues } from './clusters.ts'
-import { isShare, type Effect, type Question } from './contrast.ts'
-import type { Estimate } from './estimator.ts'
-import { agreeing, changeInterval, meanInterval, meanOf, ROUNDING, type Interval } from './intervals.ts'
-import { detectable, itemsNeeded, spreadAmong, spreadOf } from './power.ts'
+import { byCluster, joinClusters, type ItemValues } from './clusters.ts'
+import type { Effect, Tested } from './contrast.ts'
+import { meanEstimate, type Estimate } from './estimator.ts'
+import { agreeing, changeInterval, meanAndSd, meanInterval, meanOf, ROUNDING, sum } from './intervals.ts'
+import { detectable, itemsNeeded, spreadAmong, spreadOf, type Spread } from './power.ts'
 import { permuteLevels, signFlip } from './significance.ts'
+import { combined, isUnpaired, itemsAt, meanAt, permuteItems } from './unpaired.ts'
 
 /**
  * The mean of the items' differences, with its interval and its test. They are differences of shares, or else of
- * amounts such as tokens, which have no upper bound, so that the largest that was seen stands in for one.
+ * amounts such as tokens, which have no bound, so that the largest that could have been seen stands in for one.
  */
-export function differenceOf(items: ItemValues[], largestAmount?: number): Estimate & { pValue: number } {
+export function differenceOf(items: ItemValues[], largestAmount?: number): Tested {
   const { totals, means } = joinClusters(items)
   const differences = items.map(({ values }) => values[0]!)
   const [estimate, pValue] = [meanOf(differences), signFlip(totals.flat())]
@@ -27,106 +28,105 @@ export function differenceOf(items: ItemValues[], largestAmount?: number): Estim
 const mapped = (items: ItemValues[], change: (values: number[]) => number[]): ItemValues[] =>
   items.map(({ values, cluster }) => ({ values: change(values), cluster }))
 
-type Tested = Pick<Effect, 'estimate' | 'interval' | 'pValue' | 'test' | 'statistic'>
-
-function testOf(items: ItemValues[], largestAmount?: number): Tested {
-  if (items[0]!.values.length === 2) {
-    const differences = mapped(items, ([first, second]) => [second! - first!])
-    return { ...differenceOf(differences, largestAmount), test: 'sign-flip' }
-  }
-  const tested = permuteLevels(inOrder(joinClusters(items).totals), new Random('levels'))
-  return { estimate: null, interval: null, ...tested, test: 'permutation' }
-}
-
-/**
- * `rows` has each item's mean at every level, and `whole` each level's estimate from all its trials. Without that,
- * a row has two means for each level, of which the change counts.
- */
-export function effectOf(
-  rows: ItemValues[],
-  levels: Level[],
-  { measure, detect }: Pick<Question, 'measure' | 'detect'>,
-  whole?: Estimate[],
-): Effect {
-  const items = whole ? rows : mapped(rows, changesOf)
-  const amount = isShare(measure)
-    ? undefined
-    : rows.reduce((most, { values }) => Math.max(most, ...values), 0)
-  const unit = amount ?? 1
-  const largest = whole ? unit : 2 * unit
-  const changeOf = (of: (values: number[]) => number[]): Estimate => {
-    const { estimate, interval } = differenceOf(mapped(items, of), amount && largest)
-    return { estimate, interval }
-  }
-  const atLevels = levels.map((level, i) => {
-    const { estimate, interval } = whole?.[i] ?? changeOf((values) => [values[i]!])
-    const fromMean = changeOf((values) => [values[i]! - meanOf(values)])
-    return { level, estimate, interval, matched: meanOf(items.map(({ values }) => values[i]!)), fromMean }
-  })
-
-  const { means } = joinClusters(items)
-  const differences = means.map(([first, second]) => second! - first!)
-  const spread = levels.length === 2 ? spreadOf(differences, unit) : spreadAmong(means, unit)
-  return {
-    ...testOf(items, amount && largest),
-    levels: atLevels,
-    detectable: detectable(spread, means.length, largest),
-    itemsNeeded: detect && Math.ceil((itemsNeeded(spread, detect) * items.length) / means.length),
-    items: items.length,
-    clusters: means.length,
-  }
-}
-
-/** A gap between two levels' shares of failed trials that is uneven, however many fail at both. */
-const UNEVEN = 0.05
-
-/** How a test would have come out. `gap` is the highest level less the lowest, as the scored trials rank them. */
-export type Outcome = Pick<Effect, 'estimate' | 'pValue'> & { gap: number }
-
-/**
- * The test again, with each level's failed trials all wrong, as `low` has them, or all right, as `high` has. None
- * where trials failed at all levels alike.
- */
-export function extremesOf(low: ItemValues[], high: ItemValues[], { levels }: Effect): Outcome[] {
-  const corners = low[0]!.values.length
-  const failed = low[0]!.values.map((_, corner) =>
-    meanOf(low.map(({ values }, item) => high[item]!.values[corner]! - values[corner]!)),
-  )
-  const fewest = Math.min(...failed)
-  if (Math.max(...failed) - fewest <= Math.min(fewest, UNEVEN) + ROUNDING) return []
-
-  const ranked = [...levels.keys()].toSorted((a, b) => levels[a]!.matched - levels[b]!.matched)
-  const isAcross = corners > levels.length
-  const isUpper = (level: number): boolean => ranked.indexOf(level) >= levels.length / 2
-  const liftings = [() => true, () => false, isUpper, (level: number) => !isUpper(level)]
-  return liftings.map((isLifted) => {
-    // A change rises as the first of its two means falls.
-    const isHigh = (corner: number): boolean =>
-      isAcross ? isLifted(corner >> 1) === (corner % 2 === 1) : isLifted(corner)
-    const filled = low.map(({ values, cluster }, item) => {
-      const own = values.map((value, corner) => (isHigh(corner) ? high[item]!.values[corner]! : value))
-      return { values: isAcross ? changesOf(own) : own, cluster }
-    })
-    const gap = meanOf(filled.map(({ values }) => values[ranked.at(-1)!]! - values[ranked[0]!]!))
-    return { ...testOf(filled), gap }
-  })
-}
-
-/** So that the p-value does not depend on the order in which a workspace met its items. */
-const inOrder = (rows: number[][]): number[][] =>
-  rows.toSorted((a, b) => a.map((value, i) => value - b[i]!).find((gap) => Math.abs(gap) > 1e-9) ?? 0)
-
 /** Across another factor, a row holds each level's two values in turn. */
 export const changesOf = (row: number[]): number[] =>
   Array.from({ length: row.length / 2 }, (_, i) => row[2 * i + 1]! - row[2 * i]!)
 
-/** Whether the failed trials could make a finding, erase it or reverse it. `isFound` judges a p-value. */
-export const mayTurn = (pValue: number, extremes: Outcome[], isFound: (p: number) => boolean): boolean =>
-  extremes.some((other) =>
-    isFound(pValue) ? !isFound(other.pValue) || other.gap <= 0 : isFound(other.pValue),
+/** The test of all the levels. It needs no interval, so that the extremes of failed trials cost little. */
+export function testOf(items: ItemValues[]): Pick<Effect, 'pValue' | 'test' | 'statistic'> {
+  const isTwo = items[0]!.values.length === 2
+  if (isUnpaired(items)) {
+    const { statistic, pValue } = permuteItems(items)
+    return { pValue, test: 'permutation', statistic: isTwo ? undefined : statistic }
+  }
+  const { totals } = joinClusters(items)
+  if (isTwo) return { pValue: signFlip(totals.map(([first, second]) => second! - first!)), test: 'sign-flip' }
+  // In order, so that the p-value does not depend on the order in which a workspace met its items.
+  const ordered = totals.toSorted(
+    (a, b) => a.map((value, i) => value - b[i]!).find((gap) => Math.abs(gap) > 1e-9) ?? 0,
+  )
+  return { ...permuteLevels(ordered, new Random('levels')), test: 'permutation' }
+}
+
+interface Asked {
+  levels: Level[]
+  isShare: boolean
+  /** Whether the levels are amounts of something, so that a slope means anything. */
+  isScale: boolean
+  detect?: number
+  /** Each level's estimate from all its trials. Without that, an item has two means for each level, of which the change counts. */
+  whole?: Estimate[]
+}
+
+/** `rows` has each item's mean at every level. */
+export function effectOf(rows: ItemValues[], { levels, isShare, isScale, detect, whole }: Asked): Effect {
+  const items = whole ? rows : mapped(rows, changesOf)
+  const [paired, indices] = [!isUnpaired(items), [...levels.keys()]]
+  const all = rows.flatMap(({ values }) => values.filter((value) => !Number.isNaN(value)))
+  const unit = isShare ? 1 : all.reduce((a, b) => Math.max(a, b), 0) - all.reduce((a, b) => Math.min(a, b), 0)
+  const largest = whole ? unit : 2 * unit
+  const own = indices.map((i) => itemsAt(items, i))
+  const means = own.map((some) =>
+    whole ? meanEstimate(some, isShare) : differenceOf(some, isShare ? undefined : unit),
   )
 
-export const boundsOf = (extremes: Outcome[]): Interval | undefined => {
-  const estimates = extremes.flatMap(({ estimate }) => estimate ?? [])
-  return estimates.length > 0 ? [Math.min(...estimates), Math.max(...estimates)] : undefined
+  /** The sum of the levels' means with these weights, which add up to 0. A slope is in no share's bounds. */
+  const weighed = (weights: number[], unpairedP?: () => number, isSlope = false): Tested => {
+    const most = (largest * sum(weights.map(Math.abs))) / 2
+    if (paired) {
+      const sums = mapped(items, (values) => [sum(values.map((value, i) => value * weights[i]!))])
+      return differenceOf(sums, isShare && !isSlope ? undefined : most)
+    }
+    const [{ estimate, interval }, pValue = NaN] = [combined(means, weights), unpairedP?.()]
+    return { estimate, interval: unpairedP ? agreeing(interval, estimate, pValue, most) : interval, pValue }
+  }
+  const atLevels = levels.map((level, i) => {
+    const { estimate, interval } = whole?.[i] ?? means[i]!
+    const apart = weighed(indices.map((other) => Number(other === i) - 1 / levels.length))
+    const fromMean = { estimate: apart.estimate, interval: apart.interval }
+    return { level, estimate, interval, matched: meanAt(items, i), fromMean }
+  })
+
+  let slope: Tested | undefined
+  if (isScale && levels.length > 2) {
+    const [xs, sizes] = [levels.map(Number), own.map(({ length }) => length)]
+    const centre = sum(xs.map((x, i) => x * sizes[i]!)) / sum(sizes)
+    const squares = sum(xs.map((x, i) => (x - centre) ** 2 * sizes[i]!))
+    const weights = xs.map((x, i) => ((x - centre) * sizes[i]!) / squares)
+    slope = weighed(weights, () => permuteItems(items, xs).pValue, true)
+  }
+
+  const tested = testOf(items)
+  const difference =
+    levels.length === 2 ? weighed([-1, 1], () => tested.pValue) : { estimate: null, interval: null }
+  const clusters = byCluster(items).length
+  // Levels that share no item are as sure as pairs would be, of half as many and with the variance of both.
+  const units = paired ? clusters : levels.length / sum(own.map((some) => 1 / byCluster(some).length))
+  const spread = paired ? spreadWithin(items, unit) : spreadBetween(own, unit)
+  return {
+    ...difference,
+    ...tested,
+    paired,
+    slope,
+    levels: atLevels,
+    detectable: detectable(spread, units, largest),
+    itemsNeeded: detect && Math.ceil((itemsNeeded(spread, detect) * items.length) / units),
+    items: items.length,
+    clusters,
+  }
+}
+
+function spreadWithin(items: ItemValues[], unit: number): Spread {
+  const { means } = joinClusters(items)
+  return means[0]!.length > 2 ? spreadAmong(means, unit) : spreadOf(means.flatMap(changesOf), unit)
+}
+
+function spreadBetween(levels: ItemValues[][], unit: number): Spread {
+  const values = levels.map((own) => joinClusters(own).means.flat())
+  const variance = meanOf(values.map((own) => (meanAndSd(own).sd ?? 0) ** 2))
+  const { step } = spreadOf(
+    values.flat().map((value) => value - values[0]![0]!),
+    unit,
+  )
+  return { sd: Math.sqrt(2 * variance), step }
 }

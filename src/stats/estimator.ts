@@ -1,4 +1,4 @@
-import { joinClusters } from './clusters.ts'
+import { joinClusters, type ItemValues } from './clusters.ts'
 import { meanInterval, meanOf, shareInterval, type Interval } from './intervals.ts'
 
 /**
@@ -61,10 +61,22 @@ export function estimateOf(runs: Tallies[], isShare = true): Pooled | undefined 
   for (const run of runs) run.forEach((tally) => (trials += tally.trials))
   // Sheds the error of adding thirds in binary, so that 3 right of 15 is 0.2.
   const total = Number((meanOf(items.map(({ values }) => values[0]!)) * trials).toPrecision(12))
-  const [estimate, values] = [total / trials, joinClusters(items).means.map(([mean]) => mean!)]
-  // An amount has no upper bound, so the largest that was seen stands in for one.
+  return { ...meanEstimate(items, isShare, total / trials), items: items.length, trials }
+}
+
+/** Of items that have one value each. */
+export function meanEstimate(
+  items: ItemValues[],
+  isShare: boolean,
+  estimate = meanOf(items.map(({ values }) => values[0]!)),
+): Estimate & { clusters: number } {
+  const values = joinClusters(items).means.map(([mean]) => mean!)
+  // An amount has no bound, so the farthest from 0 that was seen stands in for one.
   const interval = isShare
     ? shareInterval(values, estimate)
-    : meanInterval(values, [0, values.reduce((a, b) => Math.max(a, b))])
-  return { estimate, interval, items: items.length, clusters: values.length, trials }
+    : meanInterval(values, [
+        values.reduce((a, b) => Math.min(a, b), 0),
+        values.reduce((a, b) => Math.max(a, b), 0),
+      ])
+  return { estimate, interval, clusters: values.length }
 }

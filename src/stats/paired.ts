@@ -1,6 +1,7 @@
 import { differenceOf } from './effect.ts'
 import { estimateOf, tallyItems, type Tallies } from './estimator.ts'
-import { meanOf, type Interval } from './intervals.ts'
+import type { Interval } from './intervals.ts'
+import { kappaOf, type Kappa } from './kappa.ts'
 
 export interface Scored {
   item: number
@@ -9,7 +10,7 @@ export interface Scored {
   cluster?: string
 }
 
-export interface Paired {
+export interface Paired extends Kappa {
   pairs: number
   items: number
   clusters: number
@@ -18,13 +19,10 @@ export interface Paired {
   onlyFirst: number
   onlySecond: number
   consistency: number
-  /** Null where both runs are all right or all wrong, since chance then explains any agreement. */
-  kappa: number | null
   /** The second less the first, as a mean over items, with its interval. */
   change: number
   interval: Interval
   consistencyInterval: Interval
-  kappaInterval: Interval | null
   pValue: number
   test: 'mcnemar' | 'sign-flip'
 }
@@ -63,23 +61,19 @@ export function comparePaired(first: Scored[], second: Scored[]): Paired | null 
   const { estimate: change, interval, pValue } = differenceOf(changes)
   const agreement = estimateOf([tallyAgreement(shared)])!
   const { estimate: consistency, interval: consistencyInterval, items, clusters } = agreement
-  // Cohen's own way: the interval of the agreement, with the agreement by chance held fixed.
-  const [p, q] = [0, 1].map((side) => meanOf(shared.map((pair) => pair[side]!.correct)))
-  const byChance = p! * (1 - q!) + q! * (1 - p!)
-  const disagreeing = (table.onlyFirst + table.onlySecond) / shared.length
-  const kappaAt = (agreed: number): number =>
-    Number(Math.max(-1, Math.min(1, 1 - (disagreeing + consistency - agreed) / byChance)).toFixed(12)) || 0
   return {
     pairs: shared.length,
     items,
     clusters,
     ...table,
     consistency,
-    kappa: byChance === 0 ? null : kappaAt(consistency),
+    ...kappaOf(
+      shared.map(([a, b]) => [a.correct, b.correct]),
+      agreement,
+    ),
     change,
     interval,
     consistencyInterval,
-    kappaInterval: byChance === 0 ? null : [kappaAt(consistencyInterval[0]), kappaAt(consistencyInterval[1])],
     pValue,
     test:
       clusters === items && cells.every(({ a, b }) => a.trials + b.trials === 2) ? 'mcnemar' : 'sign-flip',

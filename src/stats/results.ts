@@ -2,9 +2,11 @@ import type { Scoring } from '../sandbox/types.ts'
 import type { Spent } from '../store/ledger.ts'
 import type { DatasetOrigin } from '../store/records.ts'
 import type { Shard } from '../store/shards.ts'
-import type { Finding } from './contrast.ts'
+import type { Level } from './cells.ts'
+import type { Finding, Measure, Selection } from './contrast.ts'
 import type { HalfPoint } from './half-point.ts'
 import type { Interval } from './intervals.ts'
+import type { Kappa } from './kappa.ts'
 import type { Paired } from './paired.ts'
 
 /** The shapes of results, which the engine measures and the figures show. */
@@ -31,6 +33,8 @@ export interface MissingModule {
 export interface RunResult {
   id: string
   benchmark: string
+  /** The factor that its study takes as the dose, where that is not the benchmark's first. */
+  dose?: string
   model: string
   dataset: string
   factors: Factors
@@ -162,10 +166,21 @@ export interface Glance {
   notes: string[]
 }
 
-/** Pooled accuracies, split further. */
+/** How two raters of one column agree. */
+export interface Agreement extends Kappa {
+  column: string
+  raters: string[]
+  /** Those that both rated. */
+  trials: number
+  agreement: number
+}
+
 export interface Breakdown {
   byRound: (PooledPoint & { round: number })[]
-  byDifficulty: (PooledPoint & { difficulty: string })[]
+  byField: (Selection & { points: (PooledPoint & { level: Level })[] })[]
+  /** A point's `accuracy` is here the measure's mean. */
+  byMeasure: (Measure & { points: PooledPoint[] })[]
+  agreement: Agreement[]
 }
 
 export interface SampledReply {

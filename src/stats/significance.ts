@@ -70,7 +70,7 @@ function commonDenominator(values: number[], most: number): number | undefined {
 const normalTails = (z: number): number => mathfn.erfc(Math.abs(z) / Math.SQRT2)
 
 /** The chance that a chi-square variable is larger than `x`. */
-function chiSquareTail(x: number, degrees: number): number {
+export function chiSquareTail(x: number, degrees: number): number {
   if (degrees <= 2) return degrees === 1 ? normalTails(Math.sqrt(x)) : Math.exp(-x / 2)
   const logTerm = (degrees / 2 - 1) * Math.log(x / 2) - x / 2 - mathfn.logGamma(degrees / 2)
   return Math.min(1, chiSquareTail(x, degrees - 2) + Math.exp(logTerm))
@@ -88,8 +88,8 @@ export function quickDraws(random: Random): (count: number) => number {
 }
 
 const PERMUTATIONS = 19_999
-/** Shuffling stops once so many came out as large, since the p-value is then known to a twentieth of itself. */
-const ENOUGH = 400
+/** Shuffling stops once so many came out as large, since the p-value is then known to a fiftieth of itself. */
+const ENOUGH = 2500
 /** From so many items on, the shuffles follow the chi-square curve. */
 const MANY_ITEMS = 100
 

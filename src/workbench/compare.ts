@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { threadTasks } from '../engine/lab/threads.ts'
-import { breakDown, compareStudies } from '../engine/results/comparison.ts'
+import { breakDown } from '../engine/results/breakdown.ts'
+import { compareStudies } from '../engine/results/comparison.ts'
 import { explainContrast } from '../engine/results/contrast.ts'
 import { disagreementsOf } from '../engine/results/disagreements.ts'
 import { studyFindings } from '../engine/results/findings.ts'
@@ -11,7 +12,6 @@ import { listTrials } from '../engine/results/trial-list.ts'
 import { writeBundle, zipStudy } from '../engine/transfer/bundle.ts'
 import { pictureOf, REPORT_FORMATS, writeReport } from '../engine/transfer/report.ts'
 import { SCORINGS } from '../sandbox/types.ts'
-import { MEASURES } from '../stats/contrast.ts'
 import { findStudy } from '../store/studies.ts'
 import { createRouter, procedure } from './trpc.ts'
 import type { Workbench } from './workbench.ts'
@@ -48,7 +48,7 @@ const question = z.object({
   between: choice,
   across: choice.optional(),
   where: z.array(choice),
-  measure: z.enum(MEASURES),
+  measure: z.string(),
   detect: z.number().positive().optional(),
 })
 
@@ -73,7 +73,7 @@ export const compare = createRouter({
     )
     .query(({ ctx, input }) => ctx.screenThreads.query(listTrials, ctx.lab.path, input)),
   pivot: filtered
-    .input(z.object({ measure: z.enum(MEASURES), rows: factors, columns: factors }))
+    .input(z.object({ measure: z.string(), rows: factors, columns: factors }))
     .query(({ ctx, input: { studies, measure, ...layout } }) =>
       ctx.screenThreads.query(pivotOf, ctx.lab.path, studies, measure, layout),
     ),
@@ -97,8 +97,10 @@ export const compare = createRouter({
   archive: ofStudy.mutation(({ ctx, input }) => download(ctx, input.study, zipStudy)),
   breakdown: filtered.query(({ ctx, input }) => ctx.measured(breakDown, input.studies, input.where)),
   matrix: procedure
-    .input(z.object({ runs: z.array(z.string()), beside: z.array(z.string()) }))
-    .query(({ ctx, input }) => ctx.screenThreads.query(itemMatrix, ctx.lab.path, input.runs, input.beside)),
+    .input(z.object({ runs: z.array(z.string()), beside: z.array(z.string()), where: z.array(choice) }))
+    .query(({ ctx, input }) =>
+      ctx.screenThreads.query(itemMatrix, ctx.lab.path, input.runs, input.beside, input.where),
+    ),
   disagreements: ofStudy.query(({ ctx, input }) =>
     ctx.screenThreads.query(disagreementsOf, ctx.lab.path, input.study),
   ),

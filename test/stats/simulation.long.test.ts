@@ -2,6 +2,7 @@ import { expect, it } from 'vitest'
 import { coverageOf } from '../../bench/coverage.ts'
 import { halfPointCoverage } from '../../bench/half-points.ts'
 import { simulate } from '../../bench/simulation.ts'
+import { errorRates } from '../../bench/unpaired.ts'
 
 const STUDIES = 100
 
@@ -35,4 +36,10 @@ it("covers a run's true accuracy about 95 times in 100, with repeats and failed 
 it('covers a true half point 93 times in 100 or more', () => {
   const covered = halfPointCoverage(20, 100)
   expect(covered.reduce((a, b) => a + b) / covered.length).toBeGreaterThanOrEqual(0.93)
+})
+
+it('keeps the error rates of the unpaired test, the slopes and kappa', () => {
+  const rates = errorRates(20, STUDIES)
+  expect(Math.max(...rates.slice(0, 2))).toBeLessThanOrEqual(0.05 + errorOf(0.05, STUDIES))
+  expect(Math.min(...rates.slice(2))).toBeGreaterThanOrEqual(0.93 - errorOf(0.93, STUDIES))
 })

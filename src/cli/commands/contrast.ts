@@ -1,15 +1,15 @@
-import { Option, type Command } from 'commander'
+import type { Command } from 'commander'
 import { z } from 'zod'
 import { inputError } from '../../base/errors.ts'
 import { benchmarks } from '../../engine/contract/registry.ts'
 import { contrastOf } from '../../engine/results/contrast.ts'
 import { trialTable } from '../../engine/results/trial-table.ts'
 import { designOf } from '../../figures/design.ts'
-import { levelsTable, wordContrast, wordSize } from '../../figures/findings.ts'
+import { levelsTable, wordContrast, wordMore } from '../../figures/findings.ts'
 import { toText } from '../../figures/table.ts'
 import { numeric } from '../../files/options.ts'
 import { check } from '../../files/schema.ts'
-import { MEASURES, type Question } from '../../stats/contrast.ts'
+import type { Question } from '../../stats/contrast.ts'
 import { findStudies } from '../../store/studies.ts'
 import { parseChoice, whereOption } from '../../terminal/flags.ts'
 import { updateVerdicts } from '../../terminal/rescoring.ts'
@@ -24,6 +24,7 @@ function examples(): string {
     [`--between model=a,b${dose ? ` --where ${dose}=${some}` : ''}`, 'is b better?'],
     dose && [`--between model=a,b --across ${dose}=0,${some}`, 'is b more robust?'],
     place && [`--between ${place} --where model=a`, `does ${place} matter?`],
+    ['--between item.difficulty', 'which items are hard?'],
     [`pilot --between ${method}=a,b --detect 0.05`, 'how many items do I need?'],
   ]
   return lines.map((line) => (line ? `\n  rulelab contrast ${line[0]!.padEnd(48)} ${line[1]}` : '')).join('')
@@ -41,7 +42,11 @@ export function contrast(program: Command): void {
     )
     .option('--across <factor=two>', 'compare the changes from its first level to its second', parseChoice)
     .addOption(whereOption())
-    .addOption(new Option('--measure <name>', 'what to measure').choices(MEASURES).default('accuracy'))
+    .option(
+      '--measure <name>',
+      'any number that trials have, or LABEL=VALUE for the share of that value',
+      'accuracy',
+    )
     .option(
       '--detect <difference>',
       'also give the items that it takes to find this difference, such as 0.05',
@@ -55,7 +60,7 @@ export function contrast(program: Command): void {
     const found = contrastOf(table, { where: [], ...flags, between: flags.between, detect })
     terminal.print(found, () =>
       (found.bySeries ?? [found])
-        .flatMap((one) => [wordContrast(one), toText(levelsTable(one)), wordSize(one, detect)])
+        .flatMap((one) => [wordContrast(one), toText(levelsTable(one)), wordMore(one, detect)])
         .filter(Boolean)
         .join('\n\n'),
     )

@@ -62,6 +62,7 @@ export function report(program: Command): void {
         studies: heads,
         comparison,
         summary,
+        breakdown: { agreement },
         findings,
       } = openReport(terminal.lab.workspace, studies, flags.where)
       const runs = comparison.runs.map(({ panel: _panel, study, ...run }) =>
@@ -75,6 +76,7 @@ export function report(program: Command): void {
           unscored: unscoredSeries(runs),
           runs,
           findings,
+          agreement,
         },
         () => '',
       )

@@ -102,8 +102,8 @@ export interface AboutSettings<S extends Shapes = Shapes> {
   adapt?(spec: Record<string, unknown>): Record<string, unknown>
   /** A run's level of each factor. Null is for one that does not apply, as a clean run has no place. */
   levels(settings: S['settings']): Factors
-  /** What runs share that differ only in their dose, its kind and its place. */
-  series(settings: S['settings']): unknown
+  /** What runs share that differ only in their dose, its kind and its place. `dose` names any but the first. */
+  series(settings: S['settings'], dose?: string): unknown
   /** The settings of the run that a clean one is compared with, if that is another. */
   control?(settings: S['settings']): S['settings']
   /** The sampling to use where neither the user nor the model's config sets one. */

@@ -57,7 +57,7 @@ export function defineBenchmark<S extends Shapes, O extends Options = Options>(
     about: { label: name, summary: name, ...definition.about },
     settings: {
       levels: (settings) => only(Object(settings), axes),
-      series: (settings) => without(Object(settings), design.ofDose),
+      series: (settings, dose) => without(Object(settings), dose ? [dose] : design.ofDose),
       sampling: () => ({}),
       ...definition.settings,
     },

@@ -1,10 +1,9 @@
 import { distinctBy } from '../../base/lists.ts'
 import { doseOf, kindOf, placeOf } from '../../figures/design.ts'
-import type { Choice } from '../../stats/contrast.ts'
 import type { Pooled } from '../../stats/estimator.ts'
-import type { PooledPoint, ComparedRun, Comparison, Breakdown } from '../../stats/results.ts'
+import type { PooledPoint, ComparedRun, Comparison } from '../../stats/results.ts'
 import type { Workspace } from '../../store/workspace.ts'
-import { estimate, estimateRounds, usagePerTrial } from './measures.ts'
+import { ACCURACY, estimate, usagePerTrial } from './measures.ts'
 import type { Measured } from './run-result.ts'
 import { trialTable, type TrialTable, type Studies } from './trial-table.ts'
 
@@ -13,11 +12,6 @@ import { trialTable, type TrialTable, type Studies } from './trial-table.ts'
 export function compareStudies(workspace: Workspace, studies: Studies): ComparedRun[] {
   const table = trialTable(workspace, studies)
   return comparedRuns(table, table.runs)
-}
-
-export function breakDown(workspace: Workspace, studies: Studies, where: Choice[]): Breakdown {
-  const table = trialTable(workspace, studies)
-  return breakdownOf(table, table.runsWhere(table.selectAll(where)))
 }
 
 export function comparedRuns(table: TrialTable, measured: Measured[]): ComparedRun[] {
@@ -34,7 +28,7 @@ export function comparisonOf(table: TrialTable, measured: Measured[]): Compariso
   return {
     runs: comparedRuns(table, measured),
     pooled: poolsOf(table, measured).flatMap(({ members, pointOf }) => {
-      const pooled = estimate('accuracy', members)
+      const pooled = estimate(ACCURACY, members)
       return pooled ? { ...pointOf(pooled), ...usagePerTrial(members) } : []
     }),
   }
@@ -46,7 +40,7 @@ interface Pool {
   pointOf: (pooled: Pooled) => PooledPoint
 }
 
-function poolsOf({ design }: TrialTable, measured: Measured[]): Pool[] {
+export function poolsOf({ design }: TrialTable, measured: Measured[]): Pool[] {
   const { among: slots = '' } = design.factor(design.place)
   const peersOf = ({ run, result }: Measured): string =>
     `${run.dataset} ${doseOf(result)} ${kindOf(result)} ${result.factors[slots]}`
@@ -83,24 +77,4 @@ function panelsOf(table: TrialTable, measured: Measured[]): Map<string, string> 
     panels.set(hash, panel)
   }
   return panels
-}
-
-export function breakdownOf(table: TrialTable, measured: Measured[]): Breakdown {
-  const pools = poolsOf(table, measured)
-  return {
-    byRound: pools.flatMap(({ members, pointOf }) =>
-      estimateRounds(members).map((pooled, round) => ({ ...pointOf(pooled), round })),
-    ),
-    byDifficulty: pools.flatMap(({ members, pointOf }) => {
-      const parts = members.flatMap(({ run, scored }) =>
-        Array.from(
-          Map.groupBy(scored, ({ ordinal }) => table.itemsOf(run)[ordinal]!.fields.difficulty?.toString()),
-          ([difficulty, own]) => ({ run, scored: own, difficulty }),
-        ),
-      )
-      return [...Map.groupBy(parts, ({ difficulty }) => difficulty)].flatMap(([difficulty, rows]) =>
-        difficulty === undefined ? [] : { ...pointOf(estimate('accuracy', rows)!), difficulty },
-      )
-    }),
-  }
 }

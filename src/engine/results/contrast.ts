@@ -1,18 +1,19 @@
 import { inputError, RulelabError } from '../../base/errors.ts'
 import { memo } from '../../base/memo.ts'
-import { placeOf } from '../../figures/design.ts'
+import { isField, placeOf, splitsItems } from '../../figures/design.ts'
 import { isLast } from '../../figures/dose-series.ts'
 import { distinct, refOf } from '../../figures/series.ts'
-import { itemMeans, matchCells, type Level, type Matched } from '../../stats/cells.ts'
+import { isAt, itemMeans, matchApart, matchCells, type Level, type Matched } from '../../stats/cells.ts'
 import {
   choiceOf,
-  isShare,
+  measureOf,
   SIGNIFICANT,
   type Contrast,
   type Question,
   type Selection,
 } from '../../stats/contrast.ts'
-import { boundsOf, changesOf, effectOf, extremesOf, mayTurn, type Outcome } from '../../stats/effect.ts'
+import { changesOf, effectOf } from '../../stats/effect.ts'
+import { boundsOf, extremesOf, mayTurn, type Outcome } from '../../stats/failed-trials.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import type { Measured } from './run-result.ts'
 import { trialTable, type RunsAt, type TrialTable } from './trial-table.ts'
@@ -54,70 +55,79 @@ function withSeries(table: TrialTable, question: Question, { contrast, runs }: A
   return { ...contrast, bySeries: bySeries.map((one) => one.contrast) }
 }
 
-function answer(table: TrialTable, question: Question): Answer {
-  const { measure, detect } = question
-  const { design } = table
+function answer(whole: TrialTable, question: Question): Answer {
+  const { design } = whole
+  const [column, { detect }] = [whole.column(question.measure), question]
+  const isShare = column.unit === 'share'
   const refuse = (why: string): never => {
-    throw inputError(`${why} ${table.offer()}`)
+    throw inputError(`${why} ${whole.offer()}`)
   }
-  const asked = table.selectAll(question.where)
-  const compared = [question.between, question.across ?? []]
-    .flat()
-    .map((one) => table.factorNamed(one.factor))
-  const where = table.withoutControls(asked, compared)
-  const [between, across] = [question.between, question.across].map(
-    (choice) => choice && table.select(choice, where),
+  const asked = whole.selectAll(question.where)
+  const choices = [question.between, question.across ?? []].flat()
+  const compared = choices.map((one) => whole.factorNamed(one.factor))
+  if (compared[0] === compared[1]) refuse(`"Between" and "across" are both ${compared[0]}. Name two factors.`)
+  const table = whole.ofItems(
+    [...asked, ...whole.selectAll(choices.filter(({ levels }) => levels))],
+    compared,
   )
+  const where = whole.withoutControls(asked, compared)
+  const [between, across] = choices.map((choice) => (choice.levels ? whole : table).select(choice, where))
   const { factor, levels: offered } = between!
   if (offered.length < 2)
     refuse(`A contrast needs two levels of ${factor}, and here it is only ${offered[0] ?? 'unset'}.`)
   if (across && across.levels.length !== 2)
     refuse(
-      `"Across" takes two levels of ${across.factor}, as in ${across.factor}=${table.levels().get(across.factor)!.slice(0, 2).join()}.`,
+      `"Across" takes two levels of ${across.factor}, as in ${across.factor}=${whole.select({ factor: across.factor }).levels.slice(0, 2).join()}.`,
     )
-  if (across?.factor === factor) refuse(`"Between" and "across" are both ${factor}. Name two factors.`)
-  if (compared.includes('dataset'))
+  if (across && splitsItems(across.factor)) {
+    // A difference of differences is the same either way round.
+    if (offered.length === 2 && !splitsItems(factor))
+      return answer(whole, { ...question, between: choiceOf(across), across: choiceOf(between!) })
     refuse(
-      'Datasets have different items, so there is no cell to match between them. Ask the same question "where" each is the dataset.',
+      `No item changes across ${across.factor}. Put it under "between", and two levels of the runs under "across".`,
     )
-  if (detect !== undefined && isShare(measure) && detect > (across ? 2 : 1))
+  }
+  if (detect !== undefined && isShare && detect > (across ? 2 : 1))
     throw inputError(`The difference to detect is a share: for ${detect} points, give ${detect / 100}.`)
 
   const cornersOf = (level: Level): Record<string, Level>[] =>
     across?.levels.map((other) => ({ [factor]: level, [across.factor]: other })) ?? [{ [factor]: level }]
-  const some = table.runsWhere(where, measure)
-  const conditions = table.conditions(measure, some)
+  const some = table.runsWhere(where, column)
+  const conditionsWith = (failedAs?: number): RunsAt[] =>
+    table.conditions(column, some, { byDataset: factor === 'dataset', failedAs })
+  const conditions = conditionsWith()
   const isScored = (corner: Record<string, Level>): boolean =>
-    conditions.some(
-      ({ factors, scored }) =>
-        scored.size > 0 &&
-        Object.entries(corner).every(([name, level]) => (factors[name] ?? level) === level),
-    )
+    conditions.some((one) => one.scored.size > 0 && isAt(one, corner))
   const unscored = offered.filter((level) => !cornersOf(level).every(isScored))
   const levels = offered.filter((level) => !unscored.includes(level))
   if (levels.length < 2)
     refuse(
-      `No cell can be matched: ${factor} ${unscored[0]} has ${LACKS[measure]}${asked.length > 0 || across ? ' under those conditions' : ''}.`,
+      `No cell can be matched: ${factor} ${unscored[0]} has ${LACKS[column.measure] ?? `no trial with a value of ${column.measure}`}${asked.length > 0 || across ? ' under those conditions' : ''}.`,
     )
   const corners = levels.flatMap(cornersOf)
-  const needed = [...compared, ...asked.map((one) => one.factor)]
-  const matched = matchCells(conditions, corners, design.follows, needed)
+  const needed = [...compared, ...asked.map((one) => one.factor).filter((name) => !isField(name))]
+  const match = (own: RunsAt[]): Matched<RunsAt> =>
+    (splitsItems(factor) ? matchApart : matchCells)(own, corners, design.follows, needed)
+  const matched = match(conditions)
   const { cells, leftOut, used } = matched
   if (cells === 0)
     refuse(
       `None of the ${leftOut} cells is scored at every level of ${factor}: those runs have other items, or differ in another factor too. Name fewer levels.`,
     )
-  const whole = across
-    ? undefined
-    : corners.map((corner) => table.estimate(measure, table.runsAt(measure, corner, where))!)
-  const effect = effectOf(itemMeans(matched), levels, question, whole)
+  const effect = effectOf(itemMeans(matched), {
+    levels,
+    isShare,
+    isScale:
+      factor !== 'seed' &&
+      levels.every((level) => typeof level === 'number' && (factor !== design.place || level >= 0)),
+    detect,
+    whole: across
+      ? undefined
+      : corners.map((corner) => table.estimate(column, table.runsAt(column, corner, where))!),
+  })
 
-  const [low, high] = (isShare(measure) && some.some(({ failed }) => failed.length > 0) ? [0, 1] : []).map(
-    (value) =>
-      itemMeans(
-        matchCells(table.conditions(measure, some, { failedAs: value }), corners, design.follows, needed),
-      ),
-  )
+  const isBounded = isShare && some.some(({ failed }) => failed.length > 0)
+  const [low, high] = (isBounded ? [0, 1] : []).map((value) => itemMeans(match(conditionsWith(value))))
   const extremes = low && high ? extremesOf(low, high, effect) : []
   const runs = distinct(used.flat().flatMap((one) => one.runs))
   // A dose that always comes last starts earlier as it grows, and is in the same place all the same.
@@ -132,7 +142,8 @@ function answer(table: TrialTable, question: Question): Answer {
   )
   const contrast: Contrast = {
     benchmark: design.declared.name,
-    measure,
+    dose: whole.reading.dose,
+    ...measureOf(column),
     between: factor,
     across,
     where: recordOf(asked),
@@ -144,7 +155,7 @@ function answer(table: TrialTable, question: Question): Answer {
     alsoDiffer: matched.alsoDiffer.filter(differs),
     unscored,
     isUndecided: mayTurn(effect.pValue, extremes, (p) => p < SIGNIFICANT),
-    bounds: boundsOf(extremes),
+    bounds: levels.length === 2 ? boundsOf(extremes) : undefined,
   }
   return { contrast, matched, runs, extremes }
 }
@@ -152,7 +163,7 @@ function answer(table: TrialTable, question: Question): Answer {
 const recordOf = (where: Selection[]): Contrast['where'] =>
   Object.fromEntries(where.map(({ factor, levels }) => [factor, levels.length === 1 ? levels[0]! : levels]))
 
-const LACKS = {
+const LACKS: Record<string, string> = {
   accuracy: 'no scored trial',
   consistency: 'no trial with a clean one to agree with',
   tokens: 'no trial whose tokens were counted',
@@ -162,8 +173,8 @@ const LACKS = {
 export interface ItemBehind {
   label: string
   dataset: string
-  /** At each level, as the contrast's `levels` are. */
-  values: number[]
+  /** At each level, as the contrast's `levels` are. Where those have different items, only its own has a value. */
+  values: (number | null)[]
   /** The cell in which its levels differ most. */
   trials: { ref: string; ordinal: number }[]
 }
@@ -178,12 +189,13 @@ export function explainContrast(
   const answered = answer(table, question)
   const [contrast, { matched }] = [withSeries(table, question, answered), answered]
   const byLevel = (values: number[]): number[] => (contrast.across ? changesOf(values) : values)
-  const gapOf = (values: number[]): number => Math.max(...values) - Math.min(...values)
+  const gapOf = (values: number[]): number =>
+    contrast.paired ? Math.max(...values) - Math.min(...values) : 0
   const ordinalsIn = memo(
     ({ scored }: Measured) => new Map(scored.map(({ item, ordinal }) => [item, ordinal])),
   )
   const means = itemMeans(matched)
-  const items = (contrast.bySeries ? [] : [...matched.items]).map(([item, cells], i): ItemBehind => {
+  const items = (contrast.bySeries ? [] : matched.items).map(({ item, cells }, i): ItemBehind => {
     const { conditions } = cells.reduce((a, b) =>
       gapOf(byLevel(b.values)) > gapOf(byLevel(a.values)) ? b : a,
     )
@@ -191,7 +203,15 @@ export function explainContrast(
     const trials = runs.map((one) => ({ ref: refOf(one.run), ordinal: ordinalsIn(one).get(item)! }))
     const { run } = runs[0]!
     const { label } = table.itemsOf(run)[trials[0]!.ordinal]!
-    return { label, dataset: run.datasetName, values: byLevel(means[i]!.values), trials }
+    return {
+      label,
+      dataset: run.datasetName,
+      values: byLevel(means[i]!.values).map((value) => (Number.isNaN(value) ? null : value)),
+      trials,
+    }
   })
-  return { contrast, items: items.toSorted((a, b) => gapOf(b.values) - gapOf(a.values)) }
+  return {
+    contrast,
+    items: items.toSorted((a, b) => gapOf(b.values.map(Number)) - gapOf(a.values.map(Number))),
+  }
 }

@@ -8,7 +8,7 @@ import {
   type Question,
   type Selection,
 } from '../../stats/contrast.ts'
-import { mayTurn } from '../../stats/effect.ts'
+import { mayTurn } from '../../stats/failed-trials.ts'
 import { holm } from '../../stats/significance.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import { answerIfAny, type Answer } from './contrast.ts'
@@ -21,10 +21,12 @@ export function studyFindings(workspace: Workspace, studies: Studies, where: Cho
 }
 
 const answersTo = (table: TrialTable, where: Selection[]): Answer[] =>
-  questionsFor(table.only(table.runsShown(where)), where).flatMap((one) => answerIfAny(table, one) ?? [])
+  questionsFor(table.only(table.ofItems(where).runsShown(where)), where).flatMap(
+    (one) => answerIfAny(table, one) ?? [],
+  )
 
-const testOf = ({ contrast: { between, across, measure }, runs }: Answer): string =>
-  JSON.stringify([between, across, measure, runs.map(({ run }) => run.id).toSorted()])
+const testOf = ({ contrast: { between, across, measure, items }, runs }: Answer): string =>
+  JSON.stringify([between, across, measure, items, runs.map(({ run }) => run.id).toSorted()])
 
 /**
  * The questions depend on the grid alone and never on the scores, so that adjusting them together holds. Under a
@@ -47,7 +49,7 @@ export function findingsOf(table: TrialTable, where: Selection[] = []): Finding[
     const finding = { ...contrast, isUndecided, adjustedPValue, isFound, flags: flagsOf(contrast) }
     const { between, levels } = contrast
     const isLoss = isFound && between === table.design.dose && levels.at(-1)!.matched < levels[0]!.matched
-    const cause = isLoss ? wordCause(table.design, causeOf(table, runs)) : ''
+    const cause = isLoss ? wordCause(table.design, causeOf(table.ofItems(where), runs)) : ''
     return { ...finding, sentence: wordContrast(finding, adjustedPValue, cause) }
   })
   // The series of which something was found come first.

@@ -1,7 +1,7 @@
 import { inputError } from '../../base/errors.ts'
 import { UNFINISHED } from '../../figures/notes.ts'
 import type { Level } from '../../stats/cells.ts'
-import { choiceOf, type Choice, type Selection } from '../../stats/contrast.ts'
+import { choiceOf, measureOf, type Choice, type Measure, type Selection } from '../../stats/contrast.ts'
 import type { ComparedRun, Glance } from '../../stats/results.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import { comparedRuns, comparisonOf } from './comparison.ts'
@@ -9,7 +9,7 @@ import type { Measured } from './run-result.ts'
 import { summaryOf } from './summary.ts'
 import { trialTable, type Studies, type TrialTable } from './trial-table.ts'
 
-/** `where` keeps some runs, and changes no run's numbers. */
+/** `shown` are the runs that `where` keeps. */
 export function glanceOf(table: TrialTable, where: Selection[], shown: Measured[]): Glance {
   if (shown.length === 0) throw inputError(`No run has all of those settings. ${table.offer()}`)
   const isUnfinished = table.runs.some(({ result }) => result.trials < result.planned)
@@ -27,24 +27,35 @@ export interface Filtered {
   all: ComparedRun[]
   /** Those that vary, with their levels. */
   factors: [string, Level[]][]
+  measures: Measure[]
   /** The filters, as `--where` takes them. */
   where: Choice[]
   /** Undefined where the filters leave no run. */
   glance?: Glance
 }
 
+/** A label of free text has a measure for each of its values. */
+const MOST_OFFERED = 200
+
 export function filteredResults(workspace: Workspace, studies: Studies, hidden: Hidden): Filtered {
   const table = trialTable(workspace, studies)
-  const factors = [...table.varied()]
+  const factors = [...table.offered()]
   const where = factors.flatMap(([factor, all]) => {
     const levels = all.filter((level) => !hidden[factor]?.includes(String(level)))
     return levels.length < all.length || (factor === table.design.kind && factor in hidden)
       ? { factor, levels }
       : []
   })
+  const own = table.ofItems(where)
   const shown = where.some(({ levels }) => levels.length === 0)
     ? []
-    : table.runsWhere(table.withoutControls(where))
-  const glance = shown.length > 0 ? glanceOf(table, where, shown) : undefined
-  return { all: comparedRuns(table, table.runs), factors, where: where.map(choiceOf), glance }
+    : own.runsWhere(table.withoutControls(where))
+  const glance = shown.length > 0 ? glanceOf(own, where, shown) : undefined
+  return {
+    all: comparedRuns(table, table.runs),
+    factors,
+    measures: table.columns().slice(0, MOST_OFFERED).map(measureOf),
+    where: where.map(choiceOf),
+    glance,
+  }
 }

@@ -1,5 +1,8 @@
+import { FIELD, isField } from '../../figures/design.ts'
 import type { Level } from '../../stats/cells.ts'
 import { notesOf } from '../../store/datasets.ts'
+import type { StudyRun } from '../../store/runs.ts'
+import { isInShare } from '../../store/shards.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import { benchmarkNamed } from '../contract/registry.ts'
 
@@ -40,4 +43,29 @@ export function itemReader(workspace: Workspace): ItemsOf {
       }
     })
   return (run) => (known.has(run.dataset) ? known : known.set(run.dataset, read(run))).get(run.dataset)!
+}
+
+/** An item's level of the factor `item.NAME`. */
+export const fieldNamed = ({ fields }: ItemFields, factor: string): Level | undefined =>
+  Object.hasOwn(fields, factor.slice(FIELD.length)) ? fields[factor.slice(FIELD.length)] : undefined
+
+export const isPlanned = (run: StudyRun, ordinal: number): boolean =>
+  ordinal < run.items && isInShare(run, ordinal)
+
+/** A run with only those of its items whose fields `where` keeps, as a shard has only some. */
+export function narrowed(
+  run: StudyRun,
+  items: ItemFields[],
+  where: { factor: string; levels?: Level[] }[],
+): StudyRun {
+  const named = where.filter(({ factor }) => isField(factor))
+  const isKept = (item: ItemFields, ordinal: number): boolean =>
+    isPlanned(run, ordinal) &&
+    named.every(
+      ({ factor, levels }) =>
+        levels?.some((level) => String(level) === fieldNamed(item, factor)?.toString()) ?? true,
+    )
+  return named.length === 0
+    ? run
+    : { ...run, share: items.map((item, i) => Number(isKept(item, i))).join('') }
 }

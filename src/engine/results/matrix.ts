@@ -1,8 +1,10 @@
+import type { Choice } from '../../stats/contrast.ts'
 import { labelsOf, loadMarkedEntry } from '../../store/datasets.ts'
 import { runAt, type StudyRun } from '../../store/runs.ts'
 import { trialsOfRun } from '../../store/trials.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import { benchmarkNamed } from '../contract/registry.ts'
+import { itemReader, narrowed } from './item-fields.ts'
 
 export interface MatrixCell {
   correct: number
@@ -33,12 +35,19 @@ export function namedItems(workspace: Workspace, run: StudyRun): { id: number; l
  * Items against runs. Items are matched by identity, so runs on different files line up.
  * Of the runs `beside`, only an item's first trial counts.
  */
-export function itemMatrix(workspace: Workspace, refs: string[], beside: string[] = []): MatrixRow[] {
+export function itemMatrix(
+  workspace: Workspace,
+  refs: string[],
+  beside: string[] = [],
+  where: Choice[] = [],
+): MatrixRow[] {
+  const itemsOf = itemReader(workspace)
   const rows = new Map<number, MatrixRow>()
   const listed = new Set<string>()
   workspace.read(() =>
     refs.forEach((ref, column) => {
-      const run = { ...runAt(workspace, ref), ...(beside.includes(ref) && { repeats: 1 }) }
+      const whole = { ...runAt(workspace, ref), ...(beside.includes(ref) && { repeats: 1 }) }
+      const run = narrowed(whole, itemsOf(whole), where)
       for (const { id, label } of listed.has(run.dataset) ? [] : namedItems(workspace, run))
         if (!rows.has(id)) rows.set(id, { label, cells: refs.map(() => null) })
       listed.add(run.dataset)

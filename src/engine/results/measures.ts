@@ -1,7 +1,12 @@
+import { inputError } from '../../base/errors.ts'
+import { designOf, fieldOf, type OwnMeasure } from '../../figures/design.ts'
+import { oneLine } from '../../figures/format.ts'
+import { distinct } from '../../figures/series.ts'
 import { tokensIn } from '../../models/prices.ts'
-import { isShare, type Measure } from '../../stats/contrast.ts'
+import type { Measure } from '../../stats/contrast.ts'
 import { estimateOf, tallyItems, type Pooled, type Tallies } from '../../stats/estimator.ts'
 import { pairUp, tallyAgreement } from '../../stats/paired.ts'
+import type { StoredColumn } from '../../store/columns.ts'
 import type { StudyRun } from '../../store/runs.ts'
 import type { TrialRow } from '../../store/trials.ts'
 
@@ -14,13 +19,127 @@ export interface Rows {
   scored: ScoredTrial[]
   /** Those of the clean run that it is paired with. */
   clean?: ScoredTrial[]
+  /** What users have added. */
+  columns?: StoredColumn[]
 }
 
-export const TALLIES: Record<Measure, (rows: Rows) => Tallies> = {
-  accuracy: ({ scored }) => tallyItems(scored, ({ correct }) => correct),
-  consistency: ({ scored, clean = [] }) => tallyAgreement(pairUp(scored, clean)),
-  tokens: ({ scored }) => tallyItems(scored, tokensIn),
-  cost: ({ scored }) => tallyItems(scored, ({ cost }) => cost),
+/** A column of the table of trials. A trial that has no value is left out. */
+export interface Column extends Measure {
+  tally: (rows: Rows) => Tallies
+}
+
+type Valued = number | null | undefined
+
+const column = (
+  measure: string,
+  noun: string,
+  unit: Measure['unit'],
+  of: (trial: ScoredTrial, rows: Rows) => Valued,
+): Column => ({
+  measure,
+  noun,
+  unit,
+  tally: (rows) => tallyItems(rows.scored, (trial) => of(trial, rows) ?? null),
+})
+
+export const ACCURACY = column('accuracy', 'accuracy', 'share', ({ correct }) => correct)
+const TOKENS = column('tokens', 'the use of tokens', 'tokens', tokensIn)
+const COST = column('cost', 'the cost of a trial', 'cost', ({ cost }) => cost)
+
+const BUILT_IN: Column[] = [
+  ACCURACY,
+  {
+    measure: 'consistency',
+    noun: 'consistency with the clean run',
+    unit: 'share',
+    tally: ({ scored, clean = [] }) => tallyAgreement(pairUp(scored, clean)),
+  },
+  column('credit', 'partial credit', 'share', ({ credit }) => credit),
+  TOKENS,
+  column('inputTokens', 'the use of input tokens', 'tokens', ({ inputTokens }) => inputTokens),
+  column('outputTokens', 'the use of output tokens', 'tokens', ({ outputTokens }) => outputTokens),
+  column(
+    'reasoningTokens',
+    'the use of reasoning tokens',
+    'tokens',
+    (trial) => Object(trial).reasoningTokens,
+  ),
+  COST,
+  column('calls', 'the number of calls', 'number', ({ calls }) => calls),
+  column('cutOff', 'the share of cut-off replies', 'share', ({ cutOff }) => cutOff),
+]
+
+export const declaredColumn = (name: string, { unit }: OwnMeasure): Column =>
+  column(name, name, unit === '%' ? 'share' : 'number', (trial) => JSON.parse(trial.measures ?? '{}')[name])
+
+/** Every measure of these runs. A label has one for each of its values, as `NAME=VALUE`. */
+export function columnsOf(runs: Rows[]): Column[] {
+  const { measures } = designOf(runs[0]?.run.benchmark).declared
+  const diagnoses = distinct(
+    runs.flatMap(({ scored }) => distinct(scored.flatMap(({ diagnosis }) => diagnosis ?? []))),
+  )
+  return [
+    ...BUILT_IN,
+    ...Object.entries(measures).map(([name, about]) => declaredColumn(name, about)),
+    ...diagnoses.map((one) => ({
+      ...column(`diagnosis=${one}`, `the share of ${one}`, 'share', ({ diagnosis }) =>
+        Number(diagnosis === one),
+      ),
+      label: { name: 'diagnosis', value: one },
+    })),
+    ...ownColumnsOf(runs),
+  ]
+}
+
+/** Of several raters, the first counts. */
+const storedAs = (name: string, { columns }: Rows): StoredColumn | undefined =>
+  columns?.find((one) => one.name === name)
+
+export function ownColumnsOf(runs: Rows[]): Column[] {
+  return distinct(runs.flatMap(({ columns = [] }) => columns.map(({ name }) => name))).flatMap((name) => {
+    const stored = runs.flatMap((rows) => storedAs(name, rows) ?? [])
+    const judges = distinct(stored.flatMap(({ rater }) => (rater.by === 'model' ? rater.name : [])))
+    const own = (
+      measure: string,
+      noun: string,
+      unit: Measure['unit'],
+      of: (value: unknown) => number,
+    ): Column => ({
+      ...column(measure, oneLine(noun), unit, ({ id }, rows) => {
+        const value = storedAs(name, rows)?.values.get(id)
+        return value === undefined ? null : of(value)
+      }),
+      judge: judges.join(' and ') || undefined,
+    })
+    if (stored.every(({ kind }) => kind === 'truth'))
+      return own(name, `the share of ${name}`, 'share', Number)
+    if (stored.every(({ kind }) => kind !== 'label')) return own(name, name, 'number', Number)
+    const values = distinct(
+      stored.flatMap((one) => distinct(Array.from(one.values.values(), String))),
+    ).toSorted()
+    return values.map((value) => ({
+      ...own(`${name}=${value}`, `the share of ${name} “${value}”`, 'share', (one) =>
+        Number(String(one) === value),
+      ),
+      label: { name, value },
+    }))
+  })
+}
+
+const MOST_LISTED = 12
+
+export function columnNamed(columns: Column[], typed: string): Column {
+  const names = [typed, typed === 'correct' ? ACCURACY.measure : fieldOf(typed.replaceAll('-', '_'))]
+  const found = names.map((name) => columns.find(({ measure }) => measure === name)).find(Boolean)
+  if (found) return found
+  const [name] = typed.split('=')
+  const values = columns.flatMap(({ label }) => (label && label.name === name ? oneLine(label.value) : []))
+  if (values.length > 0)
+    throw inputError(
+      `${name} is a label. Name one of its values, as in ${name}=${values[0]}. They are: ${values.slice(0, MOST_LISTED).join(', ')}${values.length > MOST_LISTED ? ', …' : '.'}`,
+    )
+  const known = distinct(columns.map(({ measure, label }) => (label ? `${label.name}=VALUE` : measure)))
+  throw inputError(`There is no measure called "${typed}". Use one of: ${known.join(', ')}.`)
 }
 
 /** A share's tallies, had all the failed trials had this value. */
@@ -33,8 +152,8 @@ export function withFailed(tallies: Tallies, failed: Trial[], value: number): Ta
   return filled
 }
 
-export const estimate = (measure: Measure, runs: Rows[]): Pooled | undefined =>
-  estimateOf(runs.map(TALLIES[measure]), isShare(measure))
+export const estimate = ({ tally, unit }: Column, runs: Rows[]): Pooled | undefined =>
+  estimateOf(runs.map(tally), unit === 'share')
 
 /** The accuracy had every trial ended after each round. A trial that ended earlier keeps its last rule. */
 export function estimateRounds(runs: Rows[]): Pooled[] {
@@ -48,6 +167,6 @@ export function estimateRounds(runs: Rows[]): Pooled[] {
 }
 
 export const usagePerTrial = (runs: Rows[]): Record<'tokensPerTrial' | 'costPerTrial', number | null> => ({
-  tokensPerTrial: estimate('tokens', runs)?.estimate ?? null,
-  costPerTrial: estimate('cost', runs)?.estimate ?? null,
+  tokensPerTrial: estimate(TOKENS, runs)?.estimate ?? null,
+  costPerTrial: estimate(COST, runs)?.estimate ?? null,
 })

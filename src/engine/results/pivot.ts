@@ -1,15 +1,15 @@
 import { inputError } from '../../base/errors.ts'
 import { term } from '../../base/terms.ts'
 import { amount, levelCell } from '../../figures/cell.ts'
-import { designAmong, placeOf } from '../../figures/design.ts'
+import { designAmong, placeOf, splitsItems } from '../../figures/design.ts'
 import { isLast } from '../../figures/dose-series.ts'
-import { unitOf, wordAmount } from '../../figures/findings.ts'
 import { inWords, spanOfItems } from '../../figures/format.ts'
+import { judgeNotes, labelOf, unitOf, wordAmount } from '../../figures/measures.ts'
 import { caveats, lossNotes } from '../../figures/notes.ts'
 import { distinct } from '../../figures/series.ts'
 import type { Table } from '../../figures/table.ts'
 import { matchCells, type Level } from '../../stats/cells.ts'
-import { isShare, type Choice, type Measure } from '../../stats/contrast.ts'
+import type { Choice } from '../../stats/contrast.ts'
 import type { Estimate } from '../../stats/estimator.ts'
 import { meanOf } from '../../stats/intervals.ts'
 import type { Workspace } from '../../store/workspace.ts'
@@ -19,27 +19,35 @@ import { trialTable, type Studies, type TrialTable } from './trial-table.ts'
 type Layout = { rows?: string[]; columns?: string[]; where?: Choice[] }
 type Heading = Record<string, Level>
 
-const TITLES = {
-  accuracy: 'Accuracy (%)',
-  consistency: 'Consistency (%)',
-  tokens: 'Tokens per trial',
-  cost: 'Cost per trial',
+/** Those of which it is plain what is best. */
+const RANKED: Record<string, [title: string, best: typeof Math.max]> = {
+  accuracy: ['Accuracy (%)', Math.max],
+  consistency: ['Consistency (%)', Math.max],
+  credit: ['Partial credit (%)', Math.max],
+  tokens: ['Tokens per trial', Math.min],
+  cost: ['Cost per trial', Math.min],
 }
 const UNMATCHED = '†'
 const UNMATCHED_NOTE = `${UNMATCHED} Some row of this column lacks trials, so the rows are not all over the same.${term('advice')} A contrast compares them on those that they share.`
 const MOST_CELLS = 20_000
 
-export const pivotOf = (workspace: Workspace, studies: Studies, measure: Measure, layout: Layout): Table =>
+export const pivotOf = (workspace: Workspace, studies: Studies, measure: string, layout: Layout): Table =>
   pivot(trialTable(workspace, studies), measure, layout)
 
 /** A measure by some factors in the rows and some in the columns. Each number is that of all its own trials. */
-export function pivot(table: TrialTable, measure: Measure, layout: Layout): Table {
-  const asked = table.selectAll(layout.where ?? [])
+export function pivot(whole: TrialTable, name: string, layout: Layout): Table {
+  const measure = whole.column(name)
+  const [title = labelOf(measure), bestOf] = RANKED[measure.measure] ?? []
+  const asked = whole.selectAll(layout.where ?? [])
+  const table = whole.ofItems(
+    asked,
+    [layout.rows ?? [], layout.columns ?? []].flat().map((one) => whole.factorNamed(one)),
+  )
   const offered = table.only(table.runsShown(asked))
   const design = designAmong(offered.runs.map(({ result }) => result))
   const varies = (factor: string): boolean => offered.varied().has(factor)
   const named = (factors?: string[]): string[] | undefined =>
-    factors?.map((factor) => table.factorNamed(factor))
+    factors?.map((factor) => whole.factorNamed(factor))
   const given = named(layout.rows)
   const across = named(layout.columns) ?? [
     [design.dose ?? '', 'dataset'].find((one) => varies(one) && !given?.includes(one)) ?? 'dataset',
@@ -71,15 +79,16 @@ export function pivot(table: TrialTable, measure: Measure, layout: Layout): Tabl
     const cells = runs.map((own) => table.estimate(measure, own))
     const present = rows.filter((_, i) => cells[i])
     const all = table.conditions(measure, distinct(runs.flat()), { byDataset: down.includes('dataset') })
-    // Datasets share no item, so each of their rows is only held against its own plan.
-    const groups = down.includes('dataset') ? present.map((row) => [row]) : [present]
+    // Rows that share no item are each held only against their own plan.
+    const groups = down.some(splitsItems) ? present.map((row) => [row]) : [present]
     const isMatched = groups.every(
       (group) => group.length === 0 || matchCells(all, group, design.follows, []).leftOut === 0,
     )
     return { label: wordHeading(column).join(', '), cells, runs, isMatched }
   })
   const sizes = computed.flatMap(({ cells }) => cells.flatMap((cell) => cell?.items ?? []))
-  if (sizes.length === 0) throw inputError(`No trial here has a value for ${measure}. ${table.offer()}`)
+  if (sizes.length === 0)
+    throw inputError(`No trial here has a value for ${measure.measure}. ${table.offer()}`)
   const lacksOf = lacksAmong(
     computed.flatMap(({ runs }) => runs.flat()),
     [...down, ...across],
@@ -103,7 +112,7 @@ export function pivot(table: TrialTable, measure: Measure, layout: Layout): Tabl
   ]
   const amounts = shown.map(({ cells, lacks, isMatched }) => {
     const known = cells.flatMap((cell) => cell?.estimate ?? [])
-    const best = known.length > 1 && wordAmount(measure, (isShare(measure) ? Math.max : Math.min)(...known))
+    const best = known.length > 1 && bestOf && wordAmount(measure, bestOf(...known))
     return cells.map(({ estimate, interval } = {}, y) =>
       amount(unitOf(measure), estimate, {
         interval,
@@ -122,7 +131,7 @@ export function pivot(table: TrialTable, measure: Measure, layout: Layout): Tabl
       ),
   )
   return {
-    title: `${TITLES[measure]} by ${inWords([...down, ...across].map((factor) => design.nameOf(factor)))}`,
+    title: `${title} by ${inWords([...down, ...across].map((factor) => design.nameOf(factor)))}`,
     columns: [
       ...down.map((factor) => ({ label: design.factor(factor).label })),
       ...shown.map(({ label }) => ({ label, numeric: true })),
@@ -133,7 +142,8 @@ export function pivot(table: TrialTable, measure: Measure, layout: Layout): Tabl
     ]),
     isTerse: true,
     notes: [
-      `Means over ${spanOfItems(sizes)}${pooled.length > 0 ? `, pooled over ${pooled.map((factor) => design.nameOf(factor)).join(', ')}` : ''}. The best of each column ${term('bold')}.`,
+      `Means over ${spanOfItems(sizes)}${pooled.length > 0 ? `, pooled over ${pooled.map((factor) => design.nameOf(factor)).join(', ')}` : ''}.${bestOf ? ` The best of each column ${term('bold')}.` : ''}`,
+      ...judgeNotes([measure]),
       ...table.wordWhere(where),
       ...(hasMean ? ["Mean: that of the row's cells."] : []),
       ...(lacked.length > 0
@@ -154,7 +164,6 @@ function lacksAmong(all: Measured[], shown: string[]): (runs: Measured[]) => str
   const countOf = (runs: Measured[], factor: string): number =>
     distinct(runs.flatMap(({ result }) => (result.trials > 0 ? (result.factors[factor] ?? []) : []))).length
   const pooled = ['dataset', ...(isAlwaysLast ? [] : [place])].filter((factor) => !shown.includes(factor))
-  const whole = pooled.map((factor) => countOf(all, factor))
-  return (runs) =>
-    pooled.filter((factor, i) => countOf(runs, factor) > 0 && countOf(runs, factor) < whole[i]!)
+  const most = pooled.map((factor) => countOf(all, factor))
+  return (runs) => pooled.filter((factor, i) => countOf(runs, factor) > 0 && countOf(runs, factor) < most[i]!)
 }

@@ -8,7 +8,7 @@ import type { Study } from '../../store/studies.ts'
 import { findAnswered, findDetail } from '../../store/trials.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import { benchmarkNamed } from '../contract/registry.ts'
-import { breakdownOf } from './comparison.ts'
+import { breakdownOf } from './breakdown.ts'
 import { findingsOf } from './findings.ts'
 import { glanceOf } from './glance.ts'
 import { methodsText } from './methods-text.ts'
@@ -31,15 +31,16 @@ export function openReport(
   return workspace.read(() => {
     const table = trialTable(workspace, studies)
     const chosen = table.selectAll(where)
-    const shown = table.runsShown(chosen)
+    const own = table.ofItems(chosen)
+    const shown = own.runsShown(chosen)
     return {
-      ...glanceOf(table, chosen, shown),
+      ...glanceOf(own, chosen, shown),
       table,
       presentation: benchmarkNamed(studies[0]!.benchmark).report,
       analysis,
       studies: studies.map((study) => studyHead(workspace, study)),
       models: distinct(table.runs.map(({ result }) => result.model)),
-      breakdown: breakdownOf(table, shown),
+      breakdown: breakdownOf(own, shown),
       replies: sampleReplies(workspace, shown),
       findings: findingsOf(table, chosen),
       methods: methodsText(table),

@@ -1,5 +1,5 @@
 import { hashOf } from '../../base/hash.ts'
-import { doseOf, fieldOf } from '../../figures/design.ts'
+import { designOf, doseOf, fieldOf } from '../../figures/design.ts'
 import { rounded } from '../../models/prices.ts'
 import { packageFor } from '../../sandbox/packages.ts'
 import { estimateOf, tallyItems } from '../../stats/estimator.ts'
@@ -7,6 +7,7 @@ import { meanAndSd, meanOf, sum } from '../../stats/intervals.ts'
 import { comparePaired, selfConsistency } from '../../stats/paired.ts'
 import type { VersusClean, MissingModule, RunResult } from '../../stats/results.ts'
 import { holm } from '../../stats/significance.ts'
+import { columnsOfRun } from '../../store/columns.ts'
 import { loadMarkedEntry } from '../../store/datasets.ts'
 import { markingKey } from '../../store/markings.ts'
 import type { StudyRun } from '../../store/runs.ts'
@@ -18,11 +19,12 @@ import type { Workspace } from '../../store/workspace.ts'
 import { benchmarkNamed, factorsOf } from '../contract/registry.ts'
 import { scorerOf } from '../trial/verdict.ts'
 import { withDatasetLabels } from './dataset-labels.ts'
-import { itemReader, type ItemFields } from './item-fields.ts'
+import { itemReader, type ItemFields, type ItemsOf } from './item-fields.ts'
 import {
+  ACCURACY,
+  declaredColumn,
   estimate,
   estimateRounds,
-  TALLIES,
   usagePerTrial,
   withFailed,
   type Rows,
@@ -42,13 +44,28 @@ const isScored = (trial: Trial): trial is ScoredTrial => trial.correct !== null
 export const scoredTrials = (workspace: Workspace, run: StudyRun): ScoredTrial[] =>
   trialsOfRun(workspace, run).filter(isScored)
 
+/** What runs that are measured together share. `dose` is set where it is not the benchmark's first. */
+export interface Reading {
+  workspace: Workspace
+  itemsOf: ItemsOf
+  dose?: string
+}
+
+/** Their dose is the first that they vary. */
+export function readingOf(workspace: Workspace, runs: StudyRun[]): Reading {
+  const { doses } = designOf(runs[0]?.benchmark)
+  const all = doses.length > 1 ? runs.map(factorsOf) : []
+  const dose = doses.find((name) => new Set(all.map((factors) => factors[name] ?? 0)).size > 1)
+  return { workspace, itemsOf: itemReader(workspace), dose: dose === doses[0] ? undefined : dose }
+}
+
 /** Measures runs together: each noisy one is paired with its clean one, and those tests are adjusted together. */
 export function measureRuns(
   workspace: Workspace,
   runs: StudyRun[],
-  itemsOf = itemReader(workspace),
+  reading = readingOf(workspace, runs),
 ): Measured[] {
-  return pairWithClean(withDatasetLabels(workspace, runs).map((run) => measureRun(workspace, run, itemsOf)))
+  return pairWithClean(withDatasetLabels(workspace, runs).map((run) => measureRun(workspace, run, reading)))
 }
 
 export function pairWithClean(measured: Measured[]): Measured[] {
@@ -71,7 +88,7 @@ export function pairWithClean(measured: Measured[]): Measured[] {
       run: clean.result.id,
       ...paired,
       adjustedPValue: paired.pValue,
-      consistencyFloor: clean.run.repeats > 1 ? selfConsistency(TALLIES.accuracy(clean)) : null,
+      consistencyFloor: clean.run.repeats > 1 ? selfConsistency(ACCURACY.tally(clean)) : null,
     }
     tests.set(test, result.versusClean)
   }
@@ -80,7 +97,11 @@ export function pairWithClean(measured: Measured[]): Measured[] {
   return measured
 }
 
-export function measureRun(workspace: Workspace, run: StudyRun, itemsOf = itemReader(workspace)): Measured {
+export function measureRun(
+  workspace: Workspace,
+  run: StudyRun,
+  { itemsOf, dose } = readingOf(workspace, []),
+): Measured {
   const benchmark = benchmarkNamed(run.benchmark)
   const [all, items]: [Trial[], ItemFields[]] = [trialsOfRun(workspace, run), itemsOf(run)]
   for (const trial of all) trial.cluster = items[trial.ordinal]!.cluster
@@ -90,9 +111,9 @@ export function measureRun(workspace: Workspace, run: StudyRun, itemsOf = itemRe
   const trials = scored.length
   const correct = sum(scored.map((trial) => trial.correct))
   const rows = [{ run, scored }]
-  const [accuracy, rounds] = [estimate('accuracy', rows), estimateRounds(rows)]
+  const [accuracy, rounds] = [estimate(ACCURACY, rows), estimateRounds(rows)]
   const hadFailed = (value: number): number =>
-    estimateOf([withFailed(TALLIES.accuracy({ run, scored }), failed, value)])!.estimate
+    estimateOf([withFailed(ACCURACY.tally({ run, scored }), failed, value)])!.estimate
   const accuracies = [...Map.groupBy(scored, ({ repeat }) => repeat)]
     .toSorted(([a], [b]) => a - b)
     .map(([, own]) => meanOf(own.map((trial) => trial.correct)))
@@ -114,7 +135,7 @@ export function measureRun(workspace: Workspace, run: StudyRun, itemsOf = itemRe
         shareableSampling(run.sampling),
         dataset,
         run.seed,
-        benchmark.settings.series(settings),
+        benchmark.settings.series(settings, dose),
       ],
       markingKey(run.marking),
     ]).slice(0, 12)
@@ -126,6 +147,7 @@ export function measureRun(workspace: Workspace, run: StudyRun, itemsOf = itemRe
   const result: RunResult = {
     id: run.id,
     benchmark: run.benchmark,
+    dose,
     model: shareableName(run.modelName),
     dataset: run.datasetName,
     ...Object.fromEntries(Object.keys(benchmark.factors).map((name) => [fieldOf(name), factors[name]])),
@@ -139,7 +161,12 @@ export function measureRun(workspace: Workspace, run: StudyRun, itemsOf = itemRe
     items: accuracy?.items ?? 0,
     clusters: accuracy?.clusters ?? 0,
     itemAccuracy: estimateOf([tallyItems(scored, ({ credit }) => credit)])?.estimate ?? null,
-    ...Object.fromEntries(Object.keys(benchmark.measures).map((name) => [name, sums[name] ?? 0])),
+    ...Object.fromEntries(
+      Object.entries(benchmark.measures).map(([name, about]) => [
+        name,
+        about.isMean ? (estimate(declaredColumn(name, about), rows)?.estimate ?? null) : (sums[name] ?? 0),
+      ]),
+    ),
     ...benchmark.report.metrics?.(
       sums,
       trials,
@@ -179,6 +206,7 @@ export function measureRun(workspace: Workspace, run: StudyRun, itemsOf = itemRe
     run,
     scored,
     failed,
+    columns: columnsOfRun(workspace, run),
     result,
     controlSeries: benchmark.settings.control && seriesOf(benchmark.settings.control(run.settings)),
   }

@@ -9,16 +9,16 @@ import { listStudies, type Study } from '../../store/studies.ts'
 import { totalsOfRun, type Totals } from '../../store/trials.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import { withDatasetLabels } from './dataset-labels.ts'
-import { itemReader } from './item-fields.ts'
 import { distinctRuns, progressFrom, progressOf, type Progress } from './progress.ts'
-import { measureRuns } from './run-result.ts'
+import { measureRuns, readingOf } from './run-result.ts'
 import { summaryOf } from './summary.ts'
 import { TrialTable } from './trial-table.ts'
 
 export function studyResult(workspace: Workspace, study: Study): StudyResult {
   return workspace.read(() => {
-    const itemsOf = itemReader(workspace)
-    const table = new TrialTable(measureRuns(workspace, runsOfStudy(workspace, study), itemsOf), itemsOf)
+    const runs = runsOfStudy(workspace, study)
+    const reading = readingOf(workspace, runs)
+    const table = new TrialTable(measureRuns(workspace, runs, reading), reading)
     return {
       ...studyHead(workspace, study),
       summary: summaryOf(table),

@@ -6,6 +6,7 @@ import { pool } from '../../stats/estimator.ts'
 import { halfPointOf } from '../../stats/half-point.ts'
 import type { Cause, SeriesSummary } from '../../stats/results.ts'
 import { answerIfAny } from './contrast.ts'
+import { ACCURACY } from './measures.ts'
 import type { Measured } from './run-result.ts'
 import type { TrialTable } from './trial-table.ts'
 
@@ -52,7 +53,7 @@ function rowOf(table: TrialTable, runs: Measured[], tests: number): SeriesSummar
       ),
   )
   const talliesAt = (one: number): ReturnType<typeof pool> =>
-    pool(runs.filter(({ result }) => doseOf(result) === one).map(table.tallies('accuracy')))
+    pool(runs.filter(({ result }) => doseOf(result) === one).map((run) => table.tallies(ACCURACY, run)))
   return {
     series: first.series,
     model: first.model,

@@ -54,7 +54,7 @@ export function transcriptAt(workspace: Workspace, address: TrialAddress): Trans
       ...address,
       calls: withNotes(callsOf(workspace, trial), steps ?? finalStep(run, trial)),
       standing: standingOf(trial),
-      outcome: trial.correct === null ? undefined : designOf(run.benchmark).wordOutcome(trial.diagnosis),
+      outcome: trial.correct === null ? undefined : designOf(run).wordOutcome(trial.diagnosis),
       reason: reason ?? REASONS[trial.diagnosis ?? ''],
       failure: trial.failure,
       byRound: Array.from(trial.byRound ?? '', (digit) => digit === '1'),

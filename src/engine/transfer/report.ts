@@ -1,11 +1,13 @@
 import { inputError } from '../../base/errors.ts'
+import { distinctBy } from '../../base/lists.ts'
 import { forCaption, forTerminal } from '../../base/terms.ts'
 import { modelColours } from '../../figures/charts/figure.ts'
 import { doseOf } from '../../figures/design.ts'
 import { findingsTable } from '../../figures/findings.ts'
-import { studyHeadline } from '../../figures/format.ts'
+import { slug, studyHeadline } from '../../figures/format.ts'
 import { htmlReport } from '../../figures/html-report.ts'
 import { toLatex } from '../../figures/latex.ts'
+import { measureTables } from '../../figures/measures.ts'
 import { lossNotes, UNFINISHED } from '../../figures/notes.ts'
 import { figuresOf, tablesOf } from '../../figures/presentation.ts'
 import { runsAsCsv } from '../../figures/run-csv.ts'
@@ -13,7 +15,7 @@ import { filled } from '../../figures/run-tables.ts'
 import { distinct } from '../../figures/series.ts'
 import { headlineOf, summaryTable } from '../../figures/summary.ts'
 import { toHtml, escapeMarkdown, toMarkdown, toText, type Table } from '../../figures/table.ts'
-import { MEASURES, type Choice } from '../../stats/contrast.ts'
+import type { Choice } from '../../stats/contrast.ts'
 import { runsOfStudy } from '../../store/runs.ts'
 import type { Study } from '../../store/studies.ts'
 import type { Workspace } from '../../store/workspace.ts'
@@ -41,18 +43,22 @@ export interface ReportOptions {
   ids?: boolean
 }
 
-function allTables({ presentation, comparison: { runs }, summary, analysis, findings }: Report): Table[] {
+function allTables({
+  presentation,
+  comparison: { runs },
+  summary,
+  analysis,
+  breakdown,
+  findings,
+}: Report): Table[] {
   return [
     ...filled([summaryTable(summary, runs), findingsTable(findings)]),
     ...tablesOf(presentation, runs, analysis),
+    ...measureTables(runs, breakdown),
   ]
 }
 
-const nameOf = ({ title, name = title }: Table): string =>
-  name
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]+/gu, '-')
-    .replace(/^-|-$/g, '')
+const nameOf = ({ title, name = title }: Table): string => slug(name)
 
 export async function newDocument(): Promise<Document> {
   return (await import('linkedom')).parseHTML('<!doctype html><html></html>').document
@@ -133,16 +139,23 @@ async function reportText(
 }
 
 function oneTable(report: Report, { table: name, where = [], ...layout }: ReportOptions): Table {
-  const measure = MEASURES.find((one) => one === name)
-  if (measure) return pivot(report.table, measure, { ...layout, where })
-  if (layout.rows ?? layout.columns)
-    throw inputError(`Only these tables take rows and columns: ${MEASURES.join(', ')}.`)
+  const isPivoted = layout.rows ?? layout.columns
   const table = allTables(report).find((one) => nameOf(one) === name)
+  const measures = measuresOf(report)
+  if (table && isPivoted) throw inputError(`Only these tables take rows and columns: ${measures.join(', ')}.`)
   if (table) return table
+  if (isPivoted || measures.some((one) => one.split('=')[0] === name!.split('=')[0]))
+    return pivot(report.table, name!, { ...layout, where })
   throw inputError(
-    `There is no table called "${name}". Use one of: ${[...MEASURES, ...allTables(report).map(nameOf)].join(', ')}.`,
+    `There is no table called "${name}". Use one of: ${[...measures, ...allTables(report).map(nameOf)].join(', ')}.`,
   )
 }
+
+/** Those that some trial has a value of. A label stands once, with its first value. */
+const measuresOf = ({ table }: Report): string[] =>
+  distinctBy(table.columns(), ({ measure, label }) => label?.name ?? measure).flatMap((column) =>
+    table.runs.some((run) => table.tallies(column, run).size > 0) ? column.measure : [],
+  )
 
 type Listed = { name: string; title: string }[]
 
@@ -155,7 +168,10 @@ export async function listReport(
   return {
     figures: (await figuresOf(report.presentation, report)).map(({ name, title }) => ({ name, title })),
     tables: [
-      ...MEASURES.map((name) => ({ name, title: `The ${name} by any factors, with --rows and --columns` })),
+      ...measuresOf(report).map((name) => ({
+        name,
+        title: `The ${name} by any factors, with --rows and --columns`,
+      })),
       ...allTables(report).map((table) => ({ name: nameOf(table), title: table.title })),
     ],
   }

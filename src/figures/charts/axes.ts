@@ -13,6 +13,8 @@ export interface Axis {
   field: string
   ticks?: number[]
   format: (x: number) => string
+  /** What a tick stands for, where that is not the number itself. */
+  levelAt?: (x: number) => string | number | boolean
 }
 
 export const CENTRED: Plot.ScaleOptions = { labelAnchor: 'center', labelArrow: 'none' }
@@ -41,11 +43,13 @@ export const headOf = (
   colour: colourOf(series.model),
 })
 
-export function doseAxis(runs: RunResult[]): Required<Axis> {
+/** Without a dose, it has one tick and no words. */
+export function doseAxis(runs: RunResult[]): Axis & { ticks: number[] } {
   const design = designAmong(runs)
+  if (!design.dose) return { label: '', field: '', format: () => '', ticks: [0] }
   return {
     label: design.factor(design.dose).label,
-    field: fieldOf(design.dose!),
+    field: fieldOf(design.dose),
     format: (dose) => design.wordLevel(design.dose, dose),
     ticks: ascending(runs.map(doseOf)),
   }

@@ -11,7 +11,7 @@ export const INTERVAL_NOTE = 'Bars are 95% intervals; n counts trials.'
 export function doseFacets(runs: RunResult[]): Lines['facets'] & { of: (dose: number) => string } {
   const design = designAmong(runs)
   const of = (dose: number): string => (dose === 0 ? 'clean' : design.phrase(design.dose, dose))
-  return { field: designOf(runs[0]?.benchmark).doseName, values: ascending(runs.map(doseOf)).map(of), of }
+  return { field: designOf(runs[0]).doseName, values: ascending(runs.map(doseOf)).map(of), of }
 }
 
 function runPoints(all: Series[], place: (run: RunResult) => Pick<Point, 'x' | 'facet'> | false): Point[] {

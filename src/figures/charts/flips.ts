@@ -20,7 +20,7 @@ const PARTS = [
 
 /** Such as "30% at 7". */
 function labelOf(run: RunResult): string {
-  const design = designOf(run.benchmark)
+  const design = designOf(run)
   const [dose, place] = [doseOf(run), placeOf(run)]
   if (dose === 0) return design.phrase(design.dose, 0)
   return (

@@ -1,8 +1,9 @@
 import * as Plot from '@observablehq/plot'
-import { isShare, SIGNIFICANT, type Contrast, type Finding } from '../../stats/contrast.ts'
+import { SIGNIFICANT, type Contrast, type Finding } from '../../stats/contrast.ts'
 import type { Estimate } from '../../stats/estimator.ts'
 import { listed } from '../dose-series.ts'
-import { FINDINGS_NOTE, scopeOf, titleOf, wordAmount, wordLevelOf, wordP, wordRange } from '../findings.ts'
+import { FINDINGS_NOTE, scopeOf, titleOf, wordLevelOf, wordP, wordRange } from '../findings.ts'
+import { judgeNotes, wordAmount } from '../measures.ts'
 import * as word from '../format.ts'
 import type { Figure } from './figure.ts'
 import { CENTRED, described } from './axes.ts'
@@ -56,7 +57,8 @@ function headed(contrasts: Shown[]): Row[] {
 export function forestPlot(contrasts: Shown[]): Figure {
   const rows = headed(contrasts).map((row, place) => ({ ...row, place }))
   const marked = rows.filter(({ interval }) => interval)
-  const { measure, adjustedPValue } = contrasts[0]!
+  const measure = contrasts[0]!
+  const { adjustedPValue } = measure
   const isAdjusted = adjustedPValue !== undefined
   const title = isAdjusted ? 'What the study found' : titleOf(contrasts[0]!)
   const describe = (row: Row): string =>
@@ -66,7 +68,12 @@ export function forestPlot(contrasts: Shown[]): Figure {
     title,
     caption:
       `Differences with 95% intervals, n = ${word.spanOfItems(contrasts.map(({ items }) => items))}. A filled dot is a finding at p < ${SIGNIFICANT}, and its interval excludes 0. ` +
-      (isAdjusted ? FINDINGS_NOTE : 'Paired over items, and not adjusted.'),
+      (isAdjusted
+        ? FINDINGS_NOTE
+        : [
+            `${measure.paired ? 'Paired over items' : 'Unpaired'}, and not adjusted.`,
+            ...judgeNotes([measure]),
+          ].join(' ')),
     sheet: (canvas) => ({
       minPanelWidth: 300,
       panels: [
@@ -110,7 +117,10 @@ export function forestPlot(contrasts: Shown[]): Figure {
                 grid: true,
                 ticks: Math.max(3, Math.floor((width - marginLeft) / 110)),
                 tickFormat: (x: number) => wordAmount(measure, x).replace(/\.0$/, ''),
-                label: isShare(measure) ? 'Difference (points)' : `Difference in ${measure} per trial`,
+                label:
+                  measure.unit === 'share'
+                    ? 'Difference (points)'
+                    : `Difference in ${measure.measure} per trial`,
               },
               y: { type: 'band', domain: rows.map(({ place }) => place), axis: null },
               marks: [

@@ -1,14 +1,16 @@
 import * as Plot from '@observablehq/plot'
 import { distinctBy } from '../../base/lists.ts'
+import type { Measure } from '../../stats/contrast.ts'
 import type { Interval } from '../../stats/intervals.ts'
 import type { PooledPoint } from '../../stats/results.ts'
 import { doseOf } from '../design.ts'
 import { listed, wordSeries } from '../dose-series.ts'
 import * as word from '../format.ts'
+import { labelOf, wordAmount } from '../measures.ts'
 import { distinct, type Series } from '../series.ts'
 import { CENTRED, MARGINS, PER_CENT_AXIS, sizeOf, type Axis, described } from './axes.ts'
 import { modelColours, type Canvas, type Figure, type Marked } from './figure.ts'
-import { sheetFigure, type LegendEntry, type Panel } from './sheet.ts'
+import { clipped, sheetFigure, type LegendEntry, type Panel } from './sheet.ts'
 
 /** An accuracy at some place on the x axis. */
 export interface Point {
@@ -32,6 +34,10 @@ export interface Lines extends Pick<Figure, 'name' | 'title' | 'caption'> {
   points: Point[]
   axis: Axis
   facets?: { field: string; values: string[] }
+  /** What the points' `accuracy` holds, if not that. */
+  measure?: Measure
+  /** The ticks are names, which no line may join. */
+  isUnordered?: boolean
 }
 
 export const DASHES = ['none', '6 3', '1.5 3', '9 3 2 3', '3 3', '12 4']
@@ -83,8 +89,8 @@ export function lineFigure({ all, ...rest }: Lines): Figure {
         dataset,
         method,
         ...(facets && { [facets.field]: point.facet }),
-        [axis.field]: point.x,
-        accuracy: point.accuracy,
+        ...(axis.field && { [axis.field]: axis.levelAt?.(point.x) ?? point.x }),
+        [lines.measure?.measure ?? 'accuracy']: point.accuracy,
         intervalLow: interval[0],
         intervalHigh: interval[1],
         trials: point.trials,
@@ -178,7 +184,7 @@ function panelsOf(lines: Lines, canvas: Canvas): Panel[] {
               ? 220
               : Math.round(Math.min(300, Math.max(220, width * 0.42))),
           x: xAxis(lines, width),
-          y: { ...PER_CENT_AXIS, label: 'Accuracy (%)', inset: 4, ...(isStacked && { ticks: 2 }) },
+          y: { ...yAxis(lines), inset: 4, ...(isStacked && { ticks: 2 }) },
           marks: [
             // The dataset's other series stand faintly behind, to compare with.
             peers
@@ -218,33 +224,55 @@ function roomAtTick({ axis: { ticks } }: Lines, width: number): number {
   return Math.min(2 * INSET, ...gaps.map((gap) => gap * length * 0.6))
 }
 
-function xAxis({ axis: { label, ticks, format }, points }: Lines, width: number): Plot.ScaleOptions {
+function yAxis({ measure, points }: Lines): Plot.ScaleOptions {
+  const label = measure ? labelOf(measure) : 'Accuracy (%)'
+  if (!measure || measure.unit === 'share') return { ...PER_CENT_AXIS, label }
+  const ends = points.flatMap(({ interval }) => interval)
+  return {
+    ...CENTRED,
+    label,
+    domain: [Math.min(0, ...ends), Math.max(0, ...ends) || 1],
+    nice: true,
+    ticks: 5,
+    grid: true,
+    tickFormat: (y: number) => wordAmount(measure, y),
+  }
+}
+
+function xAxis(
+  { axis: { label, ticks, format }, points, isUnordered }: Lines,
+  width: number,
+): Plot.ScaleOptions {
   const axis = { ...CENTRED, label, tickFormat: format }
   if (!ticks) {
     const domain = [0, Math.max(0, ...points.map(({ x }) => x)) || 1]
     return { ...axis, domain, nice: true, ticks: Math.floor(width / 90), insetRight: 12 }
   }
   const [first, last] = [ticks[0]!, ticks.at(-1)!]
-  const stride = Math.ceil((ticks.length * (format(last).length * 7 + 8)) / (width - 90))
+  const longest = Math.max(...ticks.map((tick) => format(tick).length))
+  const stride = isUnordered ? 1 : Math.ceil((ticks.length * (longest * 7 + 8)) / (width - 90))
   return {
     ...axis,
     domain: first < last ? [first, last] : [first - 1, first + 1],
     ticks: ticks.filter((_, i) => i % stride === 0),
     inset: INSET,
+    ...(isUnordered && { tickFormat: (x: number) => clipped(format(x), (width - 70) / ticks.length) }),
   }
 }
 
 function marksOf(
-  { all, axis }: Lines,
+  { all, axis, measure, isUnordered }: Lines,
   series: Series,
   data: Point[],
   dx: number,
   canvas: Canvas,
 ): Plot.Markish[] {
   const { colour, dash, symbol } = styleOf(series, all, canvas)
+  const { unit = 'share' } = measure ?? {}
+  const text = (value: number): string => wordAmount({ unit }, value)
   const describe = ({ facet, x, accuracy, interval, trials, isIncomplete, isUnbeaten }: Point): string =>
-    `${listed(wordSeries(series), facet)}, ${axis.label.toLowerCase()} ${axis.format(x)}: ` +
-    `${word.percent(accuracy)}% ${word.range(interval)} of ${word.counted(trials, 'trial')}${isIncomplete ? ', incomplete' : ''}${isUnbeaten ? ', unbeaten' : ''}`
+    `${listed(wordSeries(series), facet, axis.label && `${axis.label.toLowerCase()} ${axis.format(x)}`)}: ` +
+    `${text(accuracy)}${unit === 'share' ? '%' : ''} [${interval.map(text).join(', ')}] of ${word.counted(trials, 'trial')}${isIncomplete ? ', incomplete' : ''}${isUnbeaten ? ', unbeaten' : ''}`
   const at = { x: 'x', dx }
   return [
     Plot.ruleX(data, {
@@ -257,7 +285,7 @@ function marksOf(
     }),
     Plot.line(data, {
       ...at,
-      y: (point: Point) => (point.lacksPosition ? NaN : point.accuracy),
+      y: (point: Point) => (point.lacksPosition || isUnordered ? NaN : point.accuracy),
       stroke: colour,
       strokeWidth: 2,
       strokeDasharray: dash,

@@ -2,11 +2,13 @@ import { useQuery } from '@tanstack/react-query'
 import { ArrowLeft, Copy } from 'lucide-react'
 import { useContext, useMemo, type ReactNode } from 'react'
 import type { ItemBehind } from '../../engine/results/contrast.ts'
+import { amount } from '../../figures/cell.ts'
 import { forestPlot } from '../../figures/charts/forest.ts'
-import { type Design, designOf } from '../../figures/design.ts'
-import { flagsOf, wordAmount, wordContrast, wordSize } from '../../figures/findings.ts'
+import { type Design, designOf, splitsItems } from '../../figures/design.ts'
+import { flagsOf, wordContrast, wordMore } from '../../figures/findings.ts'
+import { unitOf } from '../../figures/measures.ts'
 import { numberColumn, tabulate } from '../../figures/table.ts'
-import { isShare, type Choice, type Contrast, type Question } from '../../stats/contrast.ts'
+import type { Choice, Contrast, Question } from '../../stats/contrast.ts'
 import { Button } from '../button.tsx'
 import { Card } from '../card.tsx'
 import { Chart, FigureNotes } from '../chart.tsx'
@@ -18,13 +20,20 @@ import { Loaded } from '../screen.tsx'
 import { SelectField } from '../select.tsx'
 import { TableCard } from '../table-card.tsx'
 import { tell } from '../toasts.tsx'
-import { linkToQuestion, MEASURES, queryOf, questionOf } from './asked.ts'
+import { linkToQuestion, measureOptions, queryOf, questionOf } from './asked.ts'
 
 /** Builds a contrast from menus, and shows its answer, its command line and its items. */
-export function Ask({ studies, factors, where, question }: ViewProps & { question: Question }): ReactNode {
+export function Ask({
+  studies,
+  factors,
+  measures,
+  where,
+  all,
+  question,
+}: ViewProps & { question: Question }): ReactNode {
   const [points = '', setPoints] = useChoice('detect')
-  const design = designOf(studies[0]!.benchmark)
-  const inPoints = isShare(question.measure)
+  const design = designOf(all[0])
+  const inPoints = measures.find(({ measure }) => measure === question.measure)?.unit === 'share'
   const detect = Number(points) > 0 ? Number(points) / (inPoints ? 100 : 1) : undefined
   const ids = studies.map(({ study }) => study)
   const loaded = useQuery(
@@ -48,7 +57,7 @@ export function Ask({ studies, factors, where, question }: ViewProps & { questio
         }
         controls={back}
       >
-        <Menus design={design} factors={factors} question={question}>
+        <Menus {...{ design, factors, measures, question }}>
           <TextField
             label={`Items needed for a difference of${inPoints ? ' (points)' : ''}`}
             inputMode="decimal"
@@ -61,7 +70,6 @@ export function Ask({ studies, factors, where, question }: ViewProps & { questio
         {(answer) => (
           <Answer
             {...answer}
-            benchmark={studies[0]!.benchmark}
             ids={ids}
             detect={answer.contrast.itemsNeeded === undefined ? undefined : detect}
           />
@@ -74,11 +82,13 @@ export function Ask({ studies, factors, where, question }: ViewProps & { questio
 function Menus({
   design,
   factors,
+  measures,
   question,
   children,
 }: {
   design: Design
   factors: ViewProps['factors']
+  measures: ViewProps['measures']
   question: Question
   children: ReactNode
 }): ReactNode {
@@ -91,9 +101,7 @@ function Menus({
       value: String(level),
       label: design.wordLevel(factor, level),
     }))
-  const named = factors.flatMap(([value]) =>
-    value === 'dataset' ? [] : { value, label: design.factor(value).label },
-  )
+  const named = factors.map(([value]) => ({ value, label: design.factor(value).label }))
   const without = (factor: string): Choice[] => where.filter((choice) => choice.factor !== factor)
   const ends = across?.levels ?? []
   return (
@@ -124,7 +132,7 @@ function Menus({
         <SelectField
           label="Measure"
           value={measure}
-          options={MEASURES}
+          options={measureOptions(measures)}
           onChange={(chosen) => set({ measure: chosen })}
         />
         <SelectField
@@ -132,7 +140,7 @@ function Menus({
           value={across?.factor ?? ''}
           options={[
             { value: '', label: 'Nothing' },
-            ...named.filter(({ value }) => value !== between.factor),
+            ...named.filter(({ value }) => value !== between.factor && !splitsItems(value)),
           ]}
           onChange={(factor) =>
             set({
@@ -185,12 +193,11 @@ function Menus({
 interface AnswerProps {
   contrast: Contrast
   items: ItemBehind[]
-  benchmark: string
   ids: string[]
   detect?: number
 }
 
-function Answer({ contrast, items, benchmark, ids, detect }: AnswerProps): ReactNode {
+function Answer({ contrast, items, ids, detect }: AnswerProps): ReactNode {
   const { measure, between, levels, across } = contrast
   const shown = contrast.bySeries ?? [contrast]
   const figure = useMemo(() => forestPlot(contrast.bySeries ?? [contrast]), [contrast])
@@ -208,12 +215,13 @@ function Answer({ contrast, items, benchmark, ids, detect }: AnswerProps): React
       { label: 'Item', cell: ({ label }) => label },
       { label: 'Dataset', cell: ({ dataset }) => dataset },
       ...levels.map(({ level }, i) =>
-        numberColumn(designOf(benchmark).wordLevel(between, level), ({ values }: ItemBehind) =>
-          wordAmount(measure, values[i]!),
+        numberColumn(designOf(contrast).wordLevel(between, level), ({ values }: ItemBehind) =>
+          amount(unitOf(contrast), values[i]),
         ),
       ),
       levels.length === 2 &&
-        numberColumn('Difference', ({ values }) => wordAmount(measure, values[1]! - values[0]!)),
+        contrast.paired &&
+        numberColumn('Difference', ({ values }) => amount(unitOf(contrast), values[1]! - values[0]!)),
     ],
     [
       `Each item's ${across ? 'change in' : 'mean'} ${measure}. Those that differ most come first, and an item opens the trials in which it differs most.`,
@@ -226,7 +234,7 @@ function Answer({ contrast, items, benchmark, ids, detect }: AnswerProps): React
           <div className="answer" role="status">
             {shown.map((one) => (
               <p key={flagsOf(one)}>
-                {wordContrast(one)} <span className="muted">{wordSize(one, detect)}</span>{' '}
+                {wordContrast(one)} <span className="muted">{wordMore(one, detect)}</span>{' '}
                 {contrast.bySeries && <a href={linkToQuestion(questionOf(one))}>Its items</a>}
               </p>
             ))}

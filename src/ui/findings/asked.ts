@@ -1,14 +1,20 @@
-import { choiceOf, selectionsIn, type Choice, type Contrast, type Question } from '../../stats/contrast.ts'
+import {
+  choiceOf,
+  selectionsIn,
+  type Choice,
+  type Contrast,
+  type Measure,
+  type Question,
+} from '../../stats/contrast.ts'
 import { linkWith, type Query } from '../route.ts'
 
 /** The question that is open lives in the address, so that Back and a reload keep it. */
 
-export const MEASURES: { value: Question['measure']; label: string }[] = [
-  { value: 'accuracy', label: 'Accuracy' },
-  { value: 'consistency', label: 'Consistency with clean' },
-  { value: 'tokens', label: 'Tokens' },
-  { value: 'cost', label: 'Cost' },
-]
+export const measureOptions = (measures: Measure[]): { value: string; label: string }[] =>
+  measures.map(({ measure, judge }) => ({
+    value: measure,
+    label: measure + (judge ? ' (model-labelled)' : ''),
+  }))
 
 const textOf = ({ factor, levels = [] }: { factor: string; levels?: unknown[] }): string =>
   JSON.stringify([factor, ...levels.map(String)])
@@ -27,7 +33,7 @@ export function questionIn(query: URLSearchParams): Question | undefined {
     between: choiceIn(between),
     across: across ? choiceIn(across) : undefined,
     where: query.getAll('where').map(choiceIn),
-    measure: MEASURES.find(({ value }) => value === measure)?.value ?? 'accuracy',
+    measure: measure ?? 'accuracy',
   }
 }
 

@@ -30,7 +30,7 @@ export function Findings(props: ViewProps): ReactNode {
 function Tested({ studies, where, factors, notes, comparison }: ViewProps): ReactNode {
   const input = { studies: studies.map(({ study }) => study), where }
   const loaded = useQuery(trpc.compare.findings.queryOptions(input, { placeholderData: undefined }))
-  const [factor] = factors.find(([name]) => name !== 'dataset') ?? []
+  const [factor] = factors[0] ?? []
   const ask = factor && (
     <a className="button" href={linkToQuestion({ between: { factor }, where: [], measure: 'accuracy' })}>
       <MessageCircleQuestion /> Ask a question

@@ -40,7 +40,7 @@ export function NothingShown(): ReactNode {
 /** A menu for each factor that varies, but not for one that only comes with the method or the dose. */
 export function Filters({ all, factors }: Filtered): ReactNode {
   const chosen = useHidden()
-  const design = designOf(all[0]?.benchmark)
+  const design = designOf(all[0])
   const variesAlone = (factor: string): boolean =>
     factor === design.place
       ? placementsOf(all).length > 1

@@ -25,7 +25,7 @@ const isSplit = ({ cells }: MatrixRow): boolean =>
   cells.some((cell) => cell && cell.correct > 0) && cells.some((cell) => cell && cell.correct < cell.trials)
 
 /** Items against runs. Datasets that share items are shown together. */
-export function Items({ studies, comparison: { runs: own } }: ViewProps): ReactNode {
+export function Items({ studies, where, comparison: { runs: own } }: ViewProps): ReactNode {
   const ids = studies.map(({ study }) => study)
   const { runsBeside } = uiOf(own[0]!.benchmark)
   const others = useQuery({
@@ -44,7 +44,7 @@ export function Items({ studies, comparison: { runs: own } }: ViewProps): ReactN
       : panels.find((members) => members.some(({ dataset }) => dataset === wanted))
   const runs = shown ?? own
   const { levels, columns } = layOut(runs)
-  const asked = { runs: columns.map(({ run }) => refOf(run)), beside: beside.map(refOf) }
+  const asked = { runs: columns.map(({ run }) => refOf(run)), beside: beside.map(refOf), where }
   const loaded = useQuery(trpc.compare.matrix.queryOptions(asked, { placeholderData: undefined }))
   const [only, setOnly] = useChoice('only')
   if (!shown) return <Missing what="dataset" clears={['dataset']} />
@@ -99,7 +99,7 @@ export function Items({ studies, comparison: { runs: own } }: ViewProps): ReactN
 
 /** Each series of runs under its name, and within it by kind, dose and place. Without a dose, the best run first. */
 function layOut(runs: ComparedRun[]): { levels: string[]; columns: MatrixColumn[] } {
-  const design = designOf(runs[0]!.benchmark)
+  const design = designOf(runs[0])
   const told = new Set([
     ...runs.flatMap(tellingFactors(runs)),
     runs.some((run) => placeOf(run) !== null) && design.place,

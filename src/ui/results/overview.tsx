@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query'
-import { ArrowLeftRight, CircleCheck, Columns2, Layers, type LucideIcon } from 'lucide-react'
+import { ArrowLeftRight, CircleCheck, Columns2, Layers, Ruler, type LucideIcon } from 'lucide-react'
 import { useContext, useMemo, type ReactNode } from 'react'
-import { breakdownFigures } from '../../figures/charts/breakdowns.ts'
-import { diagnosisBars } from '../../figures/charts/diagnoses.ts'
+import { breakdownFigures, measureFigures } from '../../figures/charts/breakdowns.ts'
+import { diagnosisBars } from '../../figures/charts/shares.ts'
 import { doseLines, placeLines } from '../../figures/charts/dose-lines.ts'
 import type { Canvas } from '../../figures/charts/figure.ts'
 import { flipBars } from '../../figures/charts/flips.ts'
@@ -10,15 +10,16 @@ import { heatMap } from '../../figures/charts/heat-map.ts'
 import { designAmong, doseOf } from '../../figures/design.ts'
 import { placementsOf } from '../../figures/dose-series.ts'
 import { diagnosesOf } from '../../figures/dose-tables.ts'
+import { measureTables } from '../../figures/measures.ts'
 import { consistencyTable } from '../../figures/run-tables.ts'
 import { distinct, refOf } from '../../figures/series.ts'
 import { headlineOf, summaryTable } from '../../figures/summary.ts'
-import type { ComparedRun, Comparison } from '../../stats/results.ts'
+import type { Breakdown, ComparedRun, Comparison } from '../../stats/results.ts'
 import { linkToSide, uiOf, type ViewProps } from '../benchmarks.ts'
 import { Button } from '../button.tsx'
 import { Chart, Charts, MarkLinks } from '../chart.tsx'
 import { Segments } from '../fields.tsx'
-import { trpc } from '../query.ts'
+import { trpc, type Loading } from '../query.ts'
 import { amend, useChoice, useNamed } from '../route.ts'
 import { Empty, Loaded } from '../screen.tsx'
 import { TableCard } from '../table-card.tsx'
@@ -53,7 +54,7 @@ export function Overview(props: ViewProps): ReactNode {
       )}
       {table.rows.length > 0 && <TableCard table={table} className="summary" />}
       <Leaderboard {...props} />
-      {designAmong(runs).dose && <More {...props} isPart={isPart} />}
+      <More {...props} isPart={isPart} />
     </>
   )
 }
@@ -142,6 +143,7 @@ function More({ isPart, ...props }: ViewProps & { isPart: boolean }): ReactNode 
     ...(runs.some(doseOf) ? [{ value: 'flips', label: 'Flips', View: Flips }] : []),
     { value: 'diagnoses', label: 'Diagnoses', View: Diagnoses },
     { value: 'breakdowns', label: 'Breakdowns', View: Breakdowns },
+    { value: 'measures', label: 'Measures', View: Measures },
     ...(isPart || isMapHidden ? [{ value: 'all', label: 'All series', View: AllSeries }] : []),
   ]
   // A filter may take the chosen one away.
@@ -175,16 +177,36 @@ function Diagnoses({ comparison: { runs } }: ViewProps): ReactNode {
   return none(CircleCheck, 'No wrong trial', 'Each wrong trial gets a diagnosis, which says what went wrong.')
 }
 
-function Breakdowns({ comparison, studies, where }: ViewProps): ReactNode {
-  const loaded = useQuery(
-    trpc.compare.breakdown.queryOptions({ studies: studies.map(({ study }) => study), where }),
+const useBreakdown = ({ studies, where }: ViewProps): Loading<Breakdown> =>
+  useQuery(trpc.compare.breakdown.queryOptions({ studies: studies.map(({ study }) => study), where }))
+
+function Measures(props: ViewProps): ReactNode {
+  const [{ runs }, loaded] = [props.comparison, useBreakdown(props)]
+  const figures = useMemo(() => (loaded.data ? measureFigures(runs, loaded.data) : []), [runs, loaded.data])
+  return (
+    <Loaded query={loaded}>
+      {(breakdown) => (
+        <>
+          {figures.length === 0 &&
+            none(Ruler, 'No further measure', 'What you measure or label in these trials is charted here.')}
+          <Charts figures={figures} />
+          {measureTables(runs, breakdown).map((table) => (
+            <TableCard key={table.title} table={table} />
+          ))}
+        </>
+      )}
+    </Loaded>
   )
+}
+
+function Breakdowns(props: ViewProps): ReactNode {
+  const [{ comparison }, loaded] = [props, useBreakdown(props)]
   const figures = useMemo(
     () => [placeLines(comparison), loaded.data ? breakdownFigures(comparison, loaded.data) : []].flat(),
     [comparison, loaded.data],
   )
   const why =
-    'Accuracy is shown here by place, by round, by difficulty, and against tokens and cost, where the study has those.'
+    'Accuracy is shown here by place, by round, by the fields of the items, and against tokens and cost, where the study has those.'
   return (
     <Loaded query={loaded}>
       {() => (figures.length > 0 ? <Charts figures={figures} /> : none(Layers, 'Nothing to break down', why))}

@@ -32,7 +32,7 @@ function StudyScoring({
   const score = (adopt: boolean) => () => api.compare.score.mutate({ study, scoring: other, adopt })
   const runOf = (id: string): ComparedRun => runs.find((run) => run.id === id)!
   const nameOf = conditionsAmong(runs)
-  const design = designOf(runs[0]!.benchmark)
+  const design = designOf(runs[0])
   const isBusy = status === 'running'
   return (
     <Loaded query={loaded}>

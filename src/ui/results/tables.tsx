@@ -6,7 +6,7 @@ import { tablesOf } from '../../figures/presentation.ts'
 import type { ViewProps } from '../benchmarks.ts'
 import { Card } from '../card.tsx'
 import { Choices, Field } from '../fields.tsx'
-import { MEASURES } from '../findings/asked.ts'
+import { measureOptions } from '../findings/asked.ts'
 import { trpc } from '../query.ts'
 import { amend, useNamed, useRoute } from '../route.ts'
 import { Empty, Loaded, Missing } from '../screen.tsx'
@@ -34,12 +34,12 @@ export function Tables(props: ViewProps): ReactNode {
 }
 
 /** A table for a paper: any measure, by any factors. */
-function Pivot({ studies: shown, comparison, where, factors }: ViewProps): ReactNode {
+function Pivot({ studies: shown, comparison, where, factors, measures }: ViewProps): ReactNode {
   const query = useRoute((route) => route.query)
   const studies = shown.map(({ study }) => study)
-  const measure = useNamed('table', MEASURES, ({ value }) => value)?.value
+  const measure = useNamed('table', measures, (one) => one.measure)?.measure
   const [rows, columns] = SIDES.map(({ side }) => (query.has(side) ? query.getAll(side) : undefined))
-  const design = designOf(shown[0]!.benchmark)
+  const design = designOf(comparison.runs[0])
   const dose = design.dose ? `the ${design.nameOf(design.dose)} or ` : ''
   const table = useQuery(
     trpc.compare.pivot.queryOptions({ studies, measure: measure ?? 'accuracy', rows, columns, where }),
@@ -62,7 +62,7 @@ function Pivot({ studies: shown, comparison, where, factors }: ViewProps): React
             <SelectField
               label="Measure"
               value={measure}
-              options={MEASURES}
+              options={measureOptions(measures)}
               onChange={(one) => amend({ table: one })}
             />
             {factors.length > 0 &&

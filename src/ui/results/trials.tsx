@@ -60,7 +60,7 @@ function TrialList({
   const [outcome = '', setOutcome] = useChoice('outcome')
   const byOutcome = useMemo(() => Map.groupBy(trials, (trial) => trial.outcome), [trials])
   const shown = outcome ? (byOutcome.get(outcome) ?? []) : trials
-  const wordOutcome = (one: string): string => OUTCOMES[one] ?? designOf(runs[0]!.benchmark).wordOutcome(one)
+  const wordOutcome = (one: string): string => OUTCOMES[one] ?? designOf(runs[0]).wordOutcome(one)
   const names = runs.map(conditionsAmong(all))
   const table = tabulate(
     'Trials',

@@ -34,7 +34,8 @@ export function Views({ studies }: { studies: StudyRow[] }): ReactNode {
 }
 
 function Tabs({ studies, results }: { studies: StudyRow[]; results: Filtered }): ReactNode {
-  const { all, glance, where, factors } = results
+  const { glance, ...rest } = results
+  const { all } = rest
   const { views: own = [], ViewControls } = uiOf(studies[0]!.benchmark)
   const views = [...SHARED, ...own]
   const view = useNamed('view', views, ({ value }) => value)
@@ -43,7 +44,7 @@ function Tabs({ studies, results }: { studies: StudyRow[]; results: Filtered }):
   const links = useMemo(() => query && linksAmong(all), [all, query])
   const runs = glance?.comparison.runs ?? []
 
-  let body: ReactNode = view && glance && <view.View {...{ ...glance, studies, all, where, factors }} />
+  let body: ReactNode = view && glance && <view.View {...{ ...glance, ...rest, studies }} />
   if (!view) body = <Missing what="view" clears={['view']} />
   else if (!glance) body = <NothingShown />
 
@@ -57,7 +58,7 @@ function Tabs({ studies, results }: { studies: StudyRow[]; results: Filtered }):
           onChange={(value) => location.assign(linkWith({ ...queryOf(), view: value }))}
         />
         {view && own.includes(view) && ViewControls && glance ? (
-          <ViewControls {...{ ...glance, studies, all, where, factors }} />
+          <ViewControls {...{ ...glance, ...rest, studies }} />
         ) : (
           <Filters {...results} />
         )}

@@ -3,33 +3,13 @@ import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { csvRows, rulelab } from '../../support/cli.ts'
 import { jsonLines, scratch, write } from '../../support/files.ts'
+import { imported, json, right, run } from '../../support/imported.ts'
 import { readPrompt, reverseRows, RIGHT, scriptedStudy, WRONG } from '../../support/induction.ts'
 import { failure } from '../../support/model-server.ts'
 
 // The expected numbers are counted from each script by hand.
 
-const run = (flags) => rulelab(flags.split(' '))
-const json = async (flags) => (await run(`${flags} --json`)).json
 const sentences = ({ findings }) => findings.map(({ sentence }) => sentence).join('\n')
-
-/** Imports runs, each with its fields and a verdict for each of its items. */
-async function imported(runs, rows = reverseRows(runs[0].verdicts.length), name = 'set') {
-  const folder = scratch()
-  const replies = runs.flatMap(({ verdicts, ...fields }) =>
-    Array.from(verdicts, (verdict, item) => ({
-      model: 'a',
-      item,
-      response: verdict === '1' ? RIGHT : WRONG,
-      ...fields,
-    })),
-  )
-  const paths = [
-    write(folder, 'replies.jsonl', jsonLines(replies)),
-    write(folder, `${name}.jsonl`, jsonLines(rows)),
-  ]
-  return (await rulelab(['import', paths[0], '--data_path', paths[1], '--json'])).json.study
-}
-const right = (count, of) => '1'.repeat(count).padEnd(of, '0')
 
 describe('a steady model beside one that collapses when the noise comes last', () => {
   const cells = [0.1, 0.3, 0.5].flatMap((noise_ratio) =>

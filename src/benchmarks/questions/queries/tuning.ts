@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { inputError } from '../../../base/errors.ts'
 import { factorsOf } from '../../../engine/contract/registry.ts'
 import { readStored } from '../../../engine/contract/stored.ts'
-import { estimate, type Rows, type ScoredTrial } from '../../../engine/results/measures.ts'
+import { ACCURACY, estimate, type Rows, type ScoredTrial } from '../../../engine/results/measures.ts'
 import { scoredTrials } from '../../../engine/results/run-result.ts'
 import { decide } from '../../../engine/trial/verdict.ts'
 import { namesAmong } from '../../../figures/factors.ts'
@@ -114,7 +114,7 @@ export function tuningOf(workspace: Workspace, address: QuestionAddress): Tuning
       threshold: thresholdInForce(question, scoring),
       ownThreshold: thresholdInForce(written, scoring),
       runs: runs.map(({ run, scored }, i) => {
-        const { estimate: accuracy, items } = estimate('accuracy', [{ run, scored }])!
+        const { estimate: accuracy, items } = estimate(ACCURACY, [{ run, scored }])!
         const { id, modelName: model, datasetName: dataset } = run
         return { id, name: nameOf(players[i]!), model, dataset, accuracy, items }
       }),
