@@ -74,7 +74,7 @@ function wordLosses(summary: SeriesSummary[], runs: RunResult[]): string[] {
     )
     const worst = runsOf(row).find(({ id }) => id === row.worst!.id)!
     sentences.push(
-      `${first.name} loses ${others.length > 0 ? 'the most ' : ''}accuracy, which shows from ${first.from} on.`,
+      `${first.name} loses ${others.length > 0 ? 'the most accuracy on average' : 'accuracy'}, which shows from ${first.from} on.`,
       `At worst it falls from ${share(row.clean!)} to ${share(worst.accuracy!)}, with ${wordCell(worst, runs)}${on(row)}.`,
       wordCause(design, row.cause),
     )

@@ -83,7 +83,7 @@ function drawSheet(
   for (const { label, colour, dash, symbol, isHollow } of legend) {
     const mark = dash === undefined ? 12 : 24
     const text = clipped(label, width - 60)
-    const span = mark + 6 + text.length * CHARACTER_WIDTH * 0.95
+    const span = mark + 6 + text.length * CHARACTER_WIDTH
     if (x > 0 && x + span > width) [x, y] = [0, y + LINE]
     if (isHollow)
       add('circle', {

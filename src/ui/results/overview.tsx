@@ -7,7 +7,7 @@ import { doseLines, placeLines } from '../../figures/charts/dose-lines.ts'
 import type { Canvas } from '../../figures/charts/figure.ts'
 import { flipBars } from '../../figures/charts/flips.ts'
 import { heatMap } from '../../figures/charts/heat-map.ts'
-import { designAmong, doseOf } from '../../figures/design.ts'
+import { designAmong, doseOf, kindOf } from '../../figures/design.ts'
 import { placementsOf } from '../../figures/dose-series.ts'
 import { diagnosesOf } from '../../figures/dose-tables.ts'
 import { measureTables } from '../../figures/measures.ts'
@@ -17,7 +17,7 @@ import { headlineOf, summaryTable } from '../../figures/summary.ts'
 import type { Breakdown, ComparedRun, Comparison } from '../../stats/results.ts'
 import { linkToSide, uiOf, type ViewProps } from '../benchmarks.ts'
 import { Button } from '../button.tsx'
-import { Chart, Charts, MarkLinks } from '../chart.tsx'
+import { Chart, Charts, FigureNotes, MarkLinks } from '../chart.tsx'
 import { Segments } from '../fields.tsx'
 import { trpc, type Loading } from '../query.ts'
 import { amend, useChoice, useNamed } from '../route.ts'
@@ -36,9 +36,9 @@ export function Overview(props: ViewProps): ReactNode {
   const { Leaderboard = OwnFigures } = uiOf(runs[0]!.benchmark)
   const leading = useMemo(() => {
     const datasets = distinct(summary.map(({ dataset }) => dataset)).slice(0, MOST_DATASETS)
-    const rows = summary.filter(({ dataset }) => datasets.includes(dataset)).slice(0, MOST_SERIES)
-    const isAll =
-      distinct(runs.map(({ series }) => series)).length <= MOST_SERIES && rows.length === summary.length
+    const most = Math.ceil(MOST_SERIES / (distinct(runs.flatMap((run) => kindOf(run) ?? [])).length || 1))
+    const rows = summary.filter(({ dataset }) => datasets.includes(dataset)).slice(0, most)
+    const isAll = distinct(runs.map(({ series }) => series)).length <= most && rows.length === summary.length
     const own = runs.filter((run) => rows.some(({ series }) => series === run.series))
     return isAll || own.length === 0 ? comparison : { ...comparison, runs: own }
   }, [comparison, runs, summary])
@@ -64,17 +64,16 @@ function DoseCharts(props: { comparison: Comparison; of?: number; isCompact?: bo
   const { runs } = comparison
   const lines = useMemo(() => doseLines(comparison), [comparison])
   const hasMap = isCompact ? placementsOf(runs).length > 1 : designAmong(runs).place
+  const remark =
+    of && `The ${distinct(runs.map(({ series }) => series)).length} of ${of} series that lose most.`
+  const notes = useContext(FigureNotes)
   return (
-    <div className={isCompact && hasMap ? 'glance' : 'stacked'}>
-      <Chart
-        figure={lines}
-        isCompact={isCompact}
-        remark={
-          of && `The ${distinct(runs.map(({ series }) => series)).length} of ${of} series that lose most.`
-        }
-      />
-      {hasMap && <HeatMap runs={runs} isCompact={isCompact} />}
-    </div>
+    <FigureNotes value={remark ? [remark, ...notes] : notes}>
+      <div className={isCompact && hasMap ? 'glance' : 'stacked'}>
+        <Chart figure={lines} isCompact={isCompact} remark={remark} />
+        {hasMap && <HeatMap runs={runs} isCompact={isCompact} />}
+      </div>
+    </FigureNotes>
   )
 }
 
