@@ -82,7 +82,9 @@ export function wordPooling(runs: RunResult[]): string {
   const gaps = ascending(runs.filter(doseOf).map(doseOf)).flatMap((dose) => {
     const lacked = placements.filter((at) => !runs.some((run) => doseOf(run) === dose && isPlaced(run, at)))
     const words = lacked.map((at) => design.wordLevel(design.place, at)).join(', ')
-    return words ? `${design.wordLevel(design.dose, dose)} lacks ${words}` : []
+    return words
+      ? `${design.wordLevel(design.dose, dose)} has no ${design.nameOf(design.place)} ${words}`
+      : []
   })
   return `Mean over ${design.pluralOf(design.place!)}${gaps.length > 0 ? ` (${gaps.join('; ')})` : ''}. `
 }

@@ -1,7 +1,7 @@
 import { distinctBy } from '../base/lists.ts'
 import type { RunResult, SeriesSummary } from '../stats/results.ts'
 import { amount, range, type Cell } from './cell.ts'
-import { designAmong, designOf, doseOf, isControl, methodOf } from './design.ts'
+import { capital, designAmong, designOf, doseOf, isControl, methodOf } from './design.ts'
 import { listed, lossOf, placementsOf } from './dose-series.ts'
 import { differencesAmong, wordDose } from './factors.ts'
 import { wordCause } from './findings.ts'
@@ -64,25 +64,29 @@ function wordLosses(summary: SeriesSummary[], runs: RunResult[]): string[] {
     const large = rows.find(
       (row) => lossOf(runsOf(row).filter((run) => !isControl(run) || !hasReal)) >= LARGE_LOSS,
     )
-    return { name, losing, from, large, undecided: rows.find(({ isUndecided }) => isUndecided) }
+    const [worst] = losing.toSorted((a, b) => b.clean! - b.worst!.accuracy - (a.clean! - a.worst!.accuracy))
+    return { name, losing, from, worst, large, undecided: rows.find(({ isUndecided }) => isUndecided) }
   })
   const [first, ...others] = series.filter(({ losing }) => losing.length > 0)
   const sentences: string[] = []
   if (first) {
-    const row = first.losing.reduce((a, b) =>
-      b.clean! - b.worst!.accuracy > a.clean! - a.worst!.accuracy ? b : a,
-    )
+    const row = first.worst!
     const worst = runsOf(row).find(({ id }) => id === row.worst!.id)!
+    const control =
+      row.control === null
+        ? ''
+        : `, where ${design.phrase(design.kind, design.controls[0]!)} scores ${share(row.control)}`
     sentences.push(
       `${first.name} loses ${others.length > 0 ? 'the most accuracy on average' : 'accuracy'}, which shows from ${first.from} on.`,
-      `At worst it falls from ${share(row.clean!)} to ${share(worst.accuracy!)}, with ${wordCell(worst, runs)}${on(row)}.`,
+      `At worst it falls from ${share(row.clean!)} to ${share(worst.accuracy!)}, with ${wordCell(worst, runs)}${on(row)}${control}.`,
       wordCause(design, row.cause),
     )
   }
-  if (others.length > 0)
-    sentences.push(
-      `A smaller loss was found for ${some(others.map(({ name, from }) => `${name} from ${from}`))}.`,
-    )
+  const alsoLosing = others.map(
+    ({ name, worst }) =>
+      `${name} (${share(worst!.clean!)} to ${share(worst!.worst!.accuracy)} at worst${worst!.cause === 'any-change' ? ', from any change' : ''})`,
+  )
+  if (others.length > 0) sentences.push(`A loss was also found for ${some(alsoLosing)}.`)
   const undecided = series.filter(({ undecided: row }) => row)
   if (undecided.length > 0) {
     const [run] = runsOf(undecided[0]!.undecided!).toSorted(
@@ -171,6 +175,10 @@ export function summaryTable<Run extends RunResult>(summary: SeriesSummary[], ru
       numberColumn('Worst %', ({ row }) => amount('percent', row.worst?.accuracy)),
       hasFailed &&
         numberColumn('Bounds', ({ row: { worst } }) => range('percent', worst?.accuracyBounds ?? null)),
+      rows.some(({ row }) => row.control !== null) &&
+        numberColumn(`${capital(design.kindName(design.controls[0]!))} %`, ({ row }) =>
+          amount('percent', row.control),
+        ),
       {
         label: 'Worst cell',
         cell: (run) =>
@@ -195,7 +203,7 @@ export function summaryTable<Run extends RunResult>(summary: SeriesSummary[], ru
       },
     ],
     [
-      `Half point: the ${design.nameOf(design.dose)} that leaves half of the clean accuracy${isPooled ? `, as a mean over ${design.pluralOf(design.place!)}` : ''}, with its 95% interval.`,
+      `Half point: the ${design.nameOf(design.dose)} that leaves half of the clean accuracy, with its 95% interval.${isPooled ? ` It is over all ${design.pluralOf(design.place!)}; a loss may be found at one, or over all.` : ''}`,
       ...(summary.some(({ halfPoint }) => halfPoint?.isOpen)
         ? ['‡ It may lie beyond those that were run.']
         : []),

@@ -148,6 +148,8 @@ export interface SeriesSummary extends Pick<RunResult, 'series' | 'model' | 'dat
   clean: number | null
   /** Of equals, the run with the lowest dose. */
   worst: (Pick<RunResult, 'id' | 'factors' | 'accuracyBounds'> & { accuracy: number }) | null
+  /** The accuracy with the first control in the place of that run's dose. */
+  control: number | null
   /** The lowest dose at which a loss is found, at one place or over all, with the study's other such tests allowed for. */
   lossFrom: number | null
   halfPoint: HalfPoint | null

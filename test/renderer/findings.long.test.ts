@@ -16,7 +16,7 @@ it("goes from the sample study's findings to a question, its items and its figur
     /^baseline-online .* 30% noise at position 7 .* It is the noise/,
   )
   await cellsOf(page, 'Summary').toMatch(
-    /^baseline-online\|caesar\|base\|100.0\|0.0\|30% noise at position 7\|30%\|44.7/,
+    /^baseline-online\|caesar\|base\|100.0\|0.0\|100.0\|30% noise at position 7\|30%\|44.7/,
   )
   const map = page.getByRole('region', { name: /by noise ratio and position/ })
   for (const part of [map, page.getByRole('table', { name: 'Summary' }).getByRole('row').nth(2)]) {

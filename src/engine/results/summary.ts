@@ -4,7 +4,7 @@ import { ascending, distinct } from '../../figures/series.ts'
 import { choiceOf, SIGNIFICANT, type Contrast, type Selection } from '../../stats/contrast.ts'
 import { pool } from '../../stats/estimator.ts'
 import { halfPointOf } from '../../stats/half-point.ts'
-import type { Cause, SeriesSummary } from '../../stats/results.ts'
+import type { Cause, RunResult, SeriesSummary } from '../../stats/results.ts'
 import { answerIfAny } from './contrast.ts'
 import { ACCURACY } from './measures.ts'
 import type { Measured } from './run-result.ts'
@@ -69,6 +69,7 @@ function rowOf(table: TrialTable, runs: Measured[], tests: number): SeriesSummar
           accuracyBounds: worst.accuracyBounds,
         }
       : null,
+    control: (worst && shamsOf(table, [worst])[0]?.result.accuracy) ?? null,
     lossFrom: lossFrom?.dose ?? null,
     halfPoint: noisy.some(isControl) ? null : halfPointOf([0, ...doses], [0, ...doses].map(talliesAt)),
     cause: causeOf(table, runs),
@@ -90,14 +91,23 @@ const isLoss = (contrast: Contrast | undefined, tests = 1): boolean =>
   contrast.estimate! < 0 &&
   contrast.pValue * tests < SIGNIFICANT
 
-/** Holds some runs against the first control, in its runs of the same series, doses and places, whether those are shown or not. */
+/** The first control's runs in the same series, doses and places as some real ones, whether they are shown or not. */
+function shamsOf(table: TrialTable, runs: RunResult[]): Measured[] {
+  const cellOf = (run: RunResult): string => `${run.series} ${doseOf(run)} ${placeOf(run)}`
+  const cells = new Set(runs.filter((run) => doseOf(run) > 0 && !isControl(run)).map(cellOf))
+  const [control = null] = table.design.controls
+  return table.runs.filter(({ result }) => kindOf(result) === control && cells.has(cellOf(result)))
+}
+
 export function causeOf(table: TrialTable, runs: Measured[]): Cause | null {
   const { dose = '', kind = '', controls } = table.design
-  const cellOf = ({ result }: Measured): string => `${result.series} ${doseOf(result)} ${placeOf(result)}`
   const real = runs.filter(({ result }) => doseOf(result) > 0 && !isControl(result))
-  const [cells, series] = [new Set(real.map(cellOf)), new Set(real.map(({ result }) => result.series))]
-  const shams = table.runs.filter((one) => kindOf(one.result) === controls[0] && cells.has(cellOf(one)))
-  if (controls.length === 0 || shams.length === 0) return null
+  const series = new Set(real.map(({ result }) => result.series))
+  const shams = shamsOf(
+    table,
+    real.map(({ result }) => result),
+  )
+  if (shams.length === 0) return null
 
   const kinds = distinct(real.map(({ result }) => kindOf(result)!))
   const contrasts = kinds.map((one) =>

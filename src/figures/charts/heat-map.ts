@@ -6,7 +6,7 @@ import { listed, lossOf, seriesOf } from '../dose-series.ts'
 import { differencesAmong, wordDose } from '../factors.ts'
 import * as word from '../format.ts'
 import { runsAsCsv } from '../run-csv.ts'
-import { ascending, refOf, type Series } from '../series.ts'
+import { ascending, distinct, refOf, type Series } from '../series.ts'
 import { described, doseAxis, headOf, sizeOf } from './axes.ts'
 import { SHARE_COLOURS, type Canvas, type Figure } from './figure.ts'
 import { sheetFigure, type Panel } from './sheet.ts'
@@ -117,6 +117,9 @@ export function heatMap(runs: ComparedRun[], { shows = 'accuracy', picked }: Hea
           ),
         ]
       }
+      const slots = distinct(
+        series.runs.flatMap((run) => run.factors[own.factor(own.place).among ?? ''] ?? []),
+      )
       const isRoomy = width / columns.length > 52
       return {
         height: doses.length * (isCompact ? 21 : 30) + 38,
@@ -133,7 +136,7 @@ export function heatMap(runs: ComparedRun[], { shows = 'accuracy', picked }: Hea
           paddingOuter: 0,
           tickFormat: (at: number) =>
             at === RANDOM_PLACE && !isRoomy ? 'rand.' : own.wordLevel(own.place, at),
-          label: `${own.factor(own.place).label} where the ${own.doseName} starts`,
+          label: `${own.factor(own.place).label} where the ${own.doseName} starts${slots.length === 1 ? `, from 0 to ${Number(slots[0]) - 1}` : ''}`,
           labelOffset: 32,
         },
         y: {

@@ -69,7 +69,11 @@ export function Filters({ all, factors }: Filtered): ReactNode {
     return (
       <Menu key={factor} items={items}>
         <Button icon={ListFilter} look={hidden.length > 0 ? undefined : 'quiet'}>
-          {hidden.length > 0 ? `${label} ${shown}/${levels.length}` : label}
+          {hidden.length === 0
+            ? label
+            : isKind && hidden.length === 1
+              ? `${label}: no ${design.kindName(hidden[0]!)}`
+              : `${label} ${shown}/${levels.length}`}
         </Button>
       </Menu>
     )

@@ -65,7 +65,7 @@ function DoseCharts(props: { comparison: Comparison; of?: number; isCompact?: bo
   const lines = useMemo(() => doseLines(comparison), [comparison])
   const hasMap = isCompact ? placementsOf(runs).length > 1 : designAmong(runs).place
   const remark =
-    of && `The ${distinct(runs.map(({ series }) => series)).length} of ${of} series that lose most.`
+    of && `The first ${distinct(runs.map(({ series }) => series)).length} of ${of} series, by their loss.`
   const notes = useContext(FigureNotes)
   return (
     <FigureNotes value={remark ? [remark, ...notes] : notes}>
