@@ -102,7 +102,7 @@ it('pays for no call again when only an option of the scoring changes', async ()
 
 it('gives the example its findings and bars, though it declares no factor', async () => {
   const { lab, studies, names } = await study({ benchmark: 'sums', operator: '+,plus' })
-  expect(names).toEqual(['accuracy', 'findings'])
+  expect(names).toEqual(['accuracy', 'accuracy-against-tokens', 'findings'])
   expect(await writeReport(lab, studies, 'table')).toContain(
     'm: accuracy is 100.0 points higher with operator = + than with operator = plus',
   )

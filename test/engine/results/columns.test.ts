@@ -61,8 +61,13 @@ it('compares any number that trials have, below zero too, and leaves out a trial
 
 it("charts a label as shares, names its judge everywhere, and gives the raters' kappa", async () => {
   const { lab, study, contrast } = await studyWith(
-    { name: 'kind', kind: 'label', rater: { by: 'person', name: '' }, values: [...'aaaaaaabbbbbbacccccb'] },
-    { name: 'kind', kind: 'label', rater: JUDGE, values: [...'aaaaaaaabbbbbbcccccc'] },
+    {
+      name: 'kind',
+      kind: 'label',
+      rater: { by: 'person', name: '' },
+      values: Array.from('aaaaaaabbbbbbacccccb'),
+    },
+    { name: 'kind', kind: 'label', rater: JUDGE, values: Array.from('aaaaaaaabbbbbbcccccc') },
   )
   expect(contrast('kind=a')).toMatchObject({ estimate: -0.8, judge: 'judge-1' })
   expect(() => contrast('kind')).toThrow(
