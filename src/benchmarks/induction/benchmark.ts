@@ -45,8 +45,9 @@ export const induction = defineBenchmark<InductionShapes, typeof options>({
   load,
   settings: {
     levels,
-    series: ({ noisy: _noisy, position: _position, noiseKind: _kind, ...settings }) => ({
+    series: (settings, dose) => ({
       ...settings,
+      ...(dose ? { queryNoise: undefined } : { noisy: undefined, position: undefined, noiseKind: undefined }),
       types: undefined,
       labels: undefined,
       byRule: undefined,

@@ -164,7 +164,9 @@ export function measureRun(
     ...Object.fromEntries(
       Object.entries(benchmark.measures).map(([name, about]) => [
         name,
-        about.isMean ? (estimate(declaredColumn(name, about), rows)?.estimate ?? null) : (sums[name] ?? 0),
+        about.isMean
+          ? (estimate(declaredColumn(name, about), rows)?.estimate ?? null)
+          : (sums[name] ?? (trials > 0 ? undefined : 0)),
       ]),
     ),
     ...benchmark.report.metrics?.(

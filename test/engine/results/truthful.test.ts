@@ -287,3 +287,17 @@ it('counts the draws of one rule once', async () => {
     clusters: 12,
   })
 })
+
+it('takes the lies of an oracle as the dose, in a study that varies no other', async () => {
+  const grid =
+    'induction --model baseline --dataset list_functions --limit 3 --n_train 2 --mode query --queries 4 --query_noise 0,0.5'
+  const { runs, summary } = await json(grid)
+  expect(runs[1].versusClean).toMatchObject({ run: runs[0].id, pairs: 3 })
+  expect(summary).toMatchObject([{ clean: runs[0].accuracy, worst: { factors: { query_noise: 0.5 } } }])
+  expect(
+    csvRows((await run('report --figure accuracy --format csv')).stdout).map((row) => row.queryNoise),
+  ).toEqual(['0', '0.5'])
+  expect(
+    (await json(`${grid} --noise_ratio 0,0.5`)).summary.map(({ factors }) => factors.query_noise).toSorted(),
+  ).toEqual([0, 0.5])
+})
