@@ -243,3 +243,39 @@ describe('a study with queries', () => {
     expect((await rulelab(['import', join(out, replies), '--json'])).json).toMatchObject({ runs: [scores] })
   })
 })
+
+describe('baseline', () => {
+  const spec = { benchmark: 'induction', model: 'baseline', n_train: 1 }
+
+  it('queries every bundled dataset, and is answered', async () => {
+    const dataset = 'base7,base8,base9,base11,base16,atbash,caesar,keyboard,list_functions'
+    const lab = openLab()
+    const { runs, study: id } = await runSpec(lab, { ...spec, dataset, mode: 'query', queries: 1, limit: 1 })
+    const asked = runs.flatMap(
+      (run) => transcriptAt(lab.workspace, { run: `${id}:${run.id}`, ordinal: 0, repeat: 0 }).own.queries,
+    )
+    expect(asked.filter(({ expected }) => expected)).toHaveLength(9)
+  })
+
+  it('tells apart the rules that its one example leaves open', async () => {
+    const rules = ['x[:1]', 'x[-1:]', '[max(x)]', '[min(x)]']
+    const inputs = [
+      [3, 9, 1, 4],
+      [8, 2, 9, 6, 5],
+    ]
+    const outputs = [
+      [3, 8],
+      [4, 5],
+      [9, 9],
+      [1, 2],
+    ]
+    const rows = rules.map((rule, i) => ({
+      function: `def fn(x): return ${rule}`,
+      train: [{ input: [7, 7], output: [7] }],
+      test: inputs.map((input, j) => ({ input, output: [outputs[i][j]] })),
+    }))
+    const data_path = write(scratch(), 'open.jsonl', jsonLines(rows))
+    const { runs } = await runSpec(openLab(), { ...spec, data_path, mode: 'base,query', queries: 2 })
+    expect([runs[0].correct <= 1, runs[1].correct]).toEqual([true, 4])
+  })
+})

@@ -46,6 +46,8 @@ function inputLike(shown: Value[], random: Random): Value {
     const largest = random.pick([9, 99])
     return Array.from({ length: random.between(2, LONGEST_LIST) }, () => random.between(0, largest))
   }
-  const isWord = typeof first === 'string' && !/\d/.test(first)
-  return new Edits(isWord ? [ALPHABET] : shown).random(random.pick(shown), random)
+  if (typeof first !== 'string') return new Edits(shown).random(random.pick(shown), random)
+  // A digit that no example has may be none of the base.
+  const signs = /\d/.test(first) ? shown.map(str).join('').replace(/\W/g, '') : ALPHABET
+  return str(random.pick(shown)).replace(/\w/g, () => random.pick(signs))
 }
