@@ -60,7 +60,14 @@ describe('the method query', () => {
     const { run } = await study(saying(`${RIGHT}\n${asking([1])}`, asking([2])))
     expect(await run({ queries: 1 })).toMatchObject([{ correct: 1, calls: 3, queries: 1 }])
     const silent = await study(saying(''))
-    expect(await silent.run()).toMatchObject([{ calls: 2, queries: 0, diagnoses: { 'no-code': 1 } }])
+    expect(await silent.run()).toMatchObject([{ calls: 3, queries: 0, diagnoses: { 'no-code': 1 } }])
+  })
+
+  it('asks outright for the function of a model that twice only repeats its examples', async () => {
+    const echo = 'Query: [100, 0, 0]\nOutput: [0, 0, 100]'
+    const { run, told } = await study(saying(echo, echo, `${asking([1])}\n${RIGHT}`))
+    expect(await run()).toMatchObject([{ correct: 1, calls: 3, queries: 0 }])
+    expect(told().map((text) => /Queries left: (\d+)/.exec(text)[1])).toEqual(['10', '10', '0'])
   })
 
   it('charges one query, and nothing else, for a huge input, a huge output, an error or a hang', async () => {

@@ -15,7 +15,8 @@ function showQuery({ input, output, isUnread }: Query): string {
 
 /**
  * One conversation, in which the model asks for outputs and then writes its program. A turn that holds both is a
- * draft with queries. One that holds neither is answered once more, so there are two calls more than queries at most.
+ * draft with queries. One that holds neither gets a reminder, and a second such turn forfeits the queries that are
+ * left. So there are two calls more than queries at most.
  */
 export async function solveByQuerying(
   puzzle: Puzzle,
@@ -25,16 +26,17 @@ export async function solveByQuerying(
   const { examples, hidden } = puzzle
   const oracle = new Oracle(puzzle, settings, context)
   const like = inputsOf(hidden!.train.normal)
+  let left = oracle.left
   const prompt = (template: string, answers: string[] = []): string => {
     const slots = {
       examples: examples.map(showExample).join('\n'),
       first_input: repr(examples[0]!.input),
       answers: answers.join('\n'),
-      queries_left: String(oracle.left),
+      queries_left: String(left),
     }
     return fillTemplate(template, slots, settings).trim()
   }
-  let messages = withSystem(prompt(oracle.left > 0 ? 'query' : 'reason'), settings)
+  let messages = withSystem(prompt(left > 0 ? 'query' : 'reason'), settings)
   const candidates: Candidate[] = []
   let [program, isReminded] = [-1, false]
 
@@ -48,15 +50,17 @@ export async function solveByQuerying(
     const seen = [...examples, ...oracle.asked].map(({ input }) => input)
     // The last line of a reply that was cut off may be half a query.
     const whole = finish === 'stop' ? text : text.slice(0, text.lastIndexOf('\n') + 1)
-    const queries = queriesIn(whole, { like, seen, hasProgram }).slice(0, oracle.left)
+    const queries = queriesIn(whole, { like, seen, hasProgram }).slice(0, left)
+    left -= queries.length
     if (queries.length === 0) {
-      if (hasProgram || isReminded || finish === 'refused') break
+      if (hasProgram || finish === 'refused' || (isReminded && left === 0)) break
+      if (isReminded) left = 0
       isReminded = true
     }
     const answers: string[] = []
     for (const query of queries) answers.push(showQuery(await oracle.ask(query, step)))
 
-    const next = prompt(oracle.left > 0 ? 'query-next' : 'query-last', answers)
+    const next = prompt(left > 0 ? 'query-next' : 'query-last', answers)
     // A huge query would be paid for again in every later turn.
     const quoted = queries
       .filter((query) => query.length > oracle.longest)
