@@ -22,6 +22,7 @@ const HARNESS_MODULES = [
   'prompts',
   'lab',
   'method',
+  'strategy',
   'generator',
   'user_file',
   'harness',

@@ -32,6 +32,7 @@ class Lab:
     # The file's function, and what it gets before `lab`.
     _ENTRY: tuple[str, str]
     _NAMES: str
+    _TEMPERATURE: float | None = 0
 
     def __init__(self, options: dict[str, Any], seed: int, answers: list[Any], max_calls: int) -> None:
         self.random = random.Random(seed)
@@ -166,9 +167,11 @@ def describe(kind: type[Lab], namespace: dict[str, Any], source: str) -> list[An
     options = setting(
         "OPTIONS", {}, are_options, 'names with numbers, text, True or False, as in {"guesses": 6}'
     )
-    temperature = setting(
-        "TEMPERATURE", 0, lambda value: type(value) in (int, float) and 0 <= value <= 2, "0 to 2"
-    )
+
+    def is_temperature(value: Any) -> bool:
+        return value is kind._TEMPERATURE or (type(value) in (int, float) and 0 <= value <= 2)
+
+    temperature = setting("TEMPERATURE", kind._TEMPERATURE, is_temperature, "0 to 2")
     setting("MAX_CALLS", DEFAULT_MAX_CALLS, lambda value: type(value) is int and value > 0, "1 or more")
     pairs = [list(option) for option in options.items()]
     return ["file", str(temperature), pairs, _line_setting("OPTIONS", source)]

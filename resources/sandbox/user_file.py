@@ -10,10 +10,11 @@ import lab
 from failures import failure
 from method import MethodLab
 from mistakes import Mistake
+from strategy import StrategyLab
 from values import CANDIDATE_FILE, encode
 
 LINES_PER_REPORT = 20_000
-KINDS: dict[str, type[lab.Lab]] = {"method": MethodLab}
+KINDS: dict[str, type[lab.Lab]] = {"method": MethodLab, "strategy": StrategyLab}
 
 
 class Script:

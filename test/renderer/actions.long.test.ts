@@ -258,5 +258,5 @@ it('understands what is dropped and typed, and keeps a replayed rule apart from 
   await textOf(page.getByRole('group', { name: 'Verdict' })).toMatch(/^Correct/)
   await open(page, 'Results')
   await page.getByRole('combobox', { name: 'Study' }).selectOption('Models')
-  await cellsOf(page, 'Leaderboard').toMatch(/\|A person\|lite\|0\/1\|(?!.*A person)/)
+  await cellsOf(page, 'Leaderboard').toMatch(/\|A person\|lite\|base\|0\/1\|(?!.*A person)/)
 })

@@ -73,6 +73,29 @@ it("goes from a dropped CSV to a method of one's own, compared with base under n
     )
 })
 
+it('writes a WILT strategy from New study, tries it under lies, and runs it beside base', async () => {
+  const { page } = await openWorkbench({ viewport: { width: 1440, height: 900 } })
+  await open(page, 'Methods')
+  await choose(page, 'File', 'New strategy')
+  await button(page, 'Run beside base').click()
+  await page.getByRole('group', { name: 'Strategies' }).getByText('my-strategy').waitFor()
+  await page.getByRole('link', { name: 'Write a strategy' }).click()
+  await page
+    .getByLabel('Python code')
+    .fill('def play(game, lab):\n    print("heard", game.test(1, 2, 3))\n    return lab.ask(game.prompt)')
+  await page.getByRole('textbox', { name: 'Lies' }).fill('1')
+  await button(page, 'Try on one item').click()
+  await page.getByText('heard').last().waitFor()
+  await page.getByRole('group', { name: 'Calls' }).getByText('Lie', { exact: true }).waitFor()
+  expect(await seriousFindings(page)).toEqual([])
+
+  await button(page, 'Run beside base').click()
+  await page.getByRole('group', { name: 'Messages' }).getByText('I have a hidden rule').waitFor()
+  await button(page, 'Start study').click()
+  await page.getByText('Done', { exact: true }).waitFor()
+  await page.getByRole('cell', { name: 'my-strategy' }).first().waitFor()
+})
+
 it('tries a generator on one item, and makes a dataset with it', async () => {
   const { page } = await openWorkbench()
   await open(page, 'Methods')

@@ -22,7 +22,7 @@ it('replays a game from the matrix, and sets up its swap', async () => {
   await page.getByRole('link', { name: 'Results' }).click()
   await textOf(
     page.getByRole('table', { name: 'Leaderboard' }).locator('tbody tr').first().locator('td'),
-  ).toMatch(/^gpt\|lite\|0%\|1\/2\|50\.0\|\[9\.5, 90\.5\]\|–\|–\|1\|0\|0\|3\.0\|0\|1,025\|/)
+  ).toMatch(/^gpt\|lite\|base\|0%\|1\/2\|50\.0\|\[9\.5, 90\.5\]\|–\|–\|1\|0\|0\|3\.0\|0\|1,025\|/)
   expect(await seriousFindings(page)).toEqual([])
 
   await view(page, 'Items')
@@ -96,7 +96,7 @@ it("lets a person play to a verdict without seeing the rule, and lists the game 
   await page.getByRole('link', { name: 'Studies' }).click()
   await page.getByRole('link', { name: 'baseline on lite' }).click()
   await textOf(page.getByRole('table', { name: 'Leaderboard' }).locator('td')).toMatch(
-    /^baseline\|lite\|1\/1\|.*\|A person\|lite\|1\/2\|.*\|1,093\|\w{12}$/,
+    /^baseline\|lite\|base\|1\/1\|.*\|A person\|lite\|base\|1\/2\|.*\|1,093\|\w{12}$/,
   )
   await view(page, 'Items')
   await page.getByRole('link', { name: /^8\. x \+ y = z, A person.*: correct/ }).waitFor()

@@ -1,4 +1,4 @@
-import { levelsOfFile } from '../../engine/scripts/options.ts'
+import { levelsOfFile, VERSION_FACTOR } from '../../engine/scripts/options.ts'
 import type { Factor } from '../../figures/design.ts'
 import type { Factors } from '../../stats/results.ts'
 import { ratioOf } from './examples/layouts.ts'
@@ -31,12 +31,7 @@ export const factors: Record<string, Factor> = {
   samples: { label: 'Samples', follows: 'mode' },
   good_enough: { label: 'Good enough', follows: 'mode' },
   queries: { label: 'Queries allowed', follows: 'mode', phrase: '{} queries', phrases: { 1: '1 query' } },
-  method_version: {
-    label: 'Method version',
-    follows: 'mode',
-    phrase: 'version {}',
-    phrases: { default: 'built in' },
-  },
+  method_version: VERSION_FACTOR,
 }
 
 export function levels(settings: Settings): Factors {

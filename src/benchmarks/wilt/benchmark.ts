@@ -5,6 +5,7 @@ import { fieldsBeside } from '../../files/fields.ts'
 import { readGame } from './baseline/conversation.ts'
 import { confirm, eliminate } from './baseline/players.ts'
 import { asJudged, score } from './score.ts'
+import { factors, levels } from './factors.ts'
 import { presentation } from './figures/index.ts'
 import { play } from './game.ts'
 import { checkRule, checkScoring } from './judge/index.ts'
@@ -13,6 +14,7 @@ import { analyseRuns } from './queries/analyses.ts'
 import { readRuns, recognise } from './reference/read.ts'
 import { writeGames } from './reference/write.ts'
 import { SPLITS } from './splits.ts'
+import { playOwn, tryStrategy } from './strategy.ts'
 import type { WiltShapes } from './types.ts'
 
 const TURN_TOKENS = 300
@@ -36,26 +38,21 @@ export const wilt = defineBenchmark<WiltShapes, typeof options>({
     citation: 'Banatt, Cheng, Vaidyanath and Hwu, "WILT", arXiv 2410.10998',
   },
   options,
-  factors: {
-    lie_rate: { label: 'Lie rate', role: 'dose', unit: '%', phrase: '{} lies' },
-    max_tests: { label: 'Number of tests', unit: 'test', follows: 'dataset' },
-    swap: {
-      label: 'Source of the tests',
-      usual: 'default',
-      phrase: 'the tests of {}',
-      phrases: { default: 'its own tests' },
-    },
-  },
+  factors,
   measures: {
     approximate: { label: 'Approximate' },
     tests: { label: 'Tests used' },
     repeatedTests: { label: 'Repeated tests' },
     points: { label: 'Points' },
   },
+  scripts: { strategies: ['base'] },
   load,
   settings: {
     adapt: ({ multi, resume: _resume, ...spec }) => ({ ...spec, concurrency: spec.concurrency ?? multi }),
-    levels: ({ lieRate, swap, budget }) => ({ lie_rate: lieRate, max_tests: budget, swap: swap?.model }),
+    levels,
+    sampling: ({ strategy }) =>
+      strategy?.temperature === undefined ? {} : { temperature: strategy.temperature },
+    script: ({ strategy }) => strategy,
     series: (settings) => ({ ...settings, lieRate: undefined, swap: settings.swap?.model }),
   },
   pose(item, settings, random, repeat) {
@@ -65,7 +62,7 @@ export const wilt = defineBenchmark<WiltShapes, typeof options>({
     const drawn = { lies: games ? [] : order.slice(0, liesIn(settings)).toSorted((a, b) => a - b) }
     return { drawn, puzzle: { ...item, ...drawn, given: games?.[repeat % games.length] } }
   },
-  solve: play,
+  solve: (puzzle, settings, context) => (settings.strategy ? playOwn : play)(puzzle, settings, context),
   scorer: {
     diagnoses: { approximate: { label: 'Approximately correct' }, 'wrong-rule': { label: 'Wrong' } },
     score,
@@ -75,7 +72,7 @@ export const wilt = defineBenchmark<WiltShapes, typeof options>({
       if (origin !== 'bundled') await Promise.all(entries.map(({ item }) => checkRule(item, sandbox)))
     },
   },
-  key: { condition: ({ budget, lieRate, swap }) => ({ budget, lieRate, isSwap: Boolean(swap) }) },
+  key: { condition: ({ budget, lieRate, swap, mode }) => ({ budget, lieRate, isSwap: Boolean(swap), mode }) },
   reference: {
     names: 'MODEL[_SPLIT]_full_context.json or MODEL[_SPLIT]_checkpoint.json',
     recognise,
@@ -89,12 +86,15 @@ export const wilt = defineBenchmark<WiltShapes, typeof options>({
   preview: {
     datasets: () =>
       Object.entries(SPLITS).map(([name, rules]) => ({ name, items: rules(0).length, group: 'Splits' })),
-    forecast: ({ budget, swap }) => ({
-      calls: [1, swap ? 2 : budget + 2],
-      replyTokens: TURN_TOKENS,
-      // Every turn repeats the turns before it.
-      addedTokens: (swap ? 1 : (budget + 2) / 2) * (TURN_TOKENS + REFEREE_TOKENS),
-    }),
+    async forecast(settings, _item, sandbox) {
+      const { budget, swap, strategy } = settings
+      return {
+        calls: strategy ? (await tryStrategy(settings, sandbox)).calls : [1, swap ? 2 : budget + 2],
+        replyTokens: TURN_TOKENS,
+        // Every turn repeats the turns before it.
+        addedTokens: (swap ? 1 : (budget + 2) / 2) * (TURN_TOKENS + REFEREE_TOKENS),
+      }
+    },
   },
   report: {
     ...presentation,

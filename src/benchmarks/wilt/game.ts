@@ -4,7 +4,7 @@ import { quotedInFormat1, quotedInFormat2 } from '../../models/reply/former.ts'
 import type { Message } from '../../models/types.ts'
 import { consult } from './oracle.ts'
 import { actionIn, parseAction } from './parse.ts'
-import { say, showEvidence, showInput, showResult } from './prompts.ts'
+import { openingOf, say, showInput, showResult } from './prompts.ts'
 import { literalAction } from './read/literal.ts'
 import {
   arityOf,
@@ -23,7 +23,7 @@ export async function play(
   { ask, execute }: Pick<SolveContext, 'ask' | 'execute'>,
 ): Promise<Answer> {
   const { given, lies, board } = puzzle
-  const prompt = given ? say('swap', settings, { tests: showEvidence(given) }) : say('game', settings)
+  const prompt = openingOf(settings, given)
   const messages: Message[] = [{ role: 'user', content: prompt }]
   /** The same conversation as the releases of formats 1 and 2 sent it. */
   const [format1, format2] = [[...messages], [...messages]]

@@ -1,15 +1,26 @@
 import { z } from 'zod'
 import { inputError } from '../../base/errors.ts'
-import { combinations } from '../../base/lists.ts'
+import { hashOf } from '../../base/hash.ts'
+import { combinations, distinctBy } from '../../base/lists.ts'
 import { field, flag, term } from '../../base/terms.ts'
 import type { LoadContext, Grid } from '../../engine/contract/benchmark.ts'
 import type { OptionValues } from '../../engine/contract/define.ts'
 import { promptsOption } from '../../engine/contract/templates.ts'
+import { scriptOfMode, stemOf } from '../../engine/scripts/files.ts'
+import {
+  checkOptionNames,
+  fileOptionsSchema,
+  readOwnFile,
+  withOptions,
+} from '../../engine/scripts/options.ts'
 import { share, listOf, option, wholeNumbers } from '../../files/options.ts'
+import type { Sandbox } from '../../sandbox/types.ts'
 import type { Dataset } from '../../store/records.ts'
+import { factors, levelsOfStrategy } from './factors.ts'
 import { readOwnRules } from './own-rules.ts'
 import { readPrompts } from './prompts.ts'
 import { SPLITS } from './splits.ts'
+import { tryStrategy } from './strategy.ts'
 import { evidenceOf, type Board, type Item, type Settings, type WiltShapes } from './types.ts'
 
 export const options = {
@@ -30,6 +41,16 @@ export const options = {
     argument: 'numbers',
     default: 'all',
     isList: true,
+  }),
+  mode: option(listOf(z.string(), 'paths').default(['base']), {
+    help: 'base, or a strategy of your own in a Python file',
+    argument: 'names',
+    isAxis: true,
+  }),
+  option: option(fileOptionsSchema.optional(), {
+    help: "sets one of your strategy's OPTIONS, as in guesses=3,5",
+    argument: 'name=list',
+    isAxis: true,
   }),
   max_tests: option(wholeNumbers(z.int().min(1).max(200)).optional(), {
     label: 'Tests in a game',
@@ -52,6 +73,9 @@ export const options = {
   multi: option(z.unknown().optional(), { help: 'the same as --concurrency', argument: 'n' }),
   resume: option(z.unknown().optional(), { help: 'accepted, but a study always resumes' }),
 }
+
+/** Those of a run's results and of `trials.csv`, which no option of a strategy may hide. */
+const COLUMNS = ['rule', 'guess', 'tests', 'points', 'approximate', 'invalid']
 
 export const budgetOf = (board: Board): number => (board === 'numbers' ? 30 : 5)
 
@@ -89,13 +113,18 @@ export async function load(
     ...(await Promise.all(paths.map(readOwnRules))),
   ]
   const notices = new Set<string>()
+  const modes = await modesOf(given, context.sandbox)
 
   const cells = datasets.flatMap((whole) => {
     const dataset = single ? narrowed(whole, single) : whole
     const { board } = dataset.entries[0]!.item
-    const terms = combinations({ budget: given.max_tests ?? [budgetOf(board)], lieRate: given.lie_rate })
-    return terms.flatMap(({ budget, lieRate }) => {
-      const settings: Settings = { board, budget, lieRate, templates }
+    const terms = combinations({
+      way: modes,
+      budget: given.max_tests ?? [budgetOf(board)],
+      lieRate: given.lie_rate,
+    })
+    return terms.flatMap(({ way, budget, lieRate }) => {
+      const settings: Settings = { board, budget, lieRate, templates, ...way }
       const lies = liesIn(settings)
       if (lieRate > 0 && lies === 0) {
         throw inputError(
@@ -108,27 +137,51 @@ export async function load(
       return (swaps ?? [undefined]).map((swap) => ({ dataset, settings: { ...settings, swap } }))
     })
   })
+  const own = cells.flatMap(({ settings }) => (settings.strategy ? settings : []))
+  for (const settings of distinctBy(own, ({ strategy, board, budget }) =>
+    hashOf([strategy, board, budget]),
+  )) {
+    const { warning } = await tryStrategy(settings, context.sandbox)
+    if (warning) notices.add(warning)
+  }
   return { cells, rules: {}, notices: [...notices] }
 }
 
-/** The tests that a model ran on these rules in its latest games under the same terms. */
+async function modesOf(
+  { mode: names, option: chosen }: OptionValues<typeof options>,
+  sandbox: Sandbox,
+): Promise<Pick<Settings, 'mode' | 'strategy'>[]> {
+  const modes: Pick<Settings, 'mode' | 'strategy'>[] = []
+  for (const name of names) {
+    if (name === 'base') modes.push({})
+    else {
+      const script = scriptOfMode('strategies', name, ['base'])
+      const file = await readOwnFile(script, 'strategy', [...Object.keys(factors), ...COLUMNS], sandbox)
+      modes.push(...withOptions(file, chosen).map((strategy) => ({ mode: stemOf(file.file), strategy })))
+    }
+  }
+  const files = modes.flatMap(({ strategy }) => strategy ?? [])
+  checkOptionNames(files, chosen)
+  return modes
+}
+
+/** The tests that a model ran on these rules in its latest games under the same terms, with the same strategy. */
 function testsOf(
   model: string,
   dataset: Dataset<Item>,
   terms: Settings,
   { limit, stored }: LoadContext<WiltShapes>,
 ): Settings['swap'] {
-  const runs = stored(
-    model,
-    ({ swap, budget, lieRate }) => !swap && budget === terms.budget && lieRate === terms.lieRate,
-  )
+  const termsOf = (one: Settings): string =>
+    hashOf([one.budget, one.lieRate, one.mode, levelsOfStrategy(one)])
+  const runs = stored(model, (settings) => !settings.swap && termsOf(settings) === termsOf(terms))
   const tests = dataset.entries.slice(0, limit).map(({ item, label }) => {
     const games = runs
       .map((trials) => trials.filter((trial) => trial.item.rule === item.rule))
       .find((found) => found.length > 0)
     if (!games) {
       throw inputError(
-        `${flag('swap')} needs the games of "${model}", which has not played rule ${label} of ${dataset.name} on these terms. Run or import them first: the same study with ${flag('model')} ${model}, and without ${flag('swap')}.`,
+        `${flag('swap')} needs the games of "${model}", which has not played rule ${label} of ${dataset.name} on these terms, with ${flag('mode')} ${terms.mode ?? 'base'}${terms.strategy ? ' as it is now' : ''}. Run or import them first: the same study with ${flag('model')} ${model}, and without ${flag('swap')}.`,
       )
     }
     return [item.rule, games.map(({ answer }) => evidenceOf(answer))]

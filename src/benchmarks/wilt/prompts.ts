@@ -24,9 +24,13 @@ export const showInput = (input: (string | number)[]): string => `(${input.join(
 
 export const showResult = (result: boolean): string => (result ? 'True' : 'False')
 
-export const showEvidence = (tests: Evidence[]): string =>
+const showEvidence = (tests: Evidence[]): string =>
   tests.map(({ input, result }) => `Input ${showInput(input)} gives ${showResult(result)}.`).join('\n') ||
   'No test was run.'
+
+/** A game's first message. Under a swap it holds the other player's tests. */
+export const openingOf = (settings: Settings, given?: Evidence[]): string =>
+  given ? say('swap', settings, { tests: showEvidence(given) }) : say('game', settings)
 
 /** One of the referee's messages. */
 export function say(

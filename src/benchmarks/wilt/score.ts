@@ -71,9 +71,11 @@ function diagnose(verdict?: string, finish = 'stop'): WiltDiagnosis {
  */
 export function endingOf(answer: Answer, board: Board, scoring: Scoring): Detail['ending'] {
   const { turns, given, guess, testsUsed } = answer
-  const missed = scoring === 'standard' && missedGuess(answer, arityOf(board))
-  if (missed) return missed
   const last = turns.at(-1)
+  // A strategy may pass over any guess, and its own move is no reply to be read.
+  if (last?.step && !last.reply) return undefined
+  const missed = scoring === 'standard' && !last?.step && missedGuess(answer, arityOf(board))
+  if (missed) return missed
   if (!last || last.result !== undefined) return undefined
   if (scoring === 'reference' && guess === null && !wasTakenAsGuess(last)) return undefined
   const read =
@@ -105,8 +107,8 @@ function missedGuess({ turns, given }: Answer, arity: number): Detail['ending'] 
 export function asJudged(answer: Answer, { ending }: Pick<Detail, 'ending'> = {}): Answer {
   if (!ending) return answer
   const { action, testsUsed, turns: count } = ending
-  const { reply, finish, response } = answer.turns.at(count ? count - 1 : -1)!
-  const last = { reply, finish, action, response: count ? undefined : response }
+  const { step, reply, finish, response } = answer.turns.at(count ? count - 1 : -1)!
+  const last = { step, reply, finish, action, response: count ? undefined : response }
   const turns = [...answer.turns.slice(0, count ? count - 1 : -1), last]
   return { ...answer, turns, testsUsed, guess: action.kind === 'guess' ? action.code : null }
 }

@@ -58,18 +58,19 @@ export function annotate(trial: StoredTrial, run: StudyRun): Annotations<Replay>
     seen: i + 1,
   }))
   let seen = given.length
-  const turns = answer.turns.map(({ action, result, lied }, turn): Move => {
+  const turns = answer.turns.map(({ step, action, result, lied }, turn): Move => {
     if (action.kind === 'test' && result !== undefined) seen++
-    return { step: `turn-${turn + 1}`, turn, action, result, lied, seen }
+    return { step: step ?? `turn-${turn + 1}`, turn, action, result, lied, seen }
   })
   const handed = { by: 'Handed over', text: `${settings.swap?.model ?? 'Another player'} ran this test.` }
   return {
     steps: [
       ...given.map(({ step }) => ({ step, response: handed })),
-      ...answer.turns.map(({ reply: text, finish, response, lied }, i): StepNote => ({
+      ...answer.turns.map(({ step, reply: text, finish, response, lied }, i): StepNote => ({
         step: turns[i]!.step,
-        prompt: i === 0 ? [{ role: 'user', content: answer.prompt }] : undefined,
-        reply: { text, finish },
+        title: step && (text || step.startsWith('call') ? 'Call' : 'The strategy'),
+        prompt: i === 0 && !step ? [{ role: 'user', content: answer.prompt }] : undefined,
+        reply: step && !text ? undefined : { text, finish },
         response: response ? { by: lied ? 'Referee, lying' : 'Referee', text: response } : undefined,
       })),
     ],

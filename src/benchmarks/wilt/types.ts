@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { finishSchema, templatesSchema, type ShapesOf } from '../../engine/contract/stored.ts'
+import { ownFileSchema } from '../../engine/scripts/options.ts'
 import type { RunResult } from '../../stats/results.ts'
 
 /** What a rule takes: any three numbers, or three or one of the whole numbers from 1 to 100. */
@@ -22,6 +23,8 @@ const actionSchema = z.discriminatedUnion('kind', [
 ])
 
 const turn = z.object({
+  /** Only in a strategy's game. A move that the file made itself has an empty reply. */
+  step: z.string().optional(),
   reply: z.string(),
   finish: finishSchema,
   action: actionSchema,
@@ -65,13 +68,18 @@ export const schemas = {
     budget: z.number(),
     lieRate: z.number(),
     templates: templatesSchema,
+    /** A strategy's name and file. Both are left out for `base`. */
+    mode: z.string().optional(),
+    strategy: ownFileSchema.optional(),
+    /** An imported strategy's options and version. */
+    factors: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).nullish()).optional(),
     /** Another model's tests to guess from: for each rule, those of each of its games. */
     swap: z.object({ model: z.string(), tests: z.record(z.string(), z.array(z.array(evidence))) }).optional(),
   }),
   /** The tests on which the oracle lies, counted from 0 over the budget. */
   drawn: z.object({ lies: z.array(z.number()) }),
   answer: z.object({
-    /** The first message. Turn N is the call of step `turn-N`, counted from 1. */
+    /** The first message. In `base`, turn N is the call of step `turn-N`, counted from 1. */
     prompt: z.string(),
     turns: z.array(turn),
     /** Under a swap, the other model's tests. */
@@ -119,6 +127,7 @@ export function evidenceOf({ given = [], turns }: Pick<Answer, 'given' | 'turns'
 
 /** Users' programs read these fields: add to them, and rename none. */
 export interface WiltResult extends RunResult {
+  mode?: string
   lieRate?: number
   maxTests?: number
   /** The model whose tests a guess was made from. */

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { inputError } from '../../base/errors.ts'
 import { hashOf } from '../../base/hash.ts'
 import { combinations } from '../../base/lists.ts'
-import { COMMON_FACTORS } from '../../figures/design.ts'
+import { COMMON_FACTORS, type Factor } from '../../figures/design.ts'
 import { valueWritten } from '../../files/exact-json.ts'
 import { valueSchema } from '../../files/schema.ts'
 import { floatValue, repr, typeName, type Value } from '../../python/value.ts'
@@ -14,7 +14,8 @@ import type { Factors } from '../../stats/results.ts'
 export const ownFileSchema = z.object({
   file: z.string(),
   text: z.string(),
-  temperature: z.number(),
+  /** Left out where the model's own stands. */
+  temperature: z.number().optional(),
   options: z.record(z.string(), valueSchema),
   /** Never stored. For a trial that was paid for when only `random` was seeded, and only after the file's top level. */
   hasFormerDraws: z.literal(true).optional(),
@@ -51,7 +52,18 @@ export async function readOwnFile(
       line,
       `${clash[0]} is the name of one of Rulelab's own columns. Call the option something else.`,
     )
-  return { ...script, temperature: Number(temperature), options: Object.fromEntries(options) }
+  return {
+    ...script,
+    temperature: temperature === 'None' ? undefined : Number(temperature),
+    options: Object.fromEntries(options),
+  }
+}
+
+export const VERSION_FACTOR: Factor = {
+  label: 'Method version',
+  follows: 'mode',
+  phrase: 'version {}',
+  phrases: { default: 'built in' },
 }
 
 /** Its options, and a short hash of its text, which tells one edit from another. */

@@ -55,12 +55,17 @@ export abstract class FileLab<Request = never, Result = unknown> {
     if (request[0] === 'run') return shown(await this.run(request[1], request[2]), request[2])
     const asked = await Promise.all(request[1].map((prompt) => this.#ask(prompt)))
     this.exchanges.push(...asked)
-    return Promise.all(asked.map(async (one) => [one.reply, await this.foresee(one)]))
+    return Promise.all(asked.map(async (one) => [this.textOf(one.reply), await this.foresee(one)]))
   }
 
   /** How a prompt that is only text is sent. */
   protected messagesOf(prompt: string): Message[] {
     return [{ role: 'user', content: prompt }]
+  }
+
+  /** What the file gets of a reply. */
+  protected textOf(reply: string): string {
+    return reply
   }
 
   /** What a file mostly asks next of a reply, for `Lab._learn`. Each request would start the file again. */

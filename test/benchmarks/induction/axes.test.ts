@@ -97,7 +97,7 @@ it('has the axes in WILT and in questions too', async () => {
     return writeReport(lab, findStudy(lab.workspace, study), 'md')
   }
   const games = await textOf({ benchmark: 'wilt', max_tests: '3,5', temperature: '0,1' })
-  expect(games).toContain('| baseline | lite | 5 | 1 |')
+  expect(games).toContain('| baseline | lite | base | 5 | 1 |')
   expect(await textOf({ benchmark: 'questions', seed: '0,1' })).toContain('| baseline | starter | 1 |')
 })
 

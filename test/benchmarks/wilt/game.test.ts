@@ -117,7 +117,9 @@ it('lies on the stated share of tests and says so, lets another model guess from
     [0, 0.3].map((lieRate) => ({ swap: 'gpt', lieRate, calls: 1, approximate: 1 })),
   )
   const paired = await rulelab(['compare', played.runs[0].id, swapped.runs[1].id])
-  expect(paired.stdout).toMatch(/gpt · lite · no lies: .*\n.*claude · lite · 30% lies · the tests of gpt: /)
+  expect(paired.stdout).toMatch(
+    /gpt · lite · base · no lies: .*\n.*claude · lite · base · 30% lies · the tests of gpt: /,
+  )
   const shown = server.calls
     .filter(({ api }) => api === 'anthropic')
     .map(({ prompt }) => [prompt.includes('about 30%'), prompt.match(/gives False/g)?.length ?? 0])

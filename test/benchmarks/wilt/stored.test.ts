@@ -167,6 +167,6 @@ it('counts invalid and missing guesses on the leaderboard', async () => {
     const { args } = await scriptedGames(({ turn }) => turns[turn - 1])
     const { stdout } = await rulelab([...args.toSpliced(1, 1), '--single', 1, '--fresh'])
     expect(stdout).toMatch(/Approximate +Invalid +No guess/)
-    expect(stdout).toMatch(new RegExp(`gpt +lite +0/1 .* 0 +${counts} `))
+    expect(stdout).toMatch(new RegExp(`gpt +lite +base +0/1 .* 0 +${counts} `))
   }
 })

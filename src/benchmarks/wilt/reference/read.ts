@@ -14,7 +14,7 @@ import { check } from '../../../files/schema.ts'
 import { readText } from '../../../files/text-file.ts'
 import { budgetOf, splitNamed } from '../load.ts'
 import { literalAction } from '../read/literal.ts'
-import { arityOf, BOARDS, type Answer, type Turn, type WiltShapes } from '../types.ts'
+import { arityOf, BOARDS, schemas, type Answer, type Turn, type WiltShapes } from '../types.ts'
 import { NOT_TAKEN, REFUSED } from '../score.ts'
 
 const NAME = new RegExp(
@@ -34,13 +34,15 @@ const extrasSchema = z.object({
   rule: z.string(),
   board: z.enum(BOARDS),
   notes: z.record(z.string(), z.unknown()),
+  mode: z.string().optional(),
+  factors: schemas.settings.shape.factors,
   budget: z.int().min(1),
   lie_percent: z.string(),
   lies: z.array(z.int()),
   results: z.array(z.boolean().nullable()),
   /** For each turn, the test that was played. */
   tests: z.array(z.array(z.string()).nullable()).optional(),
-  /** The guess that was judged. It is for the reader: an import reads the reply. */
+  /** The guess that was judged. An import reads the reply, unless a strategy chose it. */
   guess: z.string().nullish(),
   tests_from: z.string().nullish(),
   given: z.array(z.object({ numbers: z.array(z.string()), result: z.boolean() })).nullish(),
@@ -106,7 +108,7 @@ function readGames(path: string, { notify, spool }: Reading): ImportedRun<WiltSh
       repeat,
       drawn: { lies: own?.lies ?? [] },
       answer: spool.hold(answer),
-      calls: answer.turns.length,
+      calls: answer.turns.filter(({ step, reply }) => !step || reply).length,
       cutOff: false,
     }
   })
@@ -123,10 +125,24 @@ function readGames(path: string, { notify, spool }: Reading): ImportedRun<WiltSh
       budget: own?.budget ?? budgetOf(board),
       lieRate: Number(`${own?.lie_percent ?? 0}e-2`) || 0,
       templates: {},
+      mode: own?.mode,
+      factors: own?.factors,
       swap: own?.tests_from ? { model: own.tests_from, tests: {} } : undefined,
     },
     trials,
   }
+}
+
+/** A strategy's moves are those that were exported, whatever its replies say. */
+function turnOfStrategy({ tests = [], results, lies, guess }: Extras, reply: string, i: number): Turn {
+  const turn = { step: `turn-${i + 1}`, reply, finish: 'stop' as const }
+  const [input, result] = [tests[i], results[i]]
+  if (input && typeof result === 'boolean') {
+    const lied = lies.includes(tests.slice(0, i).filter(Boolean).length) || undefined
+    return { ...turn, action: { kind: 'test', input }, result, lied }
+  }
+  const isGuess = guess && i === results.length - 1
+  return { ...turn, action: isGuess ? { kind: 'guess', code: guess } : { kind: 'none', problem: '' } }
 }
 
 const RESULT = /^Result for input (.*): (True|False)\b/
@@ -138,6 +154,7 @@ function answerOf({ conversation_history: messages, guesses, rulelab: own }: Gam
     return role === 'assistant' ? { reply, response: next?.role === 'user' ? next.content : undefined } : []
   })
   const turns = replies.map(({ reply, response }, i): Turn => {
+    if (own?.mode) return turnOfStrategy(own, reply, i)
     const [, input = own?.tests?.[i]?.join(', '), said] = RESULT.exec(response ?? '') ?? []
     const action = literalAction(input === undefined ? reply : `Test Case: ${input}`, arity)
     const result = own ? own.results[i] : said && said === 'True'

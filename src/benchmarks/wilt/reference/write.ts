@@ -1,6 +1,7 @@
 import type { ExportedRun, ExportedTrial } from '../../../engine/contract/formats.ts'
 import { safeFileName, type OutputFile } from '../../../files/output-files.ts'
 import type { GameMeasures } from '../analysis.ts'
+import { levelsOfStrategy } from '../factors.ts'
 import { asJudged, measuresOf } from '../score.ts'
 import type { WiltShapes, WiltResult } from '../types.ts'
 import type { Extras } from './read.ts'
@@ -14,6 +15,7 @@ export function writeGames(runs: Run[]): OutputFile[] {
     const { result, settings } = run
     const { accuracy, averageTests, points, correct, trials, repeatedTests }: WiltResult = result
     const variant = [
+      settings.mode,
       settings.lieRate > 0 && `lies${settings.lieRate}`,
       settings.swap && `tests-of-${settings.swap.model}`,
     ]
@@ -107,6 +109,8 @@ function gameOf(
       label: entry.label,
       ...entry.item,
       notes: entry.notes,
+      mode: settings.mode,
+      factors: settings.mode ? levelsOfStrategy(settings) : undefined,
       budget: settings.budget,
       lie_percent: String(Number((settings.lieRate * 100).toPrecision(12))),
       lies: drawn.lies,

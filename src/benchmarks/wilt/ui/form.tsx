@@ -11,8 +11,10 @@ import {
 } from '../../../ui/form/choices.tsx'
 import { namesIn } from '../../../ui/form/draft.ts'
 import { OptionControl } from '../../../ui/form/option-control.tsx'
+import { ModeChoices } from '../../../ui/scripts/mode-choices.tsx'
 import { useStudies } from '../../../ui/study/use-studies.ts'
 
+const STRATEGIES = new Map([['base', 'The plain game']])
 const LIE_RATES = [0, 0.1, 0.2, 0.3]
 
 function Grid({ spec }: { spec: Spec }): ReactNode {
@@ -32,6 +34,7 @@ function Grid({ spec }: { spec: Spec }): ReactNode {
       <Field label="Your own rules" hint="A Python lambda on each line, or a table with a rule column.">
         <FileChoices spec={spec} of="rules" />
       </Field>
+      <ModeChoices spec={spec} kind="strategies" noun="strategy" builtIn={STRATEGIES} />
       <OptionControl name="max_tests" />
       <RatioChoices
         name="lie_rate"
@@ -56,5 +59,5 @@ function Grid({ spec }: { spec: Spec }): ReactNode {
 
 export const form: BenchmarkForm = {
   Grid,
-  gridFields: ['split', 'data_path', 'max_tests', 'lie_rate', 'swap'],
+  gridFields: ['split', 'data_path', 'mode', 'option', 'max_tests', 'lie_rate', 'swap'],
 }

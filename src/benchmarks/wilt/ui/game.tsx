@@ -55,7 +55,7 @@ export function MoveLine({ transcript, step }: TranscriptProps<Replay> & { step:
   return (
     <>
       {action.kind === 'guess' && 'Final guess'}
-      {action.kind === 'none' && `Unusable: ${action.problem}`}
+      {action.kind === 'none' && action.problem && `Unusable: ${action.problem}`}
       {action.kind === 'test' && <TestResult input={action.input} result={result} />}
       {lied && <span className="badge warn">Lie</span>}
       {result !== undefined && course?.contradicted.includes(seen - 1) && (
