@@ -44,7 +44,7 @@ def takes(function: object, count: int) -> bool:
     return fewest <= count and bool(has_star or count <= code.co_argcount)
 
 
-def call(function: Callable[..., Any], *arguments: object) -> tuple[Any, int]:
+def call(function: Callable[..., Any], *arguments: object, **named: object) -> tuple[Any, int]:
     """The result, and the line that returned it."""
     frames: list[FrameType] = []
 
@@ -53,7 +53,7 @@ def call(function: Callable[..., Any], *arguments: object) -> tuple[Any, int]:
         frames.append(frame)
 
     setprofile(keep)
-    result = function(*arguments)
+    result = function(*arguments, **named)
     setprofile(None)
     is_own = frames and frames[0].f_code.co_filename == CANDIDATE_FILE
     return result, frames[0].f_lineno if is_own else line_of(function)

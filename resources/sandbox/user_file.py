@@ -46,6 +46,8 @@ class Script:
             elif task == "advance":
                 kind, options, seeds_all, goes = given
                 result = [lab.advance(KINDS[kind], load, options, seeds_all, go) for go in goes]
+            elif task == "options":
+                result = generator.describe(load())
             else:
                 result = generator.draw(load(), *given)
         except Mistake as mistake:

@@ -4,6 +4,7 @@ import type { Command } from 'commander'
 import { z } from 'zod'
 import { inputError } from '../../../base/errors.ts'
 import { term } from '../../../base/terms.ts'
+import { fileOptionsSchema } from '../../../engine/scripts/options.ts'
 import { count } from '../../../figures/format.ts'
 import { toText } from '../../../figures/table.ts'
 import { numeric } from '../../../files/options.ts'
@@ -23,6 +24,7 @@ const generateSchema = z.object({
   seed: numeric(z.int()).default(0),
   size: numeric(z.int()).optional(),
   examples: numeric(z.int()).optional(),
+  option: fileOptionsSchema.optional(),
   name: z.string().optional(),
   out: z.string().optional(),
   replace: z.boolean().optional(),
@@ -40,6 +42,11 @@ export function addDatasetCommands(group: Command): void {
       .option('--seed <n>', 'seed 0 gives the bundled files (default: 0)')
       .option('--size <n>', 'rows in each (default: as bundled, or 100)')
       .option('--examples <n>', 'clean examples in each row, beside half as many noisy ones (default: 10)')
+      .option(
+        '--option <name=list>',
+        "values of your generator's OPTIONS, as in k=2,3,4; each gets --size rows",
+        (text: string, earlier: string[] | undefined) => [...(earlier ?? []), text],
+      )
       .option('--name <name>', 'what --dataset will call it (default: such as caesar-seed7)')
       .option('--out <folder>', 'write files there instead of keeping them under names')
       .option('--replace', 'overwrite a different dataset of that name'),

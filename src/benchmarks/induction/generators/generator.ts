@@ -4,12 +4,23 @@ import type { DatasetRow } from '../datasets/read.ts'
 
 export type GeneratedRow = DatasetRow & { description?: string }
 
+export const MOST_ROWS = 100_000
+
+export interface Draw {
+  seed: number
+  /** Of rows, for each combination of the options' values. */
+  size?: number
+  examples?: number
+  option?: Map<string, string[]>
+}
+
 export interface Generator {
   /** Where each row is a rule of its own, how many rules there are. It then draws them all, unless told. */
   mostRows?: number
-  /** Ten, unless it says. */
-  fewestExamples?: number
-  generate(options: { seed: number; size: number; counts: Counts; sandbox: Sandbox }): Promise<GeneratedRow[]>
+  /** The fewest and the most that a row can have, where not 10 and 100. */
+  examples?: [number, number]
+  hasOptions?: boolean
+  generate(options: Draw & { size: number; counts: Counts; sandbox: Sandbox }): Promise<GeneratedRow[]>
 }
 
 /** How many examples of each kind a row holds. */

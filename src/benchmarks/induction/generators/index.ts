@@ -10,7 +10,7 @@ import { toJsonLines, type DatasetSummary } from '../datasets/dataset.ts'
 import { findScript, listScripts, stemOf } from '../../../engine/scripts/files.ts'
 import { arithmetic } from './arithmetic.ts'
 import { CIPHERS } from './ciphers.ts'
-import { countsFor, type Generator } from './generator.ts'
+import { countsFor, MOST_ROWS, type Draw, type Generator } from './generator.ts'
 import { listFunctions } from './lists.ts'
 import { ownGenerator } from './own.ts'
 
@@ -21,20 +21,13 @@ export const GENERATORS: Record<string, Generator> = {
 }
 
 const USUAL_ROWS = 100
-const MOST_ROWS = 100_000
 /** Two-digit sums in base 7 have no more to offer. */
-const MOST_EXAMPLES = 100
-
-export interface Draw {
-  seed: number
-  size?: number
-  examples?: number
-}
+const USUAL_EXAMPLES: [number, number] = [10, 100]
 
 /** A bundled generator by its name, or one of the user's by its file, if it can make this draw. */
-function generatorFor(name: string, { seed, size, examples = 10 }: Draw): Generator {
+function generatorFor(name: string, { seed, size, examples = 10, option }: Draw): Generator {
   const generator = generatorNamed(name)
-  const { mostRows = MOST_ROWS, fewestExamples = 10 } = generator
+  const { mostRows = MOST_ROWS, examples: [fewest, most] = USUAL_EXAMPLES } = generator
   const refuse = (problem: string): never => {
     throw inputError(`${name}: ${problem}`)
   }
@@ -43,10 +36,11 @@ function generatorFor(name: string, { seed, size, examples = 10 }: Draw): Genera
   if (!Number.isSafeInteger(seed)) refuse(`the seed is ${seed}. Use a whole number.`)
   if (size !== undefined && !isWithin(size, 1, mostRows))
     refuse(`cannot generate ${size} rows. Use a whole number from 1 to ${mostRows}.`)
-  if (!isWithin(examples, fewestExamples, MOST_EXAMPLES))
+  if (!isWithin(examples, fewest, most))
     refuse(
-      `a row cannot have ${examples} examples. Use a whole number from ${fewestExamples} to ${MOST_EXAMPLES}. A study's ${field('n_train')} can show fewer.`,
+      `a row cannot have ${examples} examples. Use a whole number from ${fewest} to ${most}. A study's ${field('n_train')} can show fewer.`,
     )
+  if (option?.size && !generator.hasOptions) refuse('only a generator in Python has options. Leave them out.')
   return generator
 }
 
@@ -63,8 +57,8 @@ function generatorNamed(name: string): Generator {
 /** The text of a dataset's file. The same seed gives the same bytes, and seed 0 gives the bundled file. */
 export async function generateDataset(name: string, options: Draw & { sandbox: Sandbox }): Promise<string> {
   const generator = generatorFor(name, options)
-  const { seed, size = generator.mostRows ?? USUAL_ROWS, examples, sandbox } = options
-  return toJsonLines(await generator.generate({ seed, size, counts: countsFor(examples), sandbox }))
+  const { seed, size = generator.mostRows ?? USUAL_ROWS, examples, option, sandbox } = options
+  return toJsonLines(await generator.generate({ seed, size, option, counts: countsFor(examples), sandbox }))
 }
 
 export interface GenerateOptions extends Draw {
@@ -80,7 +74,7 @@ export async function generateDatasets(
   options: GenerateOptions,
   sandbox: Sandbox,
 ): Promise<DatasetSummary[]> {
-  const { seed, size, examples, name, out, replace } = options
+  const { seed, size, examples, option = [], name, out, replace } = options
   const names = generators.length > 0 ? [...new Set(generators)] : Object.keys(GENERATORS)
   if (name !== undefined && (names.length > 1 || out !== undefined)) {
     throw inputError('--name fits one dataset that is kept. Name one generator, and leave out --out.')
@@ -92,7 +86,8 @@ export async function generateDatasets(
     names.map((generator) => generateDataset(generator, { ...options, sandbox })),
   )
   if (out === undefined) {
-    const suffix = `-seed${seed}${size === undefined ? '' : `-${size}rows`}${examples === undefined ? '' : `-${examples}examples`}`
+    const chosen = Array.from(option, ([one, values]) => `-${one}${values.join('-')}`).join('')
+    const suffix = `${chosen}-seed${seed}${size === undefined ? '' : `-${size}rows`}${examples === undefined ? '' : `-${examples}examples`}`
     const datasets = texts.map((text, i) => ({ name: name ?? usableName(stemOf(names[i]!) + suffix), text }))
     return datasetStore
       .save(datasets, { replace, hasNameFlag: true })

@@ -3,7 +3,9 @@ import { isFolder } from '../../../base/disk.ts'
 import { RulelabError } from '../../../base/errors.ts'
 import { addDataset, removeDatasets, type AddOptions } from '../../../engine/contract/dataset-store.ts'
 import { threadTasks } from '../../../engine/lab/threads.ts'
+import { fileOptionsSchema } from '../../../engine/scripts/options.ts'
 import { findImports } from '../../../engine/transfer/find-imports.ts'
+import { check } from '../../../files/schema.ts'
 import { withSandbox } from '../../../sandbox/pool.ts'
 import { createRouter, procedure } from '../../../workbench/trpc.ts'
 import { auditDataset, type Audit } from '../datasets/audit/index.ts'
@@ -41,6 +43,7 @@ async function generateOne(generator: string, options: GenerateOptions): Promise
 threadTasks({ isDataset, listDatasets, datasetOutline, datasetRow, auditByName, generateOne, addOne })
 
 const named = z.object({ name: z.string() })
+const chosenSchema = z.object({ option: fileOptionsSchema.optional() })
 const saving = z.object({ name: z.string().optional(), replace: z.boolean() })
 
 /** Long work goes to the lab's threads, which leaves the others free for the screens. */
@@ -63,10 +66,11 @@ export const datasets = createRouter({
         seed: z.number(),
         size: z.number().optional(),
         examples: z.number().optional(),
+        option: z.string().optional(),
       }),
     )
-    .mutation(({ ctx, input: { generator, ...options } }) =>
-      ctx.lab.threads.run(generateOne, generator, options),
+    .mutation(({ ctx, input: { generator, option, ...options } }) =>
+      ctx.lab.threads.run(generateOne, generator, { ...options, ...check(chosenSchema, { option }) }),
     ),
   /** `source` is a path, a URL, or `published`. */
   add: procedure

@@ -23,8 +23,17 @@ interface Closable {
 export function GenerateDialog(props: { bundled: DatasetSummary[]; first?: string } & Closable): ReactNode {
   const { bundled, first = bundled[0]?.name ?? '', onClose } = props
   const scripts = useQuery(trpc.scripts.list.queryOptions(undefined, UNWATCHED)).data ?? []
-  const [typed, bind] = useTexts({ generator: first, seed: '1', size: '', examples: '', name: '' })
+  const [typed, bind] = useTexts({
+    generator: first,
+    seed: '1',
+    size: '',
+    examples: '',
+    option: '',
+    name: '',
+  })
   const { generator, seed, size, examples, name } = typed
+  const isBundled = bundled.some((one) => one.name === generator)
+  const option = isBundled ? '' : typed.option.trim()
   const rows = bundled.find((one) => one.name === generator)?.rows ?? 100
   const generators = [
     ...bundled.map((one) => ({
@@ -47,6 +56,7 @@ export function GenerateDialog(props: { bundled: DatasetSummary[]; first?: strin
           seed: wholeNumber(seed, 'The seed')!,
           size: wholeNumber(size, 'The number of rows'),
           examples: wholeNumber(examples, 'The number of examples'),
+          option: option || undefined,
           name: name.trim() || undefined,
           replace,
         })
@@ -59,9 +69,17 @@ export function GenerateDialog(props: { bundled: DatasetSummary[]; first?: strin
         <TextField label="Rows" inputMode="numeric" placeholder={String(rows)} {...bind('size')} />
         <TextField label="Examples" inputMode="numeric" placeholder="10" {...bind('examples')} />
       </div>
+      {!isBundled && (
+        <TextField
+          label="Options"
+          hint="Values of the file's OPTIONS. Each gets that many rows, and is a field of them."
+          placeholder="Such as k=2,3,4"
+          {...bind('option')}
+        />
+      )}
       <TextField
         label="Name"
-        placeholder={`${generator}-seed${seed}${size && `-${size}rows`}${examples && `-${examples}examples`}`}
+        placeholder={`${generator}${option && `-${option.replace(/\s*=\s*/g, '').replace(/[\s,]+/g, '-')}`}-seed${seed}${size && `-${size}rows`}${examples && `-${examples}examples`}`}
         {...bind('name')}
       />
     </SaveDialog>
