@@ -184,6 +184,19 @@ export function trialsOfRun(workspace: Workspace, run: StudyRun): TrialRow[] {
   return rows
 }
 
+/** A row for each stored reply of a run's trials, and one with none for each imported trial. */
+export function packedReplies(
+  workspace: Workspace,
+  run: StudyRun,
+): (Pick<TrialRow, 'id' | 'ordinal' | 'repeat'> & { reply: string | null })[] {
+  return workspace.all(
+    `SELECT trials.id, ordinal, repeat, reply FROM trials JOIN transcripts ON trial = trials.id
+     LEFT JOIN json_each(steps) step LEFT JOIN calls ON calls.key = step.value ->> 'key'
+     WHERE trials.run = @id AND ordinal < @items AND repeat < @repeats AND (reply IS NOT NULL OR steps = '[]')`,
+    bounds(run),
+  )
+}
+
 export interface Totals extends MixedTokens {
   /** For an imported run, the trials that its file held. */
   planned: number

@@ -12,7 +12,7 @@ import { FigureNotes, MarkLinks } from './chart.tsx'
 import { Menu } from './menu.tsx'
 import { ModelDot } from './model-dot.tsx'
 import { useOptions } from './notice.tsx'
-import { TableHead } from './table.tsx'
+import { TableHead, type Heading } from './table.tsx'
 import { tell } from './toasts.tsx'
 import { useRowsInView } from './virtual-list.tsx'
 
@@ -24,12 +24,14 @@ interface TableCardProps {
   table: Table & Partial<Pick<RunTable, 'runs'>>
   /** Where else a cell leads. */
   link?(row: number, column: string): string | false | undefined
+  /** What a column's head has beside its label. */
+  heading?(column: number): Partial<Heading>
   /** `fills` takes the rest of the screen's height. */
   className?: string
 }
 
 /** A table in a card. It copies as Markdown or LaTeX, and draws only the rows in view. */
-export function TableCard({ table, link, className = '' }: TableCardProps): ReactNode {
+export function TableCard({ table, link, heading, className = '' }: TableCardProps): ReactNode {
   const { title, columns, rows, notes } = table
   const options = useOptions()
   const shared = useContext(FigureNotes)
@@ -74,7 +76,7 @@ export function TableCard({ table, link, className = '' }: TableCardProps): Reac
       {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard scrolls it */}
       <div ref={scroller} className="table-scroller" tabIndex={0}>
         <table className="table" aria-label={title} aria-rowcount={rows.length + 1}>
-          <TableHead columns={columns} />
+          <TableHead columns={columns.map((column, i) => ({ ...column, ...heading?.(i) }))} />
           <tbody>
             {above}
             {indices.map((row) => (

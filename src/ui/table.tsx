@@ -1,6 +1,6 @@
 import type { ComponentProps, ReactNode } from 'react'
 
-interface Heading {
+export interface Heading {
   label: string
   numeric?: boolean
   title?: string
@@ -8,6 +8,9 @@ interface Heading {
   /** For screen readers only. */
   isHidden?: boolean
   className?: string
+  /** In the place of the label. */
+  content?: ReactNode
+  sorted?: 'ascending' | 'descending'
 }
 
 type Columns = (string | Heading | false)[]
@@ -21,9 +24,15 @@ export function TableHead({ columns }: { columns: Columns }): ReactNode {
   return (
     <thead>
       <tr>
-        {headings.map(({ label, numeric, isHidden, className, title, colSpan }, i) => (
-          <th key={i} className={numeric ? 'numeric' : className} title={title} colSpan={colSpan}>
-            {isHidden ? <span className="visually-hidden">{label}</span> : label}
+        {headings.map(({ label, numeric, isHidden, className, title, colSpan, content, sorted }, i) => (
+          <th
+            key={i}
+            className={numeric ? 'numeric' : className}
+            title={title}
+            colSpan={colSpan}
+            aria-sort={sorted}
+          >
+            {isHidden ? <span className="visually-hidden">{label}</span> : (content ?? label)}
           </th>
         ))}
       </tr>

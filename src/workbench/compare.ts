@@ -8,7 +8,7 @@ import { studyFindings } from '../engine/results/findings.ts'
 import { filteredResults } from '../engine/results/glance.ts'
 import { itemMatrix } from '../engine/results/matrix.ts'
 import { pivotOf } from '../engine/results/pivot.ts'
-import { listTrials } from '../engine/results/trial-list.ts'
+import { listTrials, searchTrials } from '../engine/results/trial-list.ts'
 import { writeBundle, zipStudy } from '../engine/transfer/bundle.ts'
 import { pictureOf, REPORT_FORMATS, writeReport } from '../engine/transfer/report.ts'
 import { SCORINGS } from '../sandbox/types.ts'
@@ -28,6 +28,7 @@ threadTasks({
   explainContrast,
   pictureOf,
   listTrials,
+  searchTrials,
   pivotOf,
 })
 
@@ -69,9 +70,18 @@ export const compare = createRouter({
         runs: z.array(z.string()),
         difficulty: z.string().optional(),
         round: z.int().min(0).optional(),
+        shows: z.array(z.string()).optional(),
       }),
     )
     .query(({ ctx, input }) => ctx.screenThreads.query(listTrials, ctx.lab.path, input)),
+  /** Every reply has to be unpacked, so both threads take a half. */
+  search: procedure
+    .input(z.object({ runs: z.array(z.string()), text: z.string().min(1).max(1000) }))
+    .query(async ({ ctx, input: { runs, text } }) => {
+      const halves = [0, 1].map((half) => runs.filter((_, i) => i % 2 === half))
+      const found = halves.map((some) => ctx.screenThreads.query(searchTrials, ctx.lab.path, some, text))
+      return (await Promise.all(found)).flat()
+    }),
   pivot: filtered
     .input(z.object({ measure: z.string(), rows: factors, columns: factors }))
     .query(({ ctx, input: { studies, measure, ...layout } }) =>

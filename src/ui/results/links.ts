@@ -6,7 +6,14 @@ import { linkToQuestion, questionOf } from '../findings/asked.ts'
 import { linkWith } from '../route.ts'
 
 /** The parts of the address that narrow the list of trials to those of a mark. */
-export const NO_MARK = { runs: undefined, outcome: undefined, difficulty: undefined, round: undefined }
+export const NO_MARK = {
+  runs: undefined,
+  outcome: undefined,
+  difficulty: undefined,
+  round: undefined,
+  find: undefined,
+  has: undefined,
+}
 
 export const linkToTrials = (runs: string[], narrowed: Omit<Marked, 'runs'> = {}): string =>
   linkWith({ ...NO_MARK, ...narrowed, view: 'trials', runs })

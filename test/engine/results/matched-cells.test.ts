@@ -58,7 +58,7 @@ it('leads from a run that two studies share to the trials of both', async () => 
   expect(runs).toMatchObject([{ trials: 6 }])
   expect(lineUp(lab.workspace, refs).runs).toMatchObject([{ ref: refs[0], trials: 6 }])
   expect(itemMatrix(lab.workspace, refs)).toHaveLength(6)
-  expect(listTrials(lab.workspace, { runs: refs })).toHaveLength(6)
+  expect(listTrials(lab.workspace, { runs: refs }).trials).toHaveLength(6)
 })
 
 it('writes 100 in the heat map only where no trial is wrong', async () => {

@@ -1,6 +1,9 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
+import '../../../src/benchmarks/index.ts'
+import { searchTrials } from '../../../src/engine/results/trial-list.ts'
+import { Workspace } from '../../../src/store/workspace.ts'
 import { csvRows, rulelab } from '../../support/cli.ts'
 import { scratch, write } from '../../support/files.ts'
 import { failure, startModelServer } from '../../support/model-server.ts'
@@ -53,4 +56,8 @@ it('holds each call of a study with its reasoning apart, also after a bundle, an
     { step: 'turn-1', reply: test, inputTokens: null },
     { step: 'turn-2', reply: guess },
   ])
+  // Imported replies are in no journal, and are searched all the same.
+  using workspace = new Workspace(join(imported.RULELAB_HOME, 'workspace.db'))
+  const runs = workspace.column("SELECT study || ':' || run FROM study_runs")
+  expect(searchTrials(workspace, runs, 'final guess')).toEqual([[1, expect.stringContaining('Final Guess')]])
 })
