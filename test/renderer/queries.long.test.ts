@@ -25,7 +25,7 @@ it('offers queries in New study, and shows a lying oracle beside a truthful one'
   await chip('Models', /^baseline$/).check()
   expect(await page.getByRole('group', { name: 'Lie rates' }).count()).toBe(0)
   await chip('Methods', /^Queries/).click()
-  await chip('Queries allowed', /^5$/).click()
+  await chip('Query budgets', /^5$/).click()
   await chip('Lie rates', /^20%/).click()
   // Three noise ratios, each under base, a truthful oracle and a lying one.
   await textOf(page.getByRole('region', { name: 'Estimate' }).locator('dt:text-is("Runs") + dd')).toBe('9')

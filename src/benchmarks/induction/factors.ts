@@ -30,7 +30,7 @@ export const factors: Record<string, Factor> = {
   rounds: { label: 'Rounds', follows: 'mode' },
   samples: { label: 'Samples', follows: 'mode' },
   good_enough: { label: 'Good enough', follows: 'mode' },
-  queries: { label: 'Queries allowed', follows: 'mode', phrase: '{} queries', phrases: { 1: '1 query' } },
+  queries: { label: 'Query budget', follows: 'mode', phrase: '{} queries', phrases: { 1: '1 query' } },
   method_version: VERSION_FACTOR,
 }
 

@@ -107,7 +107,7 @@ export const options = {
     isAxis: true,
   }),
   queries: option(wholeNumbers(z.int().min(0).max(100)).optional(), {
-    label: 'Queries allowed',
+    label: 'Query budgets',
     help: 'inputs whose output a method that queries may ask for',
     argument: 'list',
     default: String(USUAL_QUERIES),

@@ -225,6 +225,19 @@ describe('a study with queries', () => {
     expect(server.batches.map(({ requests }) => requests.length)).toEqual([2, 2, 2])
   })
 
+  it('pairs a lying run with the truthful one, also after export and import', async () => {
+    const { args, folder } = await study(script)
+    const out = join(folder, 'out')
+    const { json: own } = await rulelab([...args, '--query_noise', '0,0.5'])
+    await rulelab(['export', '--out', out])
+    const files = readdirSync(out).filter((name) => name.endsWith('.replies.jsonl'))
+    const { json: imported } = await rulelab(['import', ...files.map((name) => join(out, name)), '--json'])
+    for (const { runs } of [own, imported]) {
+      const [truthful, lying] = runs.toSorted((a, b) => a.queryNoise - b.queryNoise)
+      expect(lying.versusClean).toMatchObject({ run: truthful.id, bothRight: 1 })
+    }
+  })
+
   it('survives kill -9 between turns, and gives the same scores after export and import', async () => {
     let isHeld = true
     const { args, server, folder } = await study(

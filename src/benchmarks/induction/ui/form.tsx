@@ -43,11 +43,11 @@ function Queries({ spec }: { spec: Spec }): ReactNode {
     <>
       <DraftChoices
         name="queries"
-        label="Queries allowed"
+        label="Query budgets"
         hint="How many inputs a method that queries may ask about. With none chosen, 10."
         options={[0, 2, 5, 10, 20]}
         value={numbersIn(spec.queries)}
-        other={{ label: 'More numbers of queries', placeholder: 'Other', parse: numbersIn }}
+        other={{ label: 'Another query budget', placeholder: 'Other', parse: numbersIn }}
       />
       <RatioChoices
         name="query_noise"
