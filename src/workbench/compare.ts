@@ -70,6 +70,7 @@ export const compare = createRouter({
         runs: z.array(z.string()),
         difficulty: z.string().optional(),
         round: z.int().min(0).optional(),
+        where: z.array(choice).optional(),
         shows: z.array(z.string()).optional(),
       }),
     )

@@ -1,12 +1,13 @@
 import type { Reply } from '../../models/types.ts'
 import type { Level } from '../../stats/cells.ts'
+import type { Choice } from '../../stats/contrast.ts'
 import { columnsOfRun } from '../../store/columns.ts'
 import { runAt, type StudyRun } from '../../store/runs.ts'
 import { unpacked } from '../../store/texts.ts'
 import { packedReplies, trialsOfRun, type TrialRow } from '../../store/trials.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import { benchmarkNamed, factorsOf } from '../contract/registry.ts'
-import { itemReader, type ItemFields } from './item-fields.ts'
+import { itemReader, narrowed, type ItemFields } from './item-fields.ts'
 import { importedSteps } from './transcript.ts'
 
 export interface ListedTrial extends Pick<TrialRow, 'id' | 'ordinal' | 'repeat'> {
@@ -28,6 +29,8 @@ export interface TrialColumn {
 export interface TrialsWanted {
   runs: string[]
   difficulty?: string
+  /** Its fields of items narrow the runs. */
+  where?: Choice[]
   /** Gives each trial the outcome that it would have had, had it ended after this round. */
   round?: number
   /** The names of the columns to fill. By default, those that users have added. */
@@ -80,7 +83,7 @@ function sourcesOf(workspace: Workspace, run: StudyRun, items: ItemFields[]): So
 /** The trials behind a mark of a chart, and the columns that they have. */
 export function listTrials(
   workspace: Workspace,
-  { runs, difficulty, round, shows }: TrialsWanted,
+  { runs, difficulty, round, shows, where = [] }: TrialsWanted,
 ): { trials: ListedTrial[]; columns: TrialColumn[] } {
   const itemsOf = itemReader(workspace)
   const columns = new Map<string, TrialColumn>()
@@ -92,7 +95,7 @@ export function listTrials(
       columns.set(name, { name, isShown })
       return isShown
     })
-    return trialsOfRun(workspace, run)
+    return trialsOfRun(workspace, narrowed(run, items, where))
       .filter(
         ({ ordinal }) => difficulty === undefined || String(items[ordinal]!.fields.difficulty) === difficulty,
       )

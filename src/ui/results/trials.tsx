@@ -31,13 +31,18 @@ const OUTCOMES: Record<string, string> = {
 }
 
 /** The trials behind a mark, or all that the studies have. */
-export function Trials({ comparison, all }: ViewProps): ReactNode {
+export function Trials({ comparison, all, where }: ViewProps): ReactNode {
   const query = useRoute((route) => route.query)
   const refs = query.getAll('runs')
   const [difficulty] = useChoice('difficulty')
   const [round] = useChoice('round')
   const runs = refs.length === 0 ? comparison.runs : all.filter((run) => refs.includes(refOf(run)))
-  const wanted = { runs: runs.map(refOf), difficulty, round: round === undefined ? undefined : Number(round) }
+  const wanted = {
+    runs: runs.map(refOf),
+    where,
+    difficulty,
+    round: round === undefined ? undefined : Number(round),
+  }
   const shows = query.has('shows') ? query.getAll('shows') : undefined
   // The list stays while another column loads, and with it the open menu.
   const loaded = useQuery({
