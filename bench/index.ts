@@ -22,6 +22,7 @@ const COMPARISONS = new Map<string, () => Promise<Comparison | Comparison[]>>([
 
 const OTHERS = new Map<string, () => Promise<{ measure: () => Promise<Table> }>>([
   ['judge', () => import('./judge.ts')],
+  ['measures', () => import('./measures.ts')],
   ['simulation', () => import('./simulation.ts')],
   ['coverage', () => import('./coverage.ts')],
   ['half-points', () => import('./half-points.ts')],

@@ -21,6 +21,7 @@ const HARNESS_MODULES = [
   'mistakes',
   'prompts',
   'lab',
+  'measure',
   'method',
   'strategy',
   'generator',

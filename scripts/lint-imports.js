@@ -4,6 +4,7 @@ import { posix, relative, sep } from 'node:path'
 
 /** The folders of `src`. Each imports only from those after it. */
 const LAYERS = `main preload renderer cli api benchmarks ui terminal workbench
+  engine/measures
   engine/transfer engine/run engine/plan engine/results engine/trial engine/scripts engine/contract
   engine/lab figures stats store models sandbox files python base`.split(/\s+/)
 

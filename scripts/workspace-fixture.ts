@@ -6,6 +6,7 @@ import '../src/benchmarks/index.ts'
 import { packagePath } from '../src/base/paths.ts'
 import { answerAsBaseline } from '../src/engine/contract/baselines.ts'
 import { Lab } from '../src/engine/lab/lab.ts'
+import { Measuring } from '../src/engine/measures/measuring.ts'
 import { planStudy } from '../src/engine/plan/plan.ts'
 import { studyResult } from '../src/engine/results/study-result.ts'
 import { scoreStudy, startStudy } from '../src/engine/run/start.ts'
@@ -74,6 +75,12 @@ const first = loadEntry(workspace, runsOfStudy(workspace, asked)[0]!.dataset, 0)
 decide(workspace, first, { kind: 'reject', answers: ['7'], reply: '7' })
 undoDecision(workspace, 1)
 decide(workspace, first, { kind: 'accept', answers: ['7'], reply: 'seven' })
+
+const judge = {
+  file: 'judge.py',
+  text: 'def measure(trial, lab):\n    return {"view": lab.ask(trial.reply)}\n',
+}
+await new Measuring(lab, () => {}).run(judge, [games], { model: 'baseline' })
 
 const exported = join(scratch, 'games')
 writeFiles(exported, referenceFiles(workspace, games), () => {})

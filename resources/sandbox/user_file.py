@@ -8,13 +8,14 @@ from typing import Any
 import generator
 import lab
 from failures import failure
+from measure import MeasureLab
 from method import MethodLab
 from mistakes import Mistake
 from strategy import StrategyLab
 from values import CANDIDATE_FILE, encode
 
 LINES_PER_REPORT = 20_000
-KINDS: dict[str, type[lab.Lab]] = {"method": MethodLab, "strategy": StrategyLab}
+KINDS: dict[str, type[lab.Lab]] = {"measure": MeasureLab, "method": MethodLab, "strategy": StrategyLab}
 
 
 class Script:

@@ -13,6 +13,7 @@ import { EXIT, type GlobalOptions } from '../terminal/terminal.ts'
 import { compare } from './commands/compare.ts'
 import { contrast } from './commands/contrast.ts'
 import { datasets } from './commands/datasets.ts'
+import { measure } from './commands/measure.ts'
 import { models } from './commands/models.ts'
 import { report } from './commands/report.ts'
 import { rescore } from './commands/rescore.ts'
@@ -27,6 +28,7 @@ const COMMANDS = [
   report,
   compare,
   contrast,
+  measure,
   rescore,
   importCommand,
   exportCommand,

@@ -32,6 +32,19 @@ export function floatValue(number: number): Value {
   return { float: Number.isInteger(number) ? `${number}.0` : String(number) }
 }
 
+export const dictOf = (members: Record<string, Value>): Value => ({ dict: Object.entries(members) })
+
+/** Each member of some ordinary data, as Python gets it. What is undefined becomes None. */
+export const valuesIn = (data: object): Record<string, Value> =>
+  Object.fromEntries(Object.entries(data).map(([name, member]) => [name, valueOf(member)]))
+
+function valueOf(data: unknown): Value {
+  if (typeof data === 'string' || typeof data === 'boolean') return data
+  if (typeof data === 'number') return Number.isSafeInteger(data) ? data : floatValue(data)
+  if (Array.isArray(data)) return data.map(valueOf)
+  return typeof data === 'object' && data ? dictOf(valuesIn(data)) : null
+}
+
 /** Python's `==`: `1 == 1.0 == True`, a tuple is not a list, and a dict's order does not matter. */
 export function equal(a: Value, b: Value): boolean {
   const key = equalityKey(a)

@@ -1,7 +1,11 @@
+import { accountOf } from './judges.ts'
+import { spentBy, type Spent } from './ledger.ts'
 import { markingKey } from './markings.ts'
 import type { Marking } from './records.ts'
 import type { StudyRun } from './runs.ts'
 import { inShareSql } from './shards.ts'
+import type { Study } from './studies.ts'
+import type { Slot, TrialRow } from './trials.ts'
 import type { Workspace } from './workspace.ts'
 
 /** The columns that users add to a study's trials. Each comes from a rater: a file of Python, a CSV file or a person. */
@@ -50,6 +54,35 @@ export const isSameRater = (a: Rater, b: Rater): boolean =>
 /** Python sees a trial's verdict, so its values hold under one marking, and go when that verdict is replaced. */
 export const markingTag = (marking: Marking): string => Object.values(markingKey(marking)).join('')
 
+export interface ListedColumn extends Omit<StoredColumn, 'values'> {
+  /** The rater's. */
+  id: number
+  file: string
+  /** Those that have a value, and those that a judge has yet to be asked about. */
+  trials: number
+  unjudged: number
+  /** What its judge has cost with its file, apart from the study. */
+  spent?: Spent
+}
+
+export function listColumns(workspace: Workspace, study: Study): ListedColumn[] {
+  const raters = ratersOf(workspace, study.id)
+  const trials = JSON.stringify(raters.length > 0 ? scoredSlots(workspace, study).map(({ id }) => id) : [])
+  return raters.flatMap((rater) =>
+    Object.entries(rater.columns).flatMap(([name, kind]) => {
+      const { id, by, file } = rater
+      if (!kind) return []
+      const counts = workspace.get<Pick<ListedColumn, 'trials' | 'unjudged'>>(
+        `SELECT count(cells -> @path) AS trials, count(*) - count(cells) AS unjudged
+         FROM json_each(@trials) CROSS JOIN ratings ON trial = value AND rater = @id AND marking IN ('', @marking)`,
+        { path: `$."${name}"`, trials, id, marking: markingTag(study.marking) },
+      )!
+      const spent = by === 'model' ? spentBy(workspace, accountOf(rater)) : undefined
+      return { name, kind, rater: { by, name: rater.name }, id, file, ...counts, spent }
+    }),
+  )
+}
+
 export function columnsOfRun(workspace: Workspace, run: StudyRun): StoredColumn[] {
   return ratersOf(workspace, run.study).flatMap(({ id, by, name, columns }) => {
     const ratings = workspace.parsed<{ trial: number; cells: Cells }>(
@@ -74,6 +107,49 @@ export function columnsOfRun(workspace: Workspace, run: StudyRun): StoredColumn[
       return { name: column, kind, rater: { by, name }, values }
     })
   })
+}
+
+/** A scored trial, with its item's hash and label. */
+export interface ScoredSlot
+  extends
+    Slot,
+    Pick<
+      TrialRow,
+      | 'id'
+      | 'calls'
+      | 'correct'
+      | 'credit'
+      | 'diagnosis'
+      | 'measures'
+      | 'inputTokens'
+      | 'outputTokens'
+      | 'reasoningTokens'
+    > {
+  hash: string
+  label: string
+}
+
+/**
+ * A study's scored trials, or those that a file of Python has not seen as they are. They come item by item across the
+ * runs, so that a judge who stops early has labelled the same items in every condition.
+ */
+export function scoredSlots(
+  workspace: Workspace,
+  study: Pick<Study, 'id' | 'marking'>,
+  unseenBy?: number,
+): ScoredSlot[] {
+  return workspace.all(
+    `SELECT trials.id, run, ordinal, repeat, hash, label, calls, correct, credit, diagnosis, measures,
+            input_tokens AS inputTokens, output_tokens AS outputTokens, reasoning_tokens AS reasoningTokens
+     FROM (SELECT run, dataset, min(ordinal) AS place, items, repeats, share FROM study_runs JOIN runs ON id = run
+           WHERE study = @study GROUP BY run)
+     CROSS JOIN trials USING (run) CROSS JOIN dataset_items USING (dataset, ordinal) JOIN items ON items.id = trials.item
+     JOIN verdicts ON trial = trials.id AND scoring = @scoring AND revision = @revision
+     WHERE ordinal < items AND repeat < repeats AND ${inShareSql('share')} AND NOT EXISTS (
+       SELECT 1 FROM ratings WHERE trial = trials.id AND rater = @unseenBy AND marking = @scoring || @revision)
+     ORDER BY repeat, ordinal, place`,
+    { study: study.id, unseenBy: unseenBy ?? null, ...markingKey(study.marking) },
+  )
 }
 
 /** Stores a rater with these values. One that is there keeps its others. Returns its id. */
@@ -105,6 +181,20 @@ export function saveRater(workspace: Workspace, rater: Rater): number {
      ON CONFLICT DO UPDATE SET columns = @columns RETURNING id`,
     { ...rater, columns: JSON.stringify(rater.columns) },
   )!
+}
+
+/** Removes a file's columns, or one column of the rater that counts for it. Returns the raters that it was taken from. */
+export function removeColumn(workspace: Workspace, study: string, name: string, only?: number): Rater[] {
+  const raters = ratersOf(workspace, study).filter(({ id }) => id === (only ?? id))
+  const ofFile = raters.filter(({ file }) => file !== '' && file === name)
+  const rater = raters.find(({ columns }) => Object.hasOwn(columns, name) && columns[name])
+  for (const one of ofFile) deleteRater(workspace, one)
+  if (!rater) return ofFile
+  const columns = { ...rater.columns, [name]: null }
+  workspace.run('UPDATE ratings SET cells = json_remove(cells, ?) WHERE rater = ?', `$."${name}"`, rater.id)
+  if (Object.values(columns).some(Boolean)) saveRater(workspace, { ...rater, columns })
+  else deleteRater(workspace, rater)
+  return [rater]
 }
 
 /** With its values. */

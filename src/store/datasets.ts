@@ -101,6 +101,12 @@ export function notesOf(workspace: Workspace, dataset: string): (Labelled & { no
   return workspace.all(`SELECT id, hash, label, notes ${ITEMS_OF_DATASET}`, dataset)
 }
 
+export const fieldNamesOf = (workspace: Workspace, dataset: string): string[] =>
+  workspace.column(
+    'SELECT DISTINCT field.key FROM dataset_items, json_each(notes) field WHERE dataset = ?',
+    dataset,
+  )
+
 /** A dataset's identity: its items and their order, whatever their labels and notes. */
 export function datasetHash(entries: Entry[]): string {
   return hashOf(entries.map(({ item }) => hashOf(item)))

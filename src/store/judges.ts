@@ -1,6 +1,5 @@
 import { hashOf } from '../base/hash.ts'
 import type { Price } from '../models/types.ts'
-import type { Rater } from './columns.ts'
 import type { Workspace } from './workspace.ts'
 
 /**
@@ -14,7 +13,8 @@ export interface Terms {
   batch?: boolean
 }
 
-type Judge = Pick<Rater, 'study' | 'file' | 'name'>
+/** A model, as it judges one study with one file. */
+type Judge = Record<'study' | 'file' | 'name', string>
 
 export const accountOf = ({ study, file, name }: Judge): string => hashOf([study, file, name]).slice(0, 16)
 
@@ -35,6 +35,13 @@ export function openAccount(workspace: Workspace, judge: Judge, terms: Terms): s
     { id: accountOf(judge), study, name, spec: JSON.stringify({ ...terms, file }), now: Date.now() },
   )!
 }
+
+/** Of the replies that it has paid for. */
+export const meanReplyTokens = (workspace: Workspace, account: string): number | null =>
+  workspace.value(
+    "SELECT total(output) / sum(entries) FROM ledger WHERE study = ? AND kind = 'paid'",
+    account,
+  )!
 
 export function accountsOf(workspace: Workspace, study: string): Judge[] {
   return workspace.all(

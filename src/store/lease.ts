@@ -16,7 +16,7 @@ export interface Lease {
 
 /** Leased studies with a run that asks one model, in one way, about an item that this study has too. */
 const RIVALS = `
-  SELECT id, name, lease FROM studies WHERE lease IS NOT NULL AND (id = @study OR EXISTS (
+  SELECT id, name, lease, judged FROM studies WHERE lease IS NOT NULL AND (id = @study OR EXISTS (
     SELECT 1 FROM study_runs mine JOIN runs a ON a.id = mine.run
     JOIN runs b USING (settings, model, sampling, seed, generation)
     JOIN study_runs theirs ON theirs.run = b.id AND theirs.study = studies.id
@@ -24,6 +24,8 @@ const RIVALS = `
       SELECT 1 FROM dataset_items WHERE dataset = a.dataset AND ordinal < mine.items AND ${inShareSql('mine.share')}
         AND item IN (SELECT item FROM dataset_items WHERE dataset = b.dataset AND ordinal < theirs.items
                        AND ${inShareSql('theirs.share')}))))`
+
+type Rival = Record<'id' | 'name' | 'lease', string> & { judged: string | null }
 
 const lockPath = (workspace: Workspace, token: string): string => `${workspace.path}-lease-${token}`
 
@@ -56,7 +58,7 @@ export function heldLeases(workspace: Workspace): string[] {
 
 /** Throws what `takeLease` would, and takes nothing. */
 export function refuseIfBusy(workspace: Workspace, study: string): void {
-  const rivals = workspace.all<{ id: string; name: string; lease: string }>(RIVALS, { study })
+  const rivals = workspace.all<Rival>(RIVALS, { study })
   const rival = rivals.find(({ lease }) => isHeld(workspace, lease))
   if (rival) throw busy(rival, rival.id === study)
 }
@@ -93,8 +95,9 @@ export function takeLease(workspace: Workspace, study: string): Lease {
   }
 }
 
-function busy({ id, name }: { id: string; name: string }, isSame: boolean): RulelabError {
-  const subject = isSame ? `Study ${id} is` : `Study ${id} ("${name}") shares calls with this one, and is`
+function busy({ id, name, judged }: Rival, isSame: boolean): RulelabError {
+  const same = judged ? `The judge ${name} of study ${judged} is` : `Study ${id} is`
+  const subject = isSame ? same : `Study ${id} ("${name}") shares calls with this one, and is`
   return new RulelabError(
     'workspace',
     `${subject} already running, in the app or in another terminal. Wait for it, or stop it there.`,

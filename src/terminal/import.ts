@@ -4,7 +4,7 @@ import { importFiles, type ImportRequest } from '../engine/transfer/import.ts'
 import { counted } from '../figures/format.ts'
 import type { StudyResult } from '../stats/results.ts'
 import { findStudy, type Study } from '../store/studies.ts'
-import { updateVerdicts } from './rescoring.ts'
+import { followColumns, updateVerdicts } from './rescoring.ts'
 import { stopWithWorkLeft, watch, wordStudy } from './study.ts'
 import type { Terminal } from './terminal.ts'
 
@@ -36,6 +36,7 @@ export async function importAndScore(terminal: Terminal, request: ImportRequest)
     }
     if (ending.status === 'done') finished.push(study)
   }
+  await followColumns(terminal)
   const status = finished.length === studies.length ? 'done' : 'stopped'
   const runs = results.flatMap((result) => result.runs)
   terminal.print({ study: null, ...results[0], status, runs, studies, added, conflicts, skipped }, () =>

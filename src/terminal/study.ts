@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8'
 import { z } from 'zod'
 import { benchmarks, benchmarkNamed } from '../engine/contract/registry.ts'
 import { estimatePlan } from '../engine/plan/estimate.ts'
@@ -55,8 +54,6 @@ export function printEstimate(terminal: Terminal, estimate: Estimate): void {
 
 /** Shows the work's progress until it ends, and lets Ctrl-C stop it. */
 export function watch(terminal: Terminal, runner: StudyRunner): Promise<Ending> {
-  // Where memory is plentiful, V8 lets garbage grow to four times the live heap before it collects.
-  setFlagsFromString('--heap-growing-percent=50')
   const stopListening = onStopSignal(() => {
     const now = runner.isStopping
     if (!now) terminal.warn('Stopping once the calls in flight have landed. Ctrl-C again abandons them.')

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8'
 import cliProgress from 'cli-progress'
 import type { Command } from 'commander'
 import { onFileNotice } from '../base/file-notices.ts'
@@ -65,6 +66,8 @@ export class Terminal {
 
   /** Shows a progress bar until the work settles. */
   async during<T>(work: Promise<T>, unit: string, read: ReadProgress): Promise<T> {
+    // Where memory is plentiful, V8 lets garbage grow to four times the live heap before it collects.
+    setFlagsFromString('--heap-growing-percent=50')
     this.#bar = this.options.quiet ? undefined : new ProgressBar(unit, read)
     try {
       return await work
@@ -141,6 +144,7 @@ class ProgressBar {
     const refresh = (): void => {
       const { done, total, failed } = read()
       const seconds = timeLeft.observe(done, total)
+      bar.setTotal(total)
       bar.update(done, {
         failed: failed ? `, ${failed} failed` : '',
         left: seconds ? `, ${duration(seconds)} left` : '',

@@ -10,6 +10,7 @@ import { listStudies } from '../store/studies.ts'
 import { markCorrectionsSeen, unseenCorrections } from '../store/verdicts.ts'
 import { MAX_RUNS } from './bridge.ts'
 import { compare } from './compare.ts'
+import { measures } from './measures.ts'
 import { models } from './models.ts'
 import { newStudy } from './new-study.ts'
 import { overview } from './overview.ts'
@@ -59,7 +60,7 @@ export const routes = createRouter({
   workspaceVersion: procedure.query(({ ctx }) => ({
     version: ctx.version(),
     workspace: ctx.lab.path,
-    rescoring: ctx.rescorer.poll(),
+    rescoring: ctx.keepUpToDate(),
     fileNotices: ctx.fileNotices,
   })),
 
@@ -79,6 +80,7 @@ export const routes = createRouter({
   scripts,
 
   compare,
+  measures,
   overview,
   side,
 })

@@ -21,7 +21,8 @@ import { runsOfStudy } from '../store/runs.ts'
 import { findStudy, setStudyMarking } from '../store/studies.ts'
 import type { Workspace } from '../store/workspace.ts'
 import { Downloads } from './downloads.ts'
-import { Rescorer } from './rescorer.ts'
+import { Measurer } from './measurer.ts'
+import { Rescorer, type RescoringState } from './rescorer.ts'
 import type { StudyRow } from './studies.ts'
 
 interface Activity {
@@ -45,6 +46,7 @@ const MOST_ANSWERS = 20
 export class Workbench extends EventEmitter<{ activity: [Activity]; end: [StudyEnd] }> {
   readonly lab: Lab
   readonly rescorer: Rescorer
+  readonly measurer: Measurer
   /** What became of an older workspace, and how files were read that are not Unicode, until the user dismisses it. */
   fileNotices: string[] = []
   readonly #stopListening = onFileNotice(({ text }) => this.fileNotices.push(text))
@@ -64,6 +66,7 @@ export class Workbench extends EventEmitter<{ activity: [Activity]; end: [StudyE
     super()
     this.lab = new Lab(workspacePath)
     this.rescorer = new Rescorer(this.lab)
+    this.measurer = new Measurer(this.lab)
     // Opened now, so that a bad workspace is reported before a window appears.
     const { upgradeNotice } = this.lab.workspace
     if (upgradeNotice) this.fileNotices.push(upgradeNotice)
@@ -73,6 +76,13 @@ export class Workbench extends EventEmitter<{ activity: [Activity]; end: [StudyE
   version(): string {
     const { workspace } = this.lab
     return [workspace.version(), this.#events, packagesChangedAt(), ...heldLeases(workspace)].join()
+  }
+
+  /** Verdicts first, and the users' columns once no study here is changing them. */
+  keepUpToDate(): RescoringState {
+    const state = this.rescorer.poll()
+    if (!state.progress && this.#running.size === 0) this.measurer.follow()
+    return state
   }
 
   /** For what takes a pass over all trials: it is worked out once, in a thread, until the workspace changes. */
@@ -167,7 +177,8 @@ export class Workbench extends EventEmitter<{ activity: [Activity]; end: [StudyE
     await Promise.allSettled(this.#starting)
     const runners = [...this.#running.values()]
     for (const runner of runners) runner.stop('Rulelab was closed.', { now })
-    this.#closed ??= Promise.allSettled(runners.map((runner) => runner.ended)).then(async () => {
+    const ends = [this.measurer.close(now), ...runners.map((runner) => runner.ended)]
+    this.#closed ??= Promise.allSettled(ends).then(async () => {
       this.#stopListening()
       await this.rescorer.close()
       await this.screenThreads.close()

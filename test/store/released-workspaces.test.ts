@@ -2,11 +2,13 @@ import { copyFileSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { parse } from 'csv-parse/sync'
 import { describe, expect, it } from 'vitest'
+import { Measuring } from '../../src/engine/measures/measuring.ts'
 import { estimateResume, estimateSpec } from '../../src/engine/plan/estimate.ts'
 import { studyResult } from '../../src/engine/results/study-result.ts'
 import { scoreStudy } from '../../src/engine/run/start.ts'
 import { exportFiles } from '../../src/engine/transfer/export.ts'
 import { writeReport } from '../../src/engine/transfer/report.ts'
+import { listColumns, ratersOf } from '../../src/store/columns.ts'
 import { MIGRATIONS } from '../../src/store/migrations.ts'
 import { findStudy, listStudies } from '../../src/store/studies.ts'
 import { Workspace } from '../../src/store/workspace.ts'
@@ -96,3 +98,17 @@ describe.each(formats)('a workspace of %s', (format) => {
     ])
   })
 })
+
+it.each(formats.slice(2))(
+  "keeps a judge's labels in %s, and pays for none of its calls again",
+  async (format) => {
+    const lab = open(format)
+    const study = findStudy(lab.workspace, 'games')
+    expect(listColumns(lab.workspace, study)).toMatchObject([{ name: 'view', trials: 4 }])
+    const [{ file, source, name }] = ratersOf(lab.workspace, study.id)
+    const estimate = await new Measuring(lab, () => {}).estimate({ file, text: source }, [study], {
+      model: name,
+    })
+    expect(estimate).toMatchObject({ storedTrials: 4, calls: [0, 0] })
+  },
+)

@@ -1,4 +1,5 @@
 import { defineBenchmark } from '../../engine/contract/define.ts'
+import { valuesIn, type Example, type Value } from '../../python/value.ts'
 import { induceRule } from './baseline/answer.ts'
 import { inputsOf, passesAmong } from './check.ts'
 import { datasetStore } from './datasets/catalogue.ts'
@@ -15,7 +16,7 @@ import { DIAGNOSES } from './scoring/diagnose.ts'
 import { score } from './scoring/score.ts'
 import { solve } from './solve.ts'
 import { settingsOfItem } from './task.ts'
-import { MODES, type InductionShapes } from './types.ts'
+import { MODES, type InductionShapes, type Shown } from './types.ts'
 
 /** Rule induction from noisy examples, after Li, Wang, Zheng and Song (arXiv 2502.16169). */
 export const induction = defineBenchmark<InductionShapes, typeof options>({
@@ -95,11 +96,18 @@ export const induction = defineBenchmark<InductionShapes, typeof options>({
   report: {
     cluster: ({ id }) => (typeof id === 'string' && isConcept(id) ? id : undefined),
     columns: ({ drawn, detail }) => ({
-      noisySlots: drawn
-        .flatMap(({ kind }, slot) => (kind === 'noise' || kind === 'placebo' ? slot : []))
-        .join(' '),
+      noisySlots: noisySlotsIn(drawn).join(' '),
       code: detail?.code,
       testsPassed: detail ? passesAmong(detail.tests) : undefined,
     }),
+    forMeasures: ({ entry: { item, notes }, drawn }) => ({
+      item: { tests: item.test.map(asPair), ...valuesIn({ rule: notes.function }) },
+      own: { examples: drawn.map(asPair), noisySlots: noisySlotsIn(drawn) },
+    }),
   },
 })
+
+const noisySlotsIn = (drawn: Shown[]): number[] =>
+  drawn.flatMap(({ kind }, slot) => (kind === 'noise' || kind === 'placebo' ? slot : []))
+
+const asPair = ({ input, output }: Example): Value => ({ tuple: [input, output] })

@@ -3,6 +3,7 @@ import { defineBenchmark } from '../../engine/contract/define.ts'
 import { readStored, readTrial, type Annotations, type StoredTrial } from '../../engine/contract/stored.ts'
 import { fill } from '../../engine/contract/templates.ts'
 import type { Message } from '../../models/types.ts'
+import { valuesIn } from '../../python/value.ts'
 import { leaderboard, passRates } from './figures/tables.ts'
 import { wordSimilarity } from './figures/tuning.ts'
 import { load, options, TRIALS } from './load.ts'
@@ -102,6 +103,10 @@ of answers or thresholds in the file it marks again without a call:
       question: item.question,
       said: detail?.said,
       similarity: detail?.similarity,
+    }),
+    forMeasures: ({ entry, drawn }) => ({
+      item: valuesIn({ choices: null, ...entry.item, answers: questionOf(entry).answers }),
+      own: valuesIn({ choices: drawn.choices }),
     }),
   },
 })

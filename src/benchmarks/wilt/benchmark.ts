@@ -2,6 +2,7 @@ import { sumOf } from '../../base/lists.ts'
 import { defineBenchmark } from '../../engine/contract/define.ts'
 import { BASELINE_LABEL } from '../../models/baselines.ts'
 import { fieldsBeside } from '../../files/fields.ts'
+import { valuesIn } from '../../python/value.ts'
 import { readGame } from './baseline/conversation.ts'
 import { confirm, eliminate } from './baseline/players.ts'
 import { asJudged, score } from './score.ts'
@@ -120,6 +121,19 @@ export const wilt = defineBenchmark<WiltShapes, typeof options>({
       noisySlots: drawn.lies.join(' '),
       rule: item.rule,
       guess: answer && asJudged(answer, detail).guess,
+    }),
+    forMeasures: ({ entry, drawn, answer, detail }) => ({
+      item: valuesIn(entry.item),
+      own: valuesIn({
+        noisySlots: drawn.lies,
+        turns: asJudged(answer, detail).turns.map(({ reply, action, result, lied = false }) => ({
+          reply,
+          test: action.kind === 'test' ? action.input.map(Number) : null,
+          guess: action.kind === 'guess' ? action.code : null,
+          result,
+          lied,
+        })),
+      }),
     }),
   },
 })

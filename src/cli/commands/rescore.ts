@@ -11,7 +11,7 @@ import { tabulate, toText } from '../../figures/table.ts'
 import type { Scoring } from '../../sandbox/types.ts'
 import { findStudy, setStudyMarking } from '../../store/studies.ts'
 import { addMarkingFlags } from '../../terminal/flags.ts'
-import { updateVerdicts } from '../../terminal/rescoring.ts'
+import { followColumns, updateVerdicts } from '../../terminal/rescoring.ts'
 import { stopWithWorkLeft, watch, wordStudy } from '../../terminal/study.ts'
 import { onRun } from '../../terminal/terminal.ts'
 
@@ -46,6 +46,7 @@ export function rescore(program: Command): void {
       stopWithWorkLeft(terminal, ending, `rescore ${study.id} ${flagsOfMarking(marking)}`)
     else setStudyMarking(workspace, study.id, marking)
 
+    await followColumns(terminal)
     const result = studyResult(workspace, study)
     const differences = disagreementsOf(workspace, study)
     terminal.print({ ...result, ...differences }, () =>

@@ -161,6 +161,10 @@ export interface Report<S extends Shapes = Shapes> extends Presentation {
   columns?(trial: { item: S['item']; drawn: S['drawn']; answer?: S['answer']; detail?: S['detail'] }): CsvRow
   /** The cluster of an item that has no such field, from its other notes. */
   cluster?(notes: Record<string, unknown>): string | undefined
+  /** What a user's measure gets of a scored trial beside those columns: its item's parts, and any of its own. */
+  forMeasures?(
+    trial: Pick<S, 'drawn' | 'answer' | 'detail'> & { entry: Entry<S['item']> },
+  ): Record<'item' | 'own', Record<string, Value>>
   /** An item in a few words, for the lists that name it. */
   describe?(entry: Entry): string
   /** What it adds to a trial's transcript. */

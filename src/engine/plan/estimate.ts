@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs'
-import type { Asked } from '../../models/flaws.ts'
 import { costOf, inBatches, rounded } from '../../models/prices.ts'
 import { leavesRoom, ROOM, tokenLimit } from '../../models/token-limit.ts'
 import { withSandbox } from '../../sandbox/pool.ts'
@@ -14,7 +13,7 @@ import { askedIn, repricedRuns } from './model-of-run.ts'
 import { planStudy, type Plan } from './plan.ts'
 import { budgetFor, inGeneration, locatePlan } from './save-plan.ts'
 import { limitsOf, type Limits } from './spec.ts'
-import { Workloads } from './workload.ts'
+import { Workloads, type Workload } from './workload.ts'
 
 /** A workspace that is not there is not made. */
 export async function estimatePlan(
@@ -61,7 +60,7 @@ async function estimateRuns(
   for (const [model, own] of Map.groupBy(runs, (run) => run.modelName)) {
     const parts = []
     const asked = askedIn(own[0]!, limits)
-    for (const run of own) parts.push(await estimateRun(workloads, run, asked))
+    for (const run of own) parts.push(amountsOf(await workloads.of(run, asked), run))
     const { price, model: identity } = own[0]!
     const measured = parts.every((part) => part.isMeasured)
     models.push({ model, baseline: 'baseline' in identity, price, measured, ...total(parts) })
@@ -75,13 +74,10 @@ async function estimateRuns(
   }
 }
 
-async function estimateRun(
-  workloads: Workloads,
-  run: Run & Extent,
-  asked: Asked,
-): Promise<Amounts & { isMeasured: boolean }> {
-  const { replyTokens, ...load } = await workloads.of(run, asked)
-  const { model, price, sampling } = run
+export function amountsOf(
+  { replyTokens, ...load }: Workload,
+  { model, price, sampling }: Pick<Run & Extent, 'model' | 'price' | 'sampling'>,
+): Amounts & { isMeasured: boolean } {
   // A baseline has no tokens.
   const limit = 'endpoint' in model ? tokenLimit(model.model, sampling) : 0
   const inputTokens = spanOf((end) => (limit === 0 ? 0 : Math.round(load.inputTokens[end])))
@@ -97,7 +93,7 @@ async function estimateRun(
 
 const spanOf = (at: (end: 0 | 1) => number): Span => [at(0), at(1)]
 
-function total(parts: Amounts[]): Amounts {
+export function total(parts: Amounts[]): Amounts {
   const add = (of: (part: Amounts) => number): number => rounded(sum(parts.map(of)))
   const isPriced = parts.every(({ cost }) => cost !== null)
   return {

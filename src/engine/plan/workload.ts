@@ -16,7 +16,7 @@ import { benchmarkNamed } from '../contract/registry.ts'
 import { dryRun, ItemSettings, narrowed } from '../trial/dry-run.ts'
 
 /** What is left to send for one run. */
-interface Workload extends Pick<Amounts, 'trials' | 'storedTrials' | 'calls' | 'inputTokens'> {
+export interface Workload extends Pick<Amounts, 'trials' | 'storedTrials' | 'calls' | 'inputTokens'> {
   /** For each call. */
   replyTokens: number
   /** Whether `replyTokens` is the mean of stored replies, and not the benchmark's guess. */
@@ -37,7 +37,7 @@ const TOKENS_AROUND_A_MESSAGE = 4
 const TOKEN_LIKE = /[a-z]{1,7}|\d{1,3}|\n+| (?=\d)|[^\sa-z\d]/gi
 
 /** A count that belongs to no provider's tokenizer, and is near most of them. */
-function roughTokens(messages: Message[]): number {
+export function roughTokens(messages: Message[]): number {
   return sumOf(messages, ({ content }) => TOKENS_AROUND_A_MESSAGE + (content.match(TOKEN_LIKE)?.length ?? 0))
 }
 

@@ -34,7 +34,11 @@ export function* callLines(workspace: Workspace, study: Study): Generator<string
   }
 }
 
-function* callsOf(workspace: Workspace, run: StudyRun, trial: TrialRow): Generator<StepNote> {
+export function* callsOf(
+  workspace: Workspace,
+  run: StudyRun,
+  trial: Pick<TrialRow, 'id' | 'calls' | 'ordinal' | 'repeat'>,
+): Generator<StepNote> {
   const { steps } = transcriptOf(workspace, trial.id)
   if (steps.length === 0 && trial.calls > 0) yield* importedSteps(workspace, run, trial)
   for (const { step, key } of steps) {

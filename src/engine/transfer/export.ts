@@ -2,6 +2,8 @@ import { existsSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import manifest from '../../../package.json' with { type: 'json' }
 import { headOf } from '../../base/disk.ts'
+import { distinctBy } from '../../base/lists.ts'
+import { wordRater } from '../../figures/columns.ts'
 import { designOf, methodOf } from '../../figures/design.ts'
 import { tableAsCsv } from '../../figures/csv.ts'
 import { count, counted } from '../../figures/format.ts'
@@ -16,6 +18,7 @@ import {
   type OutputFile,
 } from '../../files/output-files.ts'
 import type { StudyResult } from '../../stats/results.ts'
+import { listColumns, ratersOf } from '../../store/columns.ts'
 import { entryReader, labelsOf, type EntryAt } from '../../store/datasets.ts'
 import { standingDecisions } from '../../store/decisions.ts'
 import { findRequest } from '../../store/journal.ts'
@@ -51,6 +54,7 @@ export function exportFiles(workspace: Workspace, study: Study): OutputFile[] {
       ? [{ name: 'summary.csv', kind: 'derived' as const, lines: () => [tableAsCsv(table).trimEnd()] }]
       : []),
     ...sourceFiles(workspace, study),
+    ...measureFiles(workspace, study),
   ]
   return [...files, manifestFile(workspace, study, result, files)]
 }
@@ -183,6 +187,12 @@ function sourceFiles(workspace: Workspace, study: Study): OutputFile[] {
   ]
 }
 
+function measureFiles(workspace: Workspace, study: Study): OutputFile[] {
+  return distinctBy(ratersOf(workspace, study.id), ({ file }) => file).flatMap(({ file, source }) =>
+    source === null ? [] : fileOf(`measures/${safeFileName(file)}`, source),
+  )
+}
+
 /** What an export says of how its study was made. */
 function manifestFile(
   workspace: Workspace,
@@ -213,6 +223,10 @@ function manifestFile(
       planned: run.planned,
       trials,
       failed: run.failed,
+    })),
+    columns: listColumns(workspace, study).map(({ id: _id, ...column }) => ({
+      ...column,
+      source: wordRater(column.rater),
     })),
     files: files.map(({ name }) => name),
   }

@@ -1,5 +1,7 @@
 import { forTerminal } from '../../base/terms.ts'
+import { wordRater } from '../../figures/columns.ts'
 import type { CsvRow } from '../../figures/csv.ts'
+import { columnsOfRun, type StoredColumn } from '../../store/columns.ts'
 import { entryReader, labelsOf, type EntryAt } from '../../store/datasets.ts'
 import { runsOfStudy, type StudyRun } from '../../store/runs.ts'
 import { isInShare } from '../../store/shards.ts'
@@ -16,10 +18,26 @@ export function tidyTrials(workspace: Workspace, study: Study): Iterable<CsvRow>
   const entryAt = entryReader(workspace)
   return withDatasetLabels(workspace, runsOfStudy(workspace, study))
     .values()
-    .flatMap((run) => trialsOf(workspace, run, entryAt))
+    .flatMap((run) => tidyRun(workspace, run, entryAt, columnsOfRun(workspace, run)))
 }
 
-function trialsOf(workspace: Workspace, run: StudyRun, entryAt: EntryAt): Iterable<CsvRow> {
+/** A judge's value has its source beside it. A rater that does not count for a column gets one with its name. */
+function usersCells(columns: StoredColumn[], trial = -1): CsvRow {
+  const cells = columns.flatMap((column) => {
+    const { name, rater, values } = column
+    const heading = columns.find((one) => one.name === name) === column ? name : `${name}.${rater.name}`
+    const source = [`${heading}.source`, values.has(trial) ? wordRater(rater) : undefined]
+    return [[heading, values.get(trial)], ...(rater.by === 'model' ? [source] : [])]
+  })
+  return Object.fromEntries(cells)
+}
+
+export function tidyRun(
+  workspace: Workspace,
+  run: StudyRun,
+  entryAt: EntryAt,
+  columns: StoredColumn[] = [],
+): Iterable<CsvRow> {
   const benchmark = benchmarkNamed(run.benchmark)
   // A budget such as `queries` has the name of the measure that counts its use.
   const factors = Object.fromEntries(
@@ -81,7 +99,7 @@ function trialsOf(workspace: Workspace, run: StudyRun, entryAt: EntryAt): Iterab
         }
         for (const [name, value] of Object.entries(fieldsIn(notes)))
           row[name in row ? `item_${name}` : name] = value
-        return [row]
+        return [Object.assign(row, usersCells(columns, trial?.id))]
       }).flat()
     })
 }

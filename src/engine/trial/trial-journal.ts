@@ -37,7 +37,8 @@ export const tryThatCounts = (tries: Try[]): Try | undefined => tries.findLast((
 
 /** All that tells one trial's calls from another's. Anything added here makes users pay for old calls again. */
 export interface Scope {
-  model: ModelIdentity
+  /** A judge's is a hash. */
+  model: ModelIdentity | string
   condition: unknown
   /** The hash of what the model can see of the item. */
   stimulus: string

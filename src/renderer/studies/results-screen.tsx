@@ -4,10 +4,11 @@ import type { Choice } from '../../stats/contrast.ts'
 import { uiOf } from '../../ui/benchmarks.ts'
 import { Button } from '../../ui/button.tsx'
 import { api } from '../../ui/host/index.ts'
+import { BlindScreen } from '../../ui/measures/blind.tsx'
 import { Menu } from '../../ui/menu.tsx'
 import { useResults } from '../../ui/results/filters.tsx'
 import { Views } from '../../ui/results/views.tsx'
-import { amend, go, linkTo, useRoute } from '../../ui/route.ts'
+import { amend, go, linkTo, useChoice, useRoute } from '../../ui/route.ts'
 import { Empty, Loaded, Screen } from '../../ui/screen.tsx'
 import { Select } from '../../ui/select.tsx'
 import { PauseOrResume, SampleButton, StudyProgress } from '../../ui/study/study-progress.tsx'
@@ -19,6 +20,7 @@ import { StudyMenu } from './study-menu.tsx'
 /** The studies that the address names, whatever their benchmark. */
 export function ResultsScreen(): ReactNode {
   const wanted = useRoute((route) => route.query).getAll('study')
+  const [labelled] = useChoice('label')
   const loaded = useStudies()
   // Asked for beside the list of studies, not after it.
   const where = useResults(wanted).data?.where
@@ -45,6 +47,7 @@ export function ResultsScreen(): ReactNode {
       </Screen>
     )
   }
+  if (labelled) return <BlindScreen key={labelled} study={first.study} column={labelled} />
   const watched = studies.find(({ status }) => status !== 'done') ?? first
   const controls = (
     <>

@@ -8,6 +8,7 @@ import { FigureNotes, MarkLinks } from '../chart.tsx'
 import { Segments } from '../fields.tsx'
 import { queryOf } from '../findings/asked.ts'
 import { Findings } from '../findings/findings.tsx'
+import { Measures } from '../measures/measures.tsx'
 import { linkWith, useNamed, useRoute } from '../route.ts'
 import { Loaded, Missing } from '../screen.tsx'
 import { PackageOffers, ScoreWarnings } from '../study/score-warnings.tsx'
@@ -27,6 +28,8 @@ const SHARED: ResultsView[] = [
   { value: 'tables', label: 'Tables', View: Tables, hasNotes: true },
 ]
 
+const MEASURES: ResultsView = { value: 'measures', label: 'Measures', View: Measures, hasNotes: true }
+
 /** Some studies of one benchmark, under the tabs of its views. */
 export function Views({ studies }: { studies: StudyRow[] }): ReactNode {
   const results = useResults(studies.map(({ study }) => study))
@@ -37,7 +40,7 @@ function Tabs({ studies, results }: { studies: StudyRow[]; results: Filtered }):
   const { glance, ...rest } = results
   const { all } = rest
   const { views: own = [], ViewControls } = uiOf(studies[0]!.benchmark)
-  const views = [...SHARED, ...own]
+  const views = [...SHARED, ...own, MEASURES]
   const view = useNamed('view', views, ({ value }) => value)
   // A link keeps the rest of the address, so the marks are drawn again when that changes.
   const query = useRoute((route) => route.query)
@@ -60,7 +63,7 @@ function Tabs({ studies, results }: { studies: StudyRow[]; results: Filtered }):
         {view && own.includes(view) && ViewControls && glance ? (
           <ViewControls {...{ ...glance, ...rest, studies }} />
         ) : (
-          <Filters {...results} />
+          view !== MEASURES && <Filters {...results} />
         )}
       </div>
       {studies.map((study) => (
