@@ -43,7 +43,7 @@ const download = (
   downloads.prepare((path) => lab.threads.query(write, lab.path, findStudy(lab.workspace, study), path))
 
 const choice = z.object({ factor: z.string(), levels: z.array(z.string()).min(1).optional() })
-const filtered = ofStudies.input(z.object({ where: z.array(choice).default([]) }))
+export const filtered = ofStudies.input(z.object({ where: z.array(choice).default([]) }))
 const factors = z.array(z.string()).optional()
 const question = z.object({
   between: choice,

@@ -1,12 +1,13 @@
 import { z } from 'zod'
 import { benchmarkNamed } from '../engine/contract/registry.ts'
 import { compareStudies } from '../engine/results/comparison.ts'
-import { analysisOf, newDocument } from '../engine/transfer/report.ts'
+import { newDocument } from '../engine/transfer/report.ts'
 import type { Figure } from '../figures/charts/figure.ts'
 import { asXml } from '../figures/charts/standalone.ts'
 import type { CsvRow } from '../figures/csv.ts'
 import { leadingFigures } from '../figures/presentation.ts'
 import { filled, runsTable } from '../figures/run-tables.ts'
+import { runsOfStudy } from '../store/runs.ts'
 import { findStudy } from '../store/studies.ts'
 import { procedure } from './trpc.ts'
 
@@ -30,7 +31,7 @@ export const overview = procedure
     const stored = findStudy(ctx.lab.workspace, study)
     const { report } = benchmarkNamed(stored.benchmark)
     if (!report.tables && !report.figures) return null
-    const analysis = await analysisOf(ctx.lab, [stored])
+    const analysis = report.analyse?.(ctx.lab.workspace, runsOfStudy(ctx.lab.workspace, stored))
     const runs = (await ctx.measured(compareStudies, [study])).filter((run) => shown.includes(run.id))
     const canvas = { document: await newDocument(), width, colourOf: (model: string) => colours[model]! }
     return {

@@ -116,7 +116,7 @@ it("draws WILT's lie rate as a dose, after its own charts", async () => {
     max_tests: 4,
     lie_rate: '0,0.5',
   })
-  expect(names.slice(-3, -1)).toEqual(['accuracy-against-lie-rate', 'flips'])
+  expect(names.join()).toContain('lexical-novelty,accuracy-against-lie-rate,flips')
   expect(
     (await rowsOf('accuracy-against-lie-rate')).map((row) => [row.lieRate, row.accuracy].map(Number)),
   ).toEqual(runs.map(({ lieRate, accuracy }) => [lieRate, accuracy]))

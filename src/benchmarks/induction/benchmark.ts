@@ -40,7 +40,11 @@ export const induction = defineBenchmark<InductionShapes, typeof options>({
   },
   options,
   factors,
-  measures: { queries: { label: 'Queries' }, repeatedQueries: { label: 'Repeated queries' } },
+  measures: {
+    queries: { label: 'Queries' },
+    repeatedQueries: { label: 'Repeated queries' },
+    codeLength: { label: 'Code length', isMean: true },
+  },
   datasets: datasetStore,
   scripts: { methods: MODES, generators: [] },
   load,

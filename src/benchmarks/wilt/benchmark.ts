@@ -45,6 +45,13 @@ export const wilt = defineBenchmark<WiltShapes, typeof options>({
     tests: { label: 'Tests used' },
     repeatedTests: { label: 'Repeated tests' },
     points: { label: 'Points' },
+    hypothesesLeft: { label: 'Hypotheses left', isMean: true },
+    idleTests: { label: 'Idle tests', unit: '%', isMean: true },
+    positiveTests: { label: 'Positive tests', unit: '%', isMean: true },
+    contradicting: { label: 'Contradicting guesses', unit: '%', isMean: true },
+    guessLength: { label: 'Length of the guess', isMean: true },
+    operators: { label: 'Operators in the guess', isMean: true },
+    sizeRatio: { label: 'Set size', isMean: true },
   },
   scripts: { strategies: ['base'] },
   load,
@@ -99,9 +106,8 @@ export const wilt = defineBenchmark<WiltShapes, typeof options>({
   },
   report: {
     ...presentation,
-    analyse: async ({ workspace }, runs) => analyseRuns(workspace, runs),
-    metrics: ({ tests = 0, approximate = null }, trials, items, diagnoses) => ({
-      approximate,
+    analyse: analyseRuns,
+    metrics: ({ tests = 0 }, trials, items, diagnoses) => ({
       averageTests: trials === 0 ? null : tests / trials,
       invalid: diagnoses.invalid ?? 0,
       noGuess: diagnoses['no-guess'] ?? 0,

@@ -2,12 +2,12 @@ import { z } from 'zod'
 import { inputError } from '../../base/errors.ts'
 import type { Lab } from '../../engine/lab/lab.ts'
 import { threadTasks } from '../../engine/lab/threads.ts'
+import { filtered } from '../../workbench/compare.ts'
 import { createRouter, procedure } from '../../workbench/trpc.ts'
-import { analyseRuns } from './queries/analyses.ts'
-import { runsByPerson, runsShown } from './queries/overview.ts'
+import { analyseStudies, runsByPerson } from './queries/overview.ts'
 import { gameRequest, PersonGame } from './queries/person-game.ts'
 
-threadTasks({ runsByPerson })
+threadTasks({ analyseStudies, runsByPerson })
 
 const ofStudy = procedure.input(z.object({ study: z.string().min(1) }))
 const typed = z.string().max(2000)
@@ -39,9 +39,7 @@ const wilt = createRouter({
   byPerson: ofStudy.query(({ ctx, input }) =>
     ctx.screenThreads.query(runsByPerson, ctx.lab.path, input.study),
   ),
-  analyses: ofStudy.query(({ ctx: { lab, screenThreads }, input }) =>
-    screenThreads.query(analyseRuns, lab.path, Object.values(runsShown(lab.workspace, input.study)).flat()),
-  ),
+  analyses: filtered.query(({ ctx, input }) => ctx.measured(analyseStudies, input.studies, input.where)),
   play,
 })
 

@@ -133,12 +133,14 @@ export interface WiltResult extends RunResult {
   /** The model whose tests a guess was made from. */
   swap?: string
   averageTests?: number | null
-  /** Null where the scoring knows no such verdict. */
-  approximate?: number | null
+  /** Left out where the scoring has no such verdict. */
+  approximate?: number
   /** Games lost to a guess that does not run, and to no guess. Those that were cut off or refused count apart. */
   invalid?: number
   noGuess?: number
   repeatedTests?: number
   points?: number
+  idleTests?: number | null
+  positiveTests?: number | null
   difficulties?: { difficulty: string; correct: number; trials: number }[]
 }

@@ -10,7 +10,7 @@ import type { Span } from '../../stats/estimates.ts'
 import type { Factors } from '../../stats/results.ts'
 import type { Entry, Dataset, Marking, Verdict } from '../../store/records.ts'
 import type { StudyRun } from '../../store/runs.ts'
-import type { Lab } from '../lab/lab.ts'
+import type { Workspace } from '../../store/workspace.ts'
 import type { DatasetStore } from './dataset-store.ts'
 import type { Formats } from './formats.ts'
 import type { Annotations, StoredTrial } from './stored.ts'
@@ -149,7 +149,7 @@ export interface Key<S extends Shapes = Shapes> {
 /** What it adds to the tables, charts, exports and transcripts that every benchmark gets. */
 export interface Report<S extends Shapes = Shapes> extends Presentation {
   /** What its reports show beyond the runs' numbers. It is handed to its tables and figures. */
-  analyse?(lab: Lab, runs: StudyRun[]): Promise<unknown>
+  analyse?(workspace: Workspace, runs: StudyRun[]): unknown
   /** From the sums of its verdicts' measures. */
   metrics?(
     sums: Record<string, number | undefined>,

@@ -62,7 +62,7 @@ const BUILT_IN: Column[] = [
     'reasoningTokens',
     'the use of reasoning tokens',
     'tokens',
-    (trial) => Object(trial).reasoningTokens,
+    ({ reasoningTokens }) => reasoningTokens,
   ),
   COST,
   column('calls', 'the number of calls', 'number', ({ calls }) => calls),

@@ -22,22 +22,21 @@ const LONGEST_REPLY = 8000
 
 export type Report = ReportData & { table: TrialTable; presentation: Presentation }
 
-export function openReport(
-  workspace: Workspace,
-  studies: Study[],
-  where: Choice[] = [],
-  analysis?: unknown,
-): Report {
+export function openReport(workspace: Workspace, studies: Study[], where: Choice[] = []): Report {
   return workspace.read(() => {
     const table = trialTable(workspace, studies)
     const chosen = table.selectAll(where)
     const own = table.ofItems(chosen)
     const shown = own.runsShown(chosen)
+    const { report } = benchmarkNamed(studies[0]!.benchmark)
     return {
       ...glanceOf(own, chosen, shown),
       table,
-      presentation: benchmarkNamed(studies[0]!.benchmark).report,
-      analysis,
+      presentation: report,
+      analysis: report.analyse?.(
+        workspace,
+        shown.map(({ run }) => run),
+      ),
       studies: studies.map((study) => studyHead(workspace, study)),
       models: distinct(table.runs.map(({ result }) => result.model)),
       breakdown: breakdownOf(own, shown),

@@ -16,14 +16,11 @@ import { distinct } from '../../figures/series.ts'
 import { headlineOf, summaryTable } from '../../figures/summary.ts'
 import { toHtml, escapeMarkdown, toMarkdown, toText, type Table } from '../../figures/table.ts'
 import type { Choice } from '../../stats/contrast.ts'
-import { runsOfStudy } from '../../store/runs.ts'
 import type { Study } from '../../store/studies.ts'
 import type { Workspace } from '../../store/workspace.ts'
-import { benchmarkNamed } from '../contract/registry.ts'
 import type { Lab } from '../lab/lab.ts'
 import { threadTasks, type Threads } from '../lab/threads.ts'
 import { pivot } from '../results/pivot.ts'
-import { distinctRuns } from '../results/progress.ts'
 import { openReport, type Report } from '../results/report-data.ts'
 
 export const REPORT_FORMATS = ['table', 'csv', 'md', 'latex', 'html'] as const
@@ -72,9 +69,7 @@ export async function writeReport(
   options: ReportOptions = {},
   threads?: Threads,
 ): Promise<string> {
-  const studies = [wanted].flat()
-  const analysis = format === 'csv' && options.table === undefined ? null : await analysisOf(lab, studies)
-  const args = [studies, analysis, format, options] as const
+  const args = [[wanted].flat(), format, options] as const
   return threads ? threads.query(reportText, lab.path, ...args) : reportText(lab.workspace, ...args)
 }
 
@@ -83,12 +78,11 @@ threadTasks({ reportText })
 async function reportText(
   workspace: Workspace,
   studies: Study[],
-  analysis: unknown,
   format: ReportFormat,
   options: ReportOptions,
 ): Promise<string> {
   const { tableAsCsv, toCsv } = await import('../../figures/csv.ts')
-  const report = openReport(workspace, studies, options.where, analysis)
+  const report = openReport(workspace, studies, options.where)
   const isWhole = options.table === undefined
   if (isWhole && format === 'html') return htmlReport(report.presentation, report, await newDocument())
   if (isWhole && format === 'csv') {
@@ -164,7 +158,7 @@ export async function listReport(
   studies: Study[],
   where?: Choice[],
 ): Promise<{ figures: Listed; tables: Listed }> {
-  const report = openReport(lab.workspace, studies, where, await analysisOf(lab, studies))
+  const report = openReport(lab.workspace, studies, where)
   return {
     figures: (await figuresOf(report.presentation, report)).map(({ name, title }) => ({ name, title })),
     tables: [
@@ -184,7 +178,7 @@ export async function writeFigure(
   format: FigureFormat,
   where: Choice[] = [],
 ): Promise<string | Uint8Array> {
-  const report = openReport(lab.workspace, studies, where, await analysisOf(lab, studies))
+  const report = openReport(lab.workspace, studies, where)
   const figures = await figuresOf(report.presentation, report)
   const figure = figures.find((one) => one.name === name)
   if (!figure) {
@@ -204,9 +198,3 @@ export async function writeFigure(
 
 export const pictureOf = async (svg: string, format: 'pdf' | 'png'): Promise<Uint8Array> =>
   (await import('./figure-files.ts'))[format === 'pdf' ? 'toPdf' : 'toPng'](svg)
-
-/** The studies are of one benchmark. */
-export async function analysisOf(lab: Lab, studies: Study[]): Promise<unknown> {
-  const runs = distinctRuns(studies.flatMap((study) => runsOfStudy(lab.workspace, study)))
-  return benchmarkNamed(studies[0]!.benchmark).report.analyse?.(lab, runs)
-}

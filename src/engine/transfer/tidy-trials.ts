@@ -60,9 +60,7 @@ export function tidyRun(
         if (!trial && run.source !== null) return []
         const { correct, credit, diagnosis, failure, calls, inputTokens, outputTokens, cost } = trial ?? {}
         const full = trial && transcriptOf(workspace, trial.id)
-        const measures = Object.entries<number>(JSON.parse(trial?.measures ?? '{}')).filter(([name]) =>
-          /^\w+$/.test(name),
-        )
+        const measures: Record<string, number> = JSON.parse(trial?.measures ?? '{}')
         const row: CsvRow = {
           study: run.study,
           run: run.id,
@@ -92,10 +90,7 @@ export function tidyRun(
               },
               detail: findDetail(workspace, trial.id, run.marking),
             })),
-          ...Object.fromEntries([
-            ...Object.keys(benchmark.measures).map((name) => [name, null]),
-            ...measures,
-          ]),
+          ...Object.fromEntries(Object.keys(benchmark.measures).map((name) => [name, measures[name]])),
         }
         for (const [name, value] of Object.entries(fieldsIn(notes)))
           row[name in row ? `item_${name}` : name] = value

@@ -44,3 +44,10 @@ it("gives a game's measures to every table and file, and to the games that are i
     measures.map((own, i) => ({ ...own, hypothesesLeft: trials[i].hypothesesLeft, approximate: '' })),
   )
 })
+
+it('analyses only the games on the rules that a report is narrowed to', async () => {
+  const { args } = await scriptedGames(({ turn }) => GAMES.first[turn - 1])
+  await rulelab([...args, '--split', 'full', '--single', '1,2,15'])
+  const { stdout } = await rulelab(['report', '--table', 'analyses', '--where', 'item.difficulty=easy'])
+  expect(stdout).toMatch(/ 75\.0 +2\/2 /)
+})

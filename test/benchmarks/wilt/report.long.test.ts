@@ -44,7 +44,7 @@ it("reports WILT's own tables in every format, and calls its noise a lie rate", 
     expect(html).toContain(`<h2>${title}</h2>`)
   expect(html).toContain('Rule 2, 50% lies: Wrong')
   const [markdown, latex, csv] = [await report('md'), await report('latex'), await report('csv')]
-  expect(markdown.match(/(?<=^### ).*/gm)).toEqual(['Findings', ...titles])
+  expect(markdown.match(/(?<=^### ).*/gm)).toEqual(['Summary', 'Findings', ...titles, 'Measures'])
   expect(latex).toMatch(/^[\n -~]*$/)
   expect(parse(csv, { columns: true })).toMatchObject([
     { lieRate: '0', correct: '1', points: '1050' },

@@ -67,8 +67,8 @@ export function analysesTable<Run extends WiltResult>(runs: Run[], analyses: Run
     rankedByPoints(runs).filter(({ id }) => byId.has(id)),
     [
       of('Hypotheses left', ({ pool, remaining }) => amount('count', remaining.at(-1) ?? pool, { of: pool })),
-      of('Idle tests %', ({ idleTests }) => amount('percent', idleTests)),
-      of('Positive tests %', ({ positiveTests }) => amount('percent', positiveTests)),
+      numberColumn('Idle tests %', ({ idleTests }) => amount('percent', idleTests)),
+      numberColumn('Positive tests %', ({ positiveTests }) => amount('percent', positiveTests)),
       of('Contradicting', ({ contradicting, guesses }) => amount('plain', contradicting, { of: guesses })),
       of('Length', ({ length }) => length),
       of('Operators', ({ operators }) => operators),

@@ -1,7 +1,5 @@
 import { readStored } from '../../../engine/contract/stored.ts'
-import { threadTasks } from '../../../engine/lab/threads.ts'
 import { scoredTrials } from '../../../engine/results/run-result.ts'
-import { estimateOf, tallyItems } from '../../../stats/estimator.ts'
 import { meanOf } from '../../../stats/intervals.ts'
 import type { StudyRun } from '../../../store/runs.ts'
 import { findDetail } from '../../../store/trials.ts'
@@ -10,8 +8,6 @@ import type { GameMeasures } from '../analysis.ts'
 import { schemas, type Course, type Detail } from '../types.ts'
 import { isByPerson } from './person.ts'
 
-threadTasks({ analyseRuns })
-
 /** A summary of what a run's verdicts store. A value is null where no game has one. */
 export interface RunAnalysis {
   run: string
@@ -19,9 +15,6 @@ export interface RunAnalysis {
   pool: number
   /** The median count of hypotheses left after each test. A game that has ended keeps its last count. */
   remaining: number[]
-  /** Means, as in a contrast. */
-  idleTests: number | null
-  positiveTests: number | null
   /** Games with a valid guess, and those of them whose guess contradicts a result that the player saw. */
   guesses: number
   contradicting: number
@@ -35,7 +28,7 @@ export interface RunAnalysis {
   meanNovelty: number | null
 }
 
-type Game = Course & GameMeasures & { item: number }
+type Game = Course & GameMeasures
 
 /** A person writes no reasoning, so there are no words to compare. */
 export const courseOf = (run: StudyRun, detail?: Detail): Course | undefined =>
@@ -44,9 +37,9 @@ export const courseOf = (run: StudyRun, detail?: Detail): Course | undefined =>
 export function analyseRuns(workspace: Workspace, runs: StudyRun[]): RunAnalysis[] {
   return workspace.read(() =>
     runs.flatMap((run) => {
-      const games = scoredTrials(workspace, run).flatMap(({ id, item, measures }): Game[] => {
+      const games = scoredTrials(workspace, run).flatMap(({ id, measures }): Game[] => {
         const course = courseOf(run, readStored(schemas.detail, findDetail(workspace, id, run.marking)))
-        return course ? [{ ...course, ...JSON.parse(measures!), item }] : []
+        return course ? [{ ...course, ...JSON.parse(measures!) }] : []
       })
       return games.length > 0 ? summarise(run.id, games) : []
     }),
@@ -61,8 +54,6 @@ function medianOf(values: number[]): number | null {
 
 function summarise(run: string, games: Game[]): RunAnalysis {
   const valuesOf = (name: keyof GameMeasures): number[] => games.flatMap((game) => game[name] ?? [])
-  const meanShare = (name: keyof GameMeasures): number | null =>
-    estimateOf([tallyItems(games, (game) => game[name] ?? null)])?.estimate ?? null
   const longest = (field: 'remaining' | 'novelty'): number[] =>
     Array.from({ length: games.reduce((most, game) => Math.max(most, game[field].length), 0) }, (_, i) => i)
   const laterTurns = games.flatMap(({ novelty }) => novelty.slice(1).filter((value) => value !== null))
@@ -73,8 +64,6 @@ function summarise(run: string, games: Game[]): RunAnalysis {
     remaining: longest('remaining').map((test) =>
       medianOf(games.map(({ remaining, hypothesesLeft }) => remaining[test] ?? hypothesesLeft))!,
     ),
-    idleTests: meanShare('idleTests'),
-    positiveTests: meanShare('positiveTests'),
     guesses: valuesOf('contradicting').length,
     contradicting: valuesOf('contradicting').filter(Boolean).length,
     length: medianOf(valuesOf('guessLength')),

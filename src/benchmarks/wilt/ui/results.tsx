@@ -15,14 +15,14 @@ import { analysesTable, difficultyTable, leaderboard, swapTable } from '../figur
 import type { WiltRun } from '../queries/overview.ts'
 import { api, trpc } from './api.ts'
 
-interface Games {
+interface Games extends Pick<ViewProps, 'studies' | 'where'> {
   study: string
   runs: WiltRun[]
 }
 
 /** A view that is given the runs that are shown, with a person's games on the same rules. */
 const withPerson = (View: (props: Games) => ReactNode) =>
-  function WithPerson({ studies, comparison }: ViewProps): ReactNode {
+  function WithPerson({ studies, where, comparison }: ViewProps): ReactNode {
     const { study } = studies[0]!
     const loaded = useQuery(trpc.wilt.byPerson.queryOptions({ study }))
     const runs = useMemo(
@@ -34,7 +34,7 @@ const withPerson = (View: (props: Games) => ReactNode) =>
       ],
       [comparison, loaded.data],
     )
-    return <View study={study} runs={runs} />
+    return <View studies={studies} where={where} study={study} runs={runs} />
   }
 
 export const views: ResultsView[] = [
@@ -59,8 +59,10 @@ export const Leaderboard = withPerson(({ study, runs }) => {
   )
 })
 
-function Analyses({ study, runs }: Games): ReactNode {
-  const loaded = useQuery(trpc.wilt.analyses.queryOptions({ study }))
+function Analyses({ studies, where, runs }: Games): ReactNode {
+  const loaded = useQuery(
+    trpc.wilt.analyses.queryOptions({ studies: studies.map(({ study }) => study), where }),
+  )
   return (
     <Loaded query={loaded}>
       {(analyses) =>
