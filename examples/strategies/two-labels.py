@@ -9,11 +9,14 @@ def play(game: Any, lab: Any) -> str:
     yes, no = lab.options["yes"], lab.options["no"]
     prompt = game.prompt.replace("True", yes).replace("False", no)
     chat = [{"role": "user", "content": f"{prompt}\n\nYour lambda must be true where my rule gives {yes}."}]
+    was_used = True
     while True:
         reply = lab.ask(chat)
         move = lab.read(reply)
-        if not move.test or not game.tests_left:
+        test = move.test if game.tests_left else None
+        if move.guess or not (test or was_used):
             return reply
-        label = yes if game.test(*move.test) else no
+        was_used = bool(test)
+        label = (yes if game.test(*test) else no) if test else "I could not use that reply"
         then = f"Tests left: {game.tests_left}." if game.tests_left else "Give your Final Guess."
         chat += [{"role": "assistant", "content": reply}, {"role": "user", "content": f"{label}. {then}"}]

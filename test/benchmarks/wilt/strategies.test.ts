@@ -93,7 +93,7 @@ it('has a dry run, keeps to a budget, and pays only for the requests that an edi
     [0, 0],
     0,
   ])
-  write(mode, '', FALSIFY.replace('if game.tests_left else', 'if game.tests_left > 1 else'))
+  write(mode, '', FALSIFY.replace('" if game.tests_left else', '" if game.tests_left > 1 else'))
   expect((await runSpec(lab, spec)).newCalls).toBe(2)
 })
 
@@ -187,6 +187,13 @@ it('ends without a guess where the reply has none, and says when that was cut of
   const diagnosesOf = async (...given) => (await run(...given)).runs[0].diagnoses
   expect(await diagnosesOf(playing('return lab.read(lab.ask("a")).guess'))).toEqual({ 'no-guess': 2 })
   expect(await diagnosesOf(FALSIFY, () => ({ text: 'So', finish: 'cut-off' }))).toEqual({ 'cut-off': 2 })
+})
+
+it('ships examples that forgive one unusable reply, as base does, and not two in a row', async () => {
+  const replies = ['Hm.', test(1, 2, 3), 'Hm.', 'Hm.', guess('x < y < z')]
+  const script = ({ messages }) => replies[(messages.length - 1) / 2]
+  const { runs } = await run('', script, { mode: 'base,falsify,two-labels', single: 1 })
+  expect(runs.map(({ calls, noGuess }) => [calls, noGuess])).toEqual(Array.from({ length: 3 }, () => [4, 1]))
 })
 
 it('ships three examples that play, on every board, with their options as factors', async () => {

@@ -16,6 +16,8 @@ const LAB = {
   'lab.code(reply)': 'The code that scoring would find, or None.',
   'lab.run(reply, inputs)': 'What its rule gives for each input.',
   'lab.fit(reply, examples)': 'The share that its rule gets right.',
+  'lab.query(input), lab.queries_left':
+    "The hidden rule's output, which may be a lie, and what is left of the budget.",
   return: 'A reply or a program, or a list of them, which vote.',
 }
 
