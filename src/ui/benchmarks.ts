@@ -73,7 +73,7 @@ export interface ScriptKindUi {
   /** The text of a new one. */
   start: string
   /** The screen's main button, which saves first. */
-  use: { label: string; action(name: string): void }
+  use: { label: string; action(name: string, text: string): void }
   /** The pane beside the editor. */
   Try: (props: TryProps) => ReactNode
 }

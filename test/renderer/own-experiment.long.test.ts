@@ -73,7 +73,7 @@ it("goes from a dropped CSV to a method of one's own, compared with base under n
     )
 })
 
-it('writes a WILT strategy from New study, tries it under lies, and runs it beside base', async () => {
+it('writes a WILT strategy from New study, tries it under lies, runs it beside base, and measures its games', async () => {
   const { page } = await openWorkbench({ viewport: { width: 1440, height: 900 } })
   await open(page, 'Methods')
   await choose(page, 'File', 'New strategy')
@@ -94,6 +94,15 @@ it('writes a WILT strategy from New study, tries it under lies, and runs it besi
   await button(page, 'Start study').click()
   await page.getByText('Done', { exact: true }).waitFor()
   await page.getByRole('cell', { name: 'my-strategy' }).first().waitFor()
+
+  await open(page, 'Methods')
+  await choose(page, 'File', 'New measure')
+  await page
+    .getByLabel('Python code')
+    .fill('def measure(trial, lab):\n    return {"moves": len(trial.turns)}')
+  await button(page, 'Measure a study').click()
+  await button(page, 'Measure').click()
+  await page.getByRole('cell', { name: 'moves', exact: true }).waitFor()
 })
 
 it('tries a generator on one item, and makes a dataset with it', async () => {

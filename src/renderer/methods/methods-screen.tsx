@@ -2,10 +2,11 @@ import './methods.css'
 import { useQuery } from '@tanstack/react-query'
 import { Save } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
-import { benchmarkScripts, type ScriptKindUi } from '../../ui/benchmarks.ts'
+import { benchmarkScripts } from '../../ui/benchmarks.ts'
 import { Button } from '../../ui/button.tsx'
 import { ConfirmButton } from '../../ui/dialog.tsx'
 import { api } from '../../ui/host/index.ts'
+import { measureKind } from '../../ui/measures/measures.tsx'
 import { queryClient, refresh, trpc, UNWATCHED } from '../../ui/query.ts'
 import { Loaded, Screen } from '../../ui/screen.tsx'
 import { idOf, setDraft, useEditing, type Draft } from '../../ui/scripts/draft.ts'
@@ -13,9 +14,6 @@ import { Editor } from '../../ui/scripts/editor.tsx'
 import { Select } from '../../ui/select.tsx'
 
 type Listed = Awaited<ReturnType<typeof api.scripts.list.query>>
-
-/** The kinds of file that belong to no benchmark. */
-const SHARED_KINDS: ScriptKindUi[] = []
 
 export function MethodsScreen(): ReactNode {
   const scripts = useQuery(trpc.scripts.list.queryOptions(undefined, UNWATCHED))
@@ -26,7 +24,7 @@ function Workspace({ scripts }: { scripts: Listed }): ReactNode {
   const { drafts, open } = useEditing()
   // A try's result goes when another file is chosen, but stays when saving renames this one.
   const [switches, setSwitches] = useState(0)
-  const kinds = [...benchmarkScripts(), ...SHARED_KINDS]
+  const kinds = [...benchmarkScripts(), measureKind]
   const files = new Map(
     kinds.flatMap(({ kind, noun, start }): [string, { label: string; draft: Draft }][] => [
       [idOf(kind), { label: `New ${noun}`, draft: { kind, name: `my-${noun}`, text: start } }],
@@ -75,7 +73,7 @@ function Workspace({ scripts }: { scripts: Listed }): ReactNode {
           setSwitches(switches + 1)
         }}
       />
-      <Button look="primary" action={() => save().then(() => use.action(name))}>
+      <Button look="primary" action={() => save().then(() => use.action(name, text))}>
         {use.label}
       </Button>
     </>

@@ -7,6 +7,7 @@ import { estimateNotes, wordCost } from '../../figures/cost.ts'
 import { count, span } from '../../figures/format.ts'
 import type { Estimate } from '../../stats/estimates.ts'
 import type { StudyRow } from '../../workbench/studies.ts'
+import type { ScriptKindUi } from '../benchmarks.ts'
 import { Button } from '../button.tsx'
 import { Card } from '../card.tsx'
 import { ConfirmButton, Dialog } from '../dialog.tsx'
@@ -16,9 +17,11 @@ import { kept } from '../kept.ts'
 import { Menu } from '../menu.tsx'
 import { Notice } from '../notice.tsx'
 import { refresh, trpc } from '../query.ts'
-import { linkWith } from '../route.ts'
+import { go, linkWith } from '../route.ts'
 import { Working } from '../screen.tsx'
 import { Editor } from '../scripts/editor.tsx'
+import { LAB_TERMS } from '../scripts/try.tsx'
+import { Terms } from '../table.tsx'
 import { TableCard } from '../table-card.tsx'
 import { tell } from '../toasts.tsx'
 
@@ -28,6 +31,35 @@ const useDraft = kept('measure', {
   model: '',
   budget: '',
 })
+
+const TERMS = {
+  'trial.reply, trial.reasoning': 'Those of the call that counted. trial.calls has every call.',
+  'trial.factors, trial.item': "The run's settings, and the item with its fields.",
+  'trial.correct, trial.diagnosis': 'As in trials.csv, and so are its other columns.',
+  'lab.run(reply, inputs)': 'What its rule gives for each input.',
+  return: 'A dict of columns: numbers, truth values, or texts, which are labels.',
+  ...LAB_TERMS,
+}
+
+/** On the Methods screen. A measure needs a study's trials, so it runs in that study's tab. */
+export const measureKind: ScriptKindUi = {
+  kind: 'measures',
+  noun: 'measure',
+  start: useDraft.getInitialState().text,
+  use: {
+    label: 'Measure a study',
+    action(name, text) {
+      useDraft.setState({ file: `${name}.py`, text })
+      go('results', { view: 'measures' })
+    },
+  },
+  Try: () => (
+    <div className="results stack">
+      <p>A measure runs on the stored trials of a study, in the Measures tab of its results.</p>
+      <Terms className="reference" of={TERMS} />
+    </div>
+  ),
+}
 
 const POLL_MS = 500
 
