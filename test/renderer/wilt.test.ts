@@ -26,7 +26,7 @@ it('replays a game from the matrix, and sets up its swap', async () => {
   expect(await seriousFindings(page)).toEqual([])
 
   await view(page, 'Items')
-  await page.getByRole('link', { name: '2. x < y < z, gpt, 100% lies: approximately correct' }).click()
+  await page.getByRole('link', { name: /^2\. x < y < z, gpt,.* 100% lies: approximately correct/ }).click()
   const lying = page.getByRole('region', { name: 'Run B' })
   await textOf(lying).toMatch(
     /Approximately correctOn \(0, 0, 0\) the rule gives False, and the guess gives True.*lambda x, y, z: x < y < z.*contradicts 2 results/,
