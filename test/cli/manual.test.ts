@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process'
 import { existsSync, globSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, it } from 'vitest'
-import { csvRows } from '../support/cli.ts'
+import { csvRows, rulelab } from '../support/cli.ts'
 import { blocksOf, shellEnv } from '../support/docs.ts'
 import { root, scratch } from '../support/files.ts'
 
@@ -23,6 +23,20 @@ it.skipIf(process.platform === 'win32')('runs the walk-through, to what its page
   expect(read('figure.pdf')).toMatch(/^%PDF/)
   expect(csvRows(read('data/trials.csv'))).toHaveLength(120)
   expect(read('study.db')).toMatch(/^SQLite/)
+})
+
+it.each([
+  ['induction', '--dataset', 'list_functions'],
+  ['wilt', '--split', 'full'],
+  ['questions', '--trials', 1],
+])('names every column that %s exports', async (...command) => {
+  const folder = scratch()
+  await rulelab([...command, '--model', 'baseline', '--limit', 1])
+  await rulelab(['export', '--out', folder])
+  const read = (name) => readFileSync(join(folder, name), 'utf8')
+  const rows = [csvRows(read('trials.csv'))[0], JSON.parse(read('calls.jsonl').split('\n')[0])]
+  const [, section] = readFileSync(join(root, 'docs/measures.md'), 'utf8').split('\n## The data\n')
+  expect(rows.flatMap(Object.keys).filter((name) => !section.includes(`\`${name}\``))).toEqual([])
 })
 
 it('links only to files and headings that exist', () => {
