@@ -9,6 +9,7 @@ export function runsAsCsv(runs: (RunResult & { panel?: string; ref?: string })[]
   const diagnoses = distinct(
     [designOf(runs[0]).declared, ...runs].flatMap((one) => Object.keys(one.diagnoses ?? {})),
   )
+  const { measures } = designOf(runs[0]).declared
   return runs.map(({ series: _series, panel: _panel, ref: _ref, dose: _dose, ...run }) => {
     const { factors, interval, repeats, versusClean: pair, accuracyByRound = [], warnings, ...own } = run
     const { diagnoses: counts, remarks: _remarks, kept: _kept, ...fields } = own
@@ -25,7 +26,9 @@ export function runsAsCsv(runs: (RunResult & { panel?: string; ref?: string })[]
       ...ends('consistency', pair?.consistencyInterval),
       ...ends('kappa', pair?.kappaInterval),
       ...Object.fromEntries(accuracyByRound.map((accuracy, round) => [`round${round}`, accuracy])),
-      ...Object.fromEntries(diagnoses.map((name) => [name, counts[name] ?? 0])),
+      ...Object.fromEntries(
+        diagnoses.filter((name) => !(name in measures)).map((name) => [name, counts[name] ?? 0]),
+      ),
       source: run.source,
       reasoningOnly: warnings?.['reasoning-only'] ?? 0,
       rightThoughCutOff: warnings?.['right-though-cut-off'] ?? 0,

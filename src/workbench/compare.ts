@@ -68,7 +68,6 @@ export const compare = createRouter({
     .input(
       z.object({
         runs: z.array(z.string()),
-        difficulty: z.string().optional(),
         round: z.int().min(0).optional(),
         where: z.array(choice).optional(),
         shows: z.array(z.string()).optional(),

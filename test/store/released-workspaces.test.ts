@@ -53,6 +53,8 @@ describe.each(formats)('a workspace of %s', (format) => {
   }
   // They resampled the items of a run with repeats, which gave another interval.
   for (const run of expected.flatMap(({ runs }) => runs)) if (run.repeats) delete run.interval
+  // They gave a difference a t interval, which could disagree with its test.
+  for (const run of expected.flatMap(({ runs }) => runs)) delete run.versusClean?.interval
   const seriesIn = ({ runs }) => runs.map(({ series }) => runs.findIndex((run) => run.series === series))
 
   it('gives the results that it gave, also when its answers are scored again, and exports them', async () => {

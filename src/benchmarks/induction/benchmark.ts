@@ -1,7 +1,7 @@
 import { defineBenchmark } from '../../engine/contract/define.ts'
 import { valuesIn, type Example, type Value } from '../../python/value.ts'
 import { induceRule } from './baseline/answer.ts'
-import { inputsOf, passesAmong } from './check.ts'
+import { inputsOf } from './check.ts'
 import { datasetStore } from './datasets/catalogue.ts'
 import { drawExamples } from './examples/draw.ts'
 import { factors, levels } from './factors.ts'
@@ -44,6 +44,7 @@ export const induction = defineBenchmark<InductionShapes, typeof options>({
     queries: { label: 'Queries' },
     repeatedQueries: { label: 'Repeated queries' },
     codeLength: { label: 'Code length', isMean: true },
+    testsPassed: { label: 'Tests passed', isMean: true },
   },
   datasets: datasetStore,
   scripts: { methods: MODES, generators: [] },
@@ -102,7 +103,6 @@ export const induction = defineBenchmark<InductionShapes, typeof options>({
     columns: ({ drawn, detail }) => ({
       noisySlots: noisySlotsIn(drawn).join(' '),
       code: detail?.code,
-      testsPassed: detail ? passesAmong(detail.tests) : undefined,
     }),
     forMeasures: ({ entry: { item, notes }, drawn }) => ({
       item: { tests: item.test.map(asPair), ...valuesIn({ rule: notes.function }) },

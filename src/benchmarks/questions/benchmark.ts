@@ -18,7 +18,7 @@ import { questionOf, schemas, type QuestionShapes } from './types.ts'
 /** Short questions that people find easy, after Williams and Huckle (arXiv 2405.19616). */
 export const questions = defineBenchmark<QuestionShapes, typeof options>({
   name: 'questions',
-  version: 3,
+  version: 4,
   about: {
     label: 'Easy questions',
     summary: 'easy questions, marked by fuzzy matching',
@@ -32,6 +32,7 @@ of answers or thresholds in the file it marks again without a call:
     formatFailures: { label: 'Format failures' },
     overridden: { label: 'Overridden' },
     retuned: { label: 'Retuned' },
+    similarity: { label: 'Similarity', isMean: true },
   },
   datasets: setStore,
   load,
@@ -102,7 +103,6 @@ of answers or thresholds in the file it marks again without a call:
     columns: ({ item, detail }) => ({
       question: item.question,
       said: detail?.said,
-      similarity: detail?.similarity,
     }),
     forMeasures: ({ entry, drawn }) => ({
       item: valuesIn({ choices: null, ...entry.item, answers: questionOf(entry).answers }),

@@ -62,6 +62,7 @@ export function mark(
     measures: {
       overridden: Number(correct !== passes),
       retuned: Number(!override && passes !== passesBy(written)),
+      similarity: detail.similarity ?? undefined,
       formatFailures: Number(diagnosis === 'format'),
       ...(isOtherWord && { [otherWordMeasure(detail.said, key.answers)]: 1 }),
     },

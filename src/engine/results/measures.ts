@@ -69,8 +69,13 @@ const BUILT_IN: Column[] = [
   column('cutOff', 'the share of cut-off replies', 'share', ({ cutOff }) => cutOff),
 ]
 
-export const declaredColumn = (name: string, { unit }: OwnMeasure): Column =>
-  column(name, name, unit === '%' ? 'share' : 'number', (trial) => JSON.parse(trial.measures ?? '{}')[name])
+export const declaredColumn = (name: string, { label, unit }: OwnMeasure): Column =>
+  column(
+    name,
+    `the ${unit === '%' ? 'share' : 'mean'} of “${label}”`,
+    unit === '%' ? 'share' : 'number',
+    (trial) => JSON.parse(trial.measures ?? '{}')[name],
+  )
 
 /** Every measure of these runs. A label has one for each of its values, as `NAME=VALUE`. */
 export function columnsOf(runs: Rows[]): Column[] {

@@ -28,7 +28,6 @@ export interface TrialColumn {
 
 export interface TrialsWanted {
   runs: string[]
-  difficulty?: string
   /** Its fields of items narrow the runs. */
   where?: Choice[]
   /** Gives each trial the outcome that it would have had, had it ended after this round. */
@@ -83,7 +82,7 @@ function sourcesOf(workspace: Workspace, run: StudyRun, items: ItemFields[]): So
 /** The trials behind a mark of a chart, and the columns that they have. */
 export function listTrials(
   workspace: Workspace,
-  { runs, difficulty, round, shows, where = [] }: TrialsWanted,
+  { runs, round, shows, where = [] }: TrialsWanted,
 ): { trials: ListedTrial[]; columns: TrialColumn[] } {
   const itemsOf = itemReader(workspace)
   const columns = new Map<string, TrialColumn>()
@@ -96,9 +95,6 @@ export function listTrials(
       return isShown
     })
     return trialsOfRun(workspace, narrowed(run, items, where))
-      .filter(
-        ({ ordinal }) => difficulty === undefined || String(items[ordinal]!.fields.difficulty) === difficulty,
-      )
       .filter(({ byRound }) => round === undefined || byRound)
       .map((trial) => ({
         id: trial.id,

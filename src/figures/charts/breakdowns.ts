@@ -67,11 +67,8 @@ type Field = Breakdown['byField'][number]
 const DIFFICULTY_NOTE =
   "Difficulty is the dataset's own; that of a bundled dataset is model-labelled, unless its paper gave it. "
 
-const withItems = ({ factor, points }: Field): (Field['points'][number] & { difficulty?: string })[] =>
-  points.map((point) => ({
-    ...point,
-    difficulty: factor === 'item.difficulty' ? String(point.level) : undefined,
-  }))
+const withItems = ({ factor, points }: Field): (Field['points'][number] & { mark: string })[] =>
+  points.map((point) => ({ ...point, mark: `${factor}=${point.level}` }))
 
 function byDifficulty(all: Series[], runs: RunResult[], field: Field): Drawn {
   return {

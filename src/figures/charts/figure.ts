@@ -7,7 +7,8 @@ export interface Marked {
   runs: RunResult[]
   /** A diagnosis, or `failed`. */
   outcome?: string
-  difficulty?: string
+  /** One level of a field, as in `item.k=2`. */
+  level?: string
   round?: number
 }
 

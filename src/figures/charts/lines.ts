@@ -49,7 +49,7 @@ const MOST_LINES = 6
 const INSET = 20
 
 /** Pooled points of the series and the doses that are shown, each placed by `place`. */
-export function pooledPoints<P extends PooledPoint & Pick<Marked, 'difficulty' | 'round'>>(
+export function pooledPoints<P extends PooledPoint & { round?: number; mark?: string }>(
   all: Series[],
   pooled: P[],
   place: (point: P) => Pick<Point, 'x' | 'facet'>,
@@ -59,10 +59,10 @@ export function pooledPoints<P extends PooledPoint & Pick<Marked, 'difficulty' |
     (bySeries.get(series.id) ?? [])
       .filter(({ kind }) => kind === undefined || kind === series.kind)
       .flatMap((point) => {
-        const { dose, difficulty, round } = point
+        const { dose, mark: level, round } = point
         const runs = series.runs.filter((run) => doseOf(run) === dose)
         if (runs.length === 0) return []
-        return { ...point, ...place(point), series, marked: { runs, difficulty, round } }
+        return { ...point, ...place(point), series, marked: { runs, level, round } }
       }),
   )
 }

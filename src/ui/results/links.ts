@@ -9,7 +9,7 @@ import { linkWith } from '../route.ts'
 export const NO_MARK = {
   runs: undefined,
   outcome: undefined,
-  difficulty: undefined,
+  level: undefined,
   round: undefined,
   find: undefined,
   has: undefined,

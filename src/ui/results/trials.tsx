@@ -34,13 +34,12 @@ const OUTCOMES: Record<string, string> = {
 export function Trials({ comparison, all, where }: ViewProps): ReactNode {
   const query = useRoute((route) => route.query)
   const refs = query.getAll('runs')
-  const [difficulty] = useChoice('difficulty')
+  const [, factor, level] = /^(.*?)=(.*)/s.exec(query.get('level') ?? '') ?? []
   const [round] = useChoice('round')
   const runs = refs.length === 0 ? comparison.runs : all.filter((run) => refs.includes(refOf(run)))
   const wanted = {
     runs: runs.map(refOf),
-    where,
-    difficulty,
+    where: factor ? [...where, { factor, levels: [level!] }] : where,
     round: round === undefined ? undefined : Number(round),
   }
   const shows = query.has('shows') ? query.getAll('shows') : undefined
@@ -53,7 +52,7 @@ export function Trials({ comparison, all, where }: ViewProps): ReactNode {
   if (runs.length === 0) return <Missing what="run" clears={Object.keys(NO_MARK)} />
   const scope = [
     refs.length > 0 && `${count(runs.length)} of ${counted(all.length, 'run')}`,
-    difficulty && `${difficulty} items`,
+    factor && `items with ${designOf(all[0]).phrase(factor, level!)}`,
     round && `had each trial ended after round ${round}`,
   ].filter(Boolean)
   return (

@@ -25,7 +25,7 @@ export async function score(
   const cases = testsThatCount(item, answer, rules)
   const verdictOn = async (detail: Detail, cause: () => Promise<Diagnosis>): Promise<Verdict<Detail>> => {
     const codeLength = detail.code === null ? undefined : Array.from(detail.code).length
-    const measures = { ...measuresOf(answer), codeLength }
+    const measures = { ...measuresOf(answer), codeLength, testsPassed: passesAmong(detail.tests) }
     if (cases.length === 0) return { correct: false, credit: 0, diagnosis: 'no-test-left', measures, detail }
     const credit = passesAmong(detail.tests) / cases.length
     const { finish } = answer.candidates[detail.candidate]!
