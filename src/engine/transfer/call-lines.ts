@@ -29,7 +29,6 @@ export function* callLines(workspace: Workspace, study: Study): Generator<string
           inputTokens: reply.usage?.input ?? null,
           outputTokens: reply.usage?.output ?? null,
           reasoningTokens: reply.usage?.reasoning ?? null,
-          reasoningTokens: reply.usage?.reasoning ?? null,
         })
       }
   }
