@@ -98,6 +98,15 @@ describe('a measure', () => {
     expect(rows[0]).not.toHaveProperty('spare')
   })
 
+  it('passes over a failed trial, and measures it once a resume has answered it', async () => {
+    const server = await startModelServer(({ index }) => (index === 1 ? failure(400) : 'Yes'))
+    const config = configFile({ m: server.entry() })
+    await rulelab(['questions', '--model', 'm', '--config_path', config, '--limit', 3, '--repeats', 1])
+    expect(await ran(['measure', python('return {"size": len(trial.reply)}')])).toMatchObject({ measured: 2 })
+    await ran(['resume'])
+    expect(await columnOf('size')).toEqual(['3', '3', '3'])
+  })
+
   it('replaces its columns when it is edited, and goes when its file is removed', async () => {
     await ran([...QUESTIONS, '--limit', 2])
     await ran(['measure', python('return {"old": 1}')])
@@ -194,6 +203,29 @@ describe('a judge', () => {
     const killed = spawnRulelab(command)
     await killed.done
     expect(await ran(command)).toMatchObject({ measured: 8, newCalls: 3 })
+  })
+
+  it('lets the calls in flight land at Ctrl-C, and keeps their labels', async () => {
+    await ran([...QUESTIONS, '--limit', 8])
+    const server = await startModelServer(async ({ index }) => {
+      if (index === 2 && stopped.child.kill('SIGINT')) await stopped.waitFor(/Stopping/)
+      return 'calm'
+    })
+    const stopped = spawnRulelab(['measure', asking(), ...judgeOn(server), '--concurrency', 1, '--json'])
+    expect(await stopped.done).toMatchObject({ code: 3, json: { measured: 3, left: 5 } })
+    expect(server.calls).toHaveLength(3)
+  })
+
+  it("merges the labels and the cost of a study's shards", async () => {
+    const server = await startModelServer(() => ({ text: 'calm', usage: { input: 50, output: 1 } }))
+    const shards = [0, 1].map((index) => join(scratch(), `${index}.db`))
+    for (const [index, path] of shards.entries()) {
+      await ran([...QUESTIONS, '--limit', 4, '--shard', `${index}/2`, '--workspace', path])
+      await ran(['measure', asking(), ...judgeOn(server), '--workspace', path])
+    }
+    await ran(['import', ...shards, shards[0]])
+    expect((await ran(['measure'])).columns).toMatchObject([{ trials: 4, spent: { paid: 0.204 } }])
+    expect(await ran(['measure', asking(), ...judgeOn(server)])).toMatchObject({ newCalls: 0 })
   })
 
   it('leaves a trial whose call is refused without a value, and labels the others', async () => {
