@@ -109,7 +109,7 @@ it('measures, judges and labels blind in the app', async () => {
   await rulelab(STUDY)
   const { page } = await openWorkbench({ viewport: { width: 1440, height: 900 } })
   await page.getByRole('link', { name: 'Why it fails' }).click()
-  await view(page, 'Measures')
+  await view(page, 'Your columns')
   const columns = () => cellsOf(page, 'Your columns in "Why it fails"')
   await page.getByLabel('Python code').fill('def measure(trial, lab):\n    return {"words": trial.replay}')
   await button(page, 'Measure').click()

@@ -55,7 +55,7 @@ export const measureKind: ScriptKindUi = {
   },
   Try: () => (
     <div className="results stack">
-      <p>A measure runs on the stored trials of a study, in the Measures tab of its results.</p>
+      <p>A measure runs on the stored trials of a study, under “Your columns” in its results.</p>
       <Terms className="reference" of={TERMS} />
     </div>
   ),

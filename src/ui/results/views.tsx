@@ -28,7 +28,7 @@ const SHARED: ResultsView[] = [
   { value: 'tables', label: 'Tables', View: Tables, hasNotes: true },
 ]
 
-const MEASURES: ResultsView = { value: 'measures', label: 'Measures', View: Measures, hasNotes: true }
+const MEASURES: ResultsView = { value: 'measures', label: 'Your columns', View: Measures, hasNotes: true }
 
 /** Some studies of one benchmark, under the tabs of its views. */
 export function Views({ studies }: { studies: StudyRow[] }): ReactNode {
