@@ -37,16 +37,16 @@ export const scripts = createRouter({
 
   /** A try is a study of one item, so its calls are stored and count in later studies. It takes the place of the last. */
   try: procedure
-    .input(z.object({ benchmark: z.string(), mode: z.string() }).catchall(z.string()))
-    .mutation(async ({ ctx, input }) => {
+    .input(z.object({ benchmark: z.string(), file: z.string() }).catchall(z.string()))
+    .mutation(async ({ ctx, input: { file, ...input } }) => {
       const design = designOf(input.benchmark)
       if (input[design.dose ?? '']?.includes(','))
         throw inputError(
           `A try takes one ${design.nameOf(design.dose)}, such as 0.3. New study runs several.`,
         )
       const { workspace } = ctx.lab
-      const name = `Try of ${input.mode}`
-      const study = await ctx.start({ ...input, limit: 1, name })
+      const name = `Try of ${file}`
+      const study = await ctx.start({ ...input, [design.method!]: file, limit: 1, name })
       const earlier = listStudies(workspace).filter(
         (one) => one.name === name && one.id !== study && !one.lease,
       )

@@ -31,7 +31,7 @@ export const factors: Record<string, Factor> = {
   samples: { label: 'Samples', follows: 'mode' },
   good_enough: { label: 'Good enough', follows: 'mode' },
   queries: { label: 'Query budget', follows: 'mode', phrase: '{} queries', phrases: { 1: '1 query' } },
-  method_version: VERSION_FACTOR,
+  method_version: { ...VERSION_FACTOR, follows: 'mode' },
 }
 
 export function levels(settings: Settings): Factors {
@@ -53,7 +53,7 @@ export function levels(settings: Settings): Factors {
     good_enough: settings.goodEnough,
     queries: settings.queries,
     query_noise: settings.queryNoise,
-    ...(method && levelsOfFile(method)),
+    ...(method && levelsOfFile(method, 'method_version')),
     ...settings.factors,
   }
 }

@@ -3,7 +3,7 @@ import { hashOf } from '../../base/hash.ts'
 import { combinations, distinctBy } from '../../base/lists.ts'
 import { field } from '../../base/terms.ts'
 import type { LoadContext, Grid } from '../../engine/contract/benchmark.ts'
-import { scriptOfMode, stemOf } from '../../engine/scripts/files.ts'
+import { scriptOfOption, stemOf } from '../../engine/scripts/files.ts'
 import { checkOptionNames, withOptions } from '../../engine/scripts/options.ts'
 import { check } from '../../files/schema.ts'
 import type { Sandbox } from '../../sandbox/types.ts'
@@ -80,7 +80,7 @@ async function methodsOf(options: Options, sandbox: Sandbox): Promise<ChosenMeth
       methods.push(...distinctBy(heeded, hashOf))
       continue
     }
-    const script = scriptOfMode('methods', name, MODES)
+    const script = scriptOfOption('mode', 'methods', name, MODES)
     const variants = withOptions(await readMethod(script, sandbox), options.option)
     methods.push(...variants.map((method) => ({ mode: stemOf(script.file), method })))
   }

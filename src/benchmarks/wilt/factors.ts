@@ -13,12 +13,12 @@ export const factors: Record<string, Factor> = {
     phrase: 'the tests of {}',
     phrases: { default: 'its own tests' },
   },
-  method_version: { ...VERSION_FACTOR, label: 'Strategy version' },
+  method_version: { ...VERSION_FACTOR, label: 'Strategy version', follows: 'mode' },
 }
 
 /** A strategy's options and version. */
 export const levelsOfStrategy = ({ strategy, factors: imported = {} }: Settings): Factors =>
-  strategy ? levelsOfFile(strategy) : imported
+  strategy ? levelsOfFile(strategy, 'method_version') : imported
 
 export function levels(settings: Settings): Factors {
   const { mode = 'base', lieRate, budget, swap } = settings

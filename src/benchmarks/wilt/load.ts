@@ -6,7 +6,7 @@ import { field, flag, term } from '../../base/terms.ts'
 import type { LoadContext, Grid } from '../../engine/contract/benchmark.ts'
 import type { OptionValues } from '../../engine/contract/define.ts'
 import { promptsOption } from '../../engine/contract/templates.ts'
-import { scriptOfMode, stemOf } from '../../engine/scripts/files.ts'
+import { scriptOfOption, stemOf } from '../../engine/scripts/files.ts'
 import {
   checkOptionNames,
   fileOptionsSchema,
@@ -155,7 +155,7 @@ async function modesOf(
   for (const name of names) {
     if (name === 'base') modes.push({})
     else {
-      const script = scriptOfMode('strategies', name, ['base'])
+      const script = scriptOfOption('mode', 'strategies', name, ['base'])
       const file = await readOwnFile(script, 'strategy', [...Object.keys(factors), ...COLUMNS], sandbox)
       modes.push(...withOptions(file, chosen).map((strategy) => ({ mode: stemOf(file.file), strategy })))
     }

@@ -39,13 +39,18 @@ export function findScript(kind: ScriptKind, name: string): Script | undefined {
   return path === undefined ? undefined : scriptOf(basename(path), `${readText(path).trimEnd()}\n`)
 }
 
-/** The file that `--mode` names, where it names none of those that are built in. */
-export function scriptOfMode(kind: ScriptKind, name: string, builtIn: readonly string[]): Script {
+/** The file that an option names, where it names none of those that are built in. */
+export function scriptOfOption(
+  option: string,
+  kind: ScriptKind,
+  name: string,
+  builtIn: readonly string[],
+): Script {
   const script = findScript(kind, name)
   if (script) return script
   const names = [...builtIn, ...listScripts(kind).map((one) => one.name)].join(', ')
   throw inputError(
-    `${field('mode')} cannot be "${name}". Use one of: ${names}, or a Python file such as ${name}.py.`,
+    `${field(option)} cannot be "${name}". Use one of: ${names}, or a Python file such as ${name}.py.`,
   )
 }
 

@@ -61,18 +61,17 @@ export async function readOwnFile(
 
 export const VERSION_FACTOR: Factor = {
   label: 'Method version',
-  follows: 'mode',
   phrase: 'version {}',
   phrases: { default: 'built in' },
 }
 
-/** Its options, and a short hash of its text, which tells one edit from another. */
-export function levelsOfFile({ text, options }: OwnFile): Factors {
+/** Its options and, as the factor `version`, a short hash of its text, which tells one edit from another. */
+export function levelsOfFile({ text, options }: OwnFile, version: string): Factors {
   const plain = Object.entries(options).map(([name, value]) => [
     name,
     typeof value === 'object' ? Number(repr(value)) : value,
   ])
-  return { ...Object.fromEntries(plain), method_version: hashOf(text).slice(0, 6) }
+  return { ...Object.fromEntries(plain), [version]: hashOf(text).slice(0, 6) }
 }
 
 const NAMED = /^\s*(\w+)\s*=([^]*)$/

@@ -15,6 +15,8 @@ const quoted = (value: unknown): string =>
   /^[\w.-]+$/.test(String(value)) ? String(value) : JSON.stringify(value)
 
 interface ModeChoicesProps {
+  /** The field of the draft that it sets. */
+  name: string
   spec: Spec
   /** The folder of its files, which also labels the choice. */
   kind: string
@@ -23,9 +25,9 @@ interface ModeChoicesProps {
   builtIn: Map<string, string>
 }
 
-/** The choice of `mode`, with the options of the files among it. */
-export function ModeChoices({ spec, kind, noun, builtIn }: ModeChoicesProps): ReactNode {
-  const modes = namesIn(spec.mode ?? 'base')
+/** The choice of methods, with the options of the files among it. */
+export function ModeChoices({ name: field, spec, kind, noun, builtIn }: ModeChoicesProps): ReactNode {
+  const modes = namesIn(spec[field] ?? 'base')
   const scripts = useQuery(trpc.scripts.list.queryOptions(undefined, UNWATCHED)).data ?? []
   const own = scripts.filter((one) => one.kind === kind && !one.isExample).map(({ name }) => name)
   const isMap = typeof spec.option === 'object' && !Array.isArray(spec.option)
@@ -37,7 +39,7 @@ export function ModeChoices({ spec, kind, noun, builtIn }: ModeChoicesProps): Re
   return (
     <>
       <DraftChoices
-        name="mode"
+        name={field}
         label={capital(kind)}
         more={{ label: `Write a ${noun}`, screen: 'methods', onClick: () => openKind(kind) }}
         options={distinct([...builtIn.keys(), ...own, ...modes]).map((mode) => ({

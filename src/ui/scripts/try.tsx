@@ -3,6 +3,7 @@ import { LoaderCircle, Play } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { messageOf } from '../../base/errors.ts'
 import { wordPaid } from '../../figures/cost.ts'
+import { designOf } from '../../figures/design.ts'
 import { distinct } from '../../figures/series.ts'
 import type { ScriptKindUi, TryProps } from '../benchmarks.ts'
 import { Button } from '../button.tsx'
@@ -24,7 +25,7 @@ export const LAB_TERMS = {
   'lab.random, lab.options': 'A seeded random.Random, and the values of OPTIONS.',
 }
 
-/** A kind of file that a study takes as its `mode`. */
+/** A kind of file that a study takes as its method. */
 interface StudyKind extends Pick<ScriptKindUi, 'kind' | 'noun' | 'start'> {
   benchmark: string
   /** The options that a try sets. */
@@ -44,7 +45,7 @@ export function studyKind(about: StudyKind): ScriptKindUi {
         ? spec
         : { ...blankDraft(benchmark), model: [model], [dataset.name]: [chosen] },
     )
-    change({ mode: ['base', name] })
+    change({ [designOf(benchmark).method!]: ['base', name] })
   }
   return {
     ...about,
@@ -79,7 +80,7 @@ function TryInStudy({ name, save, about }: TryProps & { about: StudyKind }): Rea
       await save()
       const started = await api.scripts.try.mutate({
         benchmark,
-        mode: name,
+        file: name,
         model: choice.model!,
         [dataset.name]: choice[dataset.name]!,
         [dose.name]: choice[dose.name] || '0',

@@ -92,7 +92,7 @@ function Grid({ spec }: { spec: Spec }): ReactNode {
         <DatasetChoices benchmark="induction" name="dataset" chosen={namesIn(spec.dataset)} />
         {spec.data_path !== undefined && <FileChoices spec={spec} of="examples" />}
       </Field>
-      <ModeChoices spec={spec} kind="methods" noun="method" builtIn={METHODS} />
+      <ModeChoices name="mode" spec={spec} kind="methods" noun="method" builtIn={METHODS} />
       <Queries spec={spec} />
       <RatioChoices
         name="noise_ratio"

@@ -34,7 +34,7 @@ function Grid({ spec }: { spec: Spec }): ReactNode {
       <Field label="Your own rules" hint="A Python lambda on each line, or a table with a rule column.">
         <FileChoices spec={spec} of="rules" />
       </Field>
-      <ModeChoices spec={spec} kind="strategies" noun="strategy" builtIn={STRATEGIES} />
+      <ModeChoices name="mode" spec={spec} kind="strategies" noun="strategy" builtIn={STRATEGIES} />
       <OptionControl name="max_tests" />
       <RatioChoices
         name="lie_rate"
