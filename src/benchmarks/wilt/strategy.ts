@@ -105,7 +105,9 @@ class StrategyLab extends FileLab<Request, string> {
     const call = this.#callOf(returned)
     // Scoring reads the last reply anew, so it must be one that says the same alone.
     const isOfCall = call?.action === NO_MOVE && !OPENS_WITH_LAMBDA.test(returned)
-    const last: Turn = isOfCall ? call : { step: 'guess', reply: '', finish: 'stop', action }
+    // A game without a guess counts as cut off or refused if its last reply was, as in the plain game.
+    const finish = (action.kind === 'none' && this.exchanges.at(-1)?.finish) || 'stop'
+    const last: Turn = isOfCall ? call : { step: 'guess', reply: '', finish, action }
     const { given } = this.#puzzle
     return {
       prompt: openingOf(this.#settings, given),

@@ -161,6 +161,14 @@ it('takes a program, a vote, a conversation, and a reply that held no code', asy
   ])
 })
 
+it('counts a trial as cut off where the method hands on the code of such a reply, which has none', async () => {
+  const { runs } = await run(solving('return lab.code(lab.ask("Well?"))'), () => ({
+    text: 'So',
+    finish: 'cut-off',
+  }))
+  expect(runs[0].diagnoses).toEqual({ 'cut-off': 2 })
+})
+
 it.each([
   ['hint="Think, then x=1",none n=2', ['Think, then x=1', 'none']],
   [

@@ -189,6 +189,17 @@ it('ends without a guess where the reply has none, and says when that was cut of
   expect(await diagnosesOf(FALSIFY, () => ({ text: 'So', finish: 'cut-off' }))).toEqual({ 'cut-off': 2 })
 })
 
+it.each(['cut-off', 'refused'])(
+  'counts a game as %s where the file hands on what it read of such a reply',
+  async (finish) => {
+    const { spec } = await study(playing('return lab.read(lab.ask(game.prompt)).guess'), () => ({
+      text: 'So',
+      finish,
+    }))
+    expect((await runSpec(openLab(), spec)).runs[0].diagnoses).toEqual({ [finish]: 2 })
+  },
+)
+
 it('ships examples that forgive one unusable reply, as base does, and not two in a row', async () => {
   const replies = ['Hm.', test(1, 2, 3), 'Hm.', 'Hm.', guess('x < y < z')]
   const script = ({ messages }) => replies[(messages.length - 1) / 2]

@@ -112,7 +112,9 @@ class MethodLab extends FileLab<Request, string[]> {
       const index = candidates.findIndex(({ reply }) => reply === rule)
       if (index !== -1) return index
       const step = `result-${candidates.length}`
-      return candidates.push({ step, round: 0, reply: asReply(rule), finish: 'stop' }) - 1
+      // Where it hands on no code, that is for the last reply to answer for, which may have been cut off.
+      const finish = (rule === '' && this.exchanges.at(-1)?.finish) || 'stop'
+      return candidates.push({ step, round: 0, reply: asReply(rule), finish }) - 1
     })
     return { candidates, selected: [selected], queries: this.#oracle?.asked }
   }
