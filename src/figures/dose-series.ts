@@ -31,12 +31,16 @@ export function seriesOf<Run extends RunResult & { panel?: string }>(runs: Run[]
   })
 }
 
+/** A loss that is worth a word, even where the items are too few to show that it is real. */
+export const LARGE_LOSS = 0.1
+
 /** How far a series' runs with a dose lie below its clean one, on average. Without that, below its best. */
 export function lossOf(runs: RunResult[]): number {
   const scored = runs.filter(({ accuracy }) => accuracy !== null)
   const noisy = scored.filter(doseOf).map(({ accuracy }) => accuracy!)
   const clean = scored.find((run) => doseOf(run) === 0)?.accuracy ?? Math.max(...noisy)
-  return noisy.length > 0 ? clean - sumOf(noisy, Number) / noisy.length : 0
+  // Rounded, so that equal losses are equal.
+  return noisy.length > 0 ? Number((clean - sumOf(noisy, Number) / noisy.length).toFixed(12)) : 0
 }
 
 /** The parts that there are, between commas. */
@@ -55,6 +59,10 @@ export function isLast(run: RunResult): boolean {
   const taken = doseOf(run) * (design.factor(design.dose).unit === '%' ? slots : 1)
   return isFixed(run) && placeOf(run)! + Math.round(taken) === slots
 }
+
+/** A dose that always comes last starts earlier as it grows, and is in the same place all the same. */
+export const isAlwaysLast = (runs: RunResult[]): boolean =>
+  runs.every((run) => placeOf(run) === null || isLast(run))
 
 export function placementsOf(runs: RunResult[]): Placement[] {
   const fixed = runs.filter(isFixed)

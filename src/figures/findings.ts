@@ -24,7 +24,8 @@ const designFor = (contrast: Contrast): Design =>
 
 /** What it is confined to, such as "a, sr, 30% noise". Several levels of a factor are a mean, and are worded as that. */
 export function scopeOf(contrast: Contrast): string {
-  const { where, between, across, averagedOver } = contrast
+  const { between, across, averagedOver } = contrast
+  const where = { ...contrast.where, ...contrast.matchedAt }
   const design = designFor(contrast)
   // The dose's own words say that it is a control.
   const isSaid = design !== designOf(contrast)
@@ -127,6 +128,9 @@ function wordFound(contrast: Contrast, p: number): string {
   const evidence = `(95% interval ${ends}, ${facts})`
   if (!cause)
     return `${contrast.noun} ${verb('be', 'is')} ${gap} higher with ${high} than with ${low} ${evidence}.`
+  // A fall and a rise are not more and less of one thing.
+  if (lowest.matched < 0 && highest.matched > 0)
+    return `${cause} changes ${noun} by ${signed(contrast, lowest.matched)} with ${low} and by ${signed(contrast, highest.matched)} with ${high}, which ${verb('differ', 'differ')} by ${gap} ${evidence}.`
   const isLoss = lowest.matched + highest.matched < 0
   if (isLoss && measure === 'accuracy')
     return `${cause} ${verb('cost')} ${low} ${gap} more than ${high} ${evidence}.`

@@ -8,7 +8,8 @@ import * as word from './format.ts'
 import { measureTables } from './measures.ts'
 import { type Presentation, figuresOf, tablesOf } from './presentation.ts'
 import { filled } from './run-tables.ts'
-import { headlineOf, summaryTable } from './summary.ts'
+import { headlineOf } from './headline.ts'
+import { summaryTable } from './summary.ts'
 import { escapeHtml, toHtml } from './table.ts'
 
 const STYLE = `

@@ -89,6 +89,8 @@ export interface Contrast extends Effect, Measure {
   where: Record<string, Level | Level[]>
   /** The factors that it is a mean over, with their levels. */
   averagedOver: Record<string, Level[]>
+  /** The one dose, place or dataset that all its levels have, where some have others too. */
+  matchedAt: Record<string, Level>
   /** The kinds of dose in its runs. */
   kinds: Level[]
   /** Levels that are left out, since they have no scored trial. */

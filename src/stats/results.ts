@@ -148,10 +148,16 @@ export interface SeriesSummary extends Pick<RunResult, 'series' | 'model' | 'dat
   clean: number | null
   /** Of equals, the run with the lowest dose. */
   worst: (Pick<RunResult, 'id' | 'factors' | 'accuracyBounds'> & { accuracy: number }) | null
+  /** How far its runs with a dose lie below the clean one, on average. Without that, below their best. */
+  meanLoss: number
   /** The accuracy with the first control in the place of that run's dose. */
   control: number | null
   /** The lowest dose at which a loss is found, at one place or over all, with the study's other such tests allowed for. */
   lossFrom: number | null
+  /** A loss is found: at some dose, or else by a finding over all its doses or datasets. */
+  isLossFound: boolean
+  /** Likewise the lowest dose at which it does better than when clean. */
+  gainFrom: number | null
   halfPoint: HalfPoint | null
   /** Null without a placebo. */
   cause: Cause | null

@@ -19,7 +19,7 @@ it('reports accuracy, change and consistency in every format, with names kept as
   const report = (format) => writeReport(lab, findStudy(lab.workspace), format)
 
   const text = await report('table')
-  expect(text).toMatch(/chance could explain the fall of .* \(from 100% to 25% at worst\)/)
+  expect(text).toMatch(/when its runs are taken together\. At worst it falls from 100% to 25%/)
   expect(text).toMatch(/random +100\.0 \[67\.6, 100\.0\] +25\.0 \[7\.1, 59\.1\] +25\.0/)
   expect(text).toMatch(/−75\.0 \[−94\.8, −13\.6\] \(p 0\.063\)/)
   expect(text).toMatch(/10% +random +2 +6 +0 +0 +0\.25 \[0\.07, 0\.59\] +0\.00 \[−0\.24, 0\.45\] +0\.063/)

@@ -11,7 +11,7 @@ import {
   type ReportOptions,
 } from '../../engine/transfer/report.ts'
 import { distinct } from '../../figures/series.ts'
-import { unscoredSeries } from '../../figures/summary.ts'
+import { unscoredSeries } from '../../figures/headline.ts'
 import { listing } from '../../figures/table.ts'
 import { splitCommas } from '../../files/options.ts'
 import { writeOut } from '../../files/output-files.ts'

@@ -1,7 +1,7 @@
 import { inputError, RulelabError } from '../../base/errors.ts'
 import { memo } from '../../base/memo.ts'
-import { isField, placeOf, splitsItems } from '../../figures/design.ts'
-import { isLast } from '../../figures/dose-series.ts'
+import { splitsItems } from '../../figures/design.ts'
+import { isAlwaysLast } from '../../figures/dose-series.ts'
 import { distinct, refOf } from '../../figures/series.ts'
 import { isAt, itemMeans, matchApart, matchCells, type Level, type Matched } from '../../stats/cells.ts'
 import {
@@ -105,11 +105,11 @@ function answer(whole: TrialTable, question: Question): Answer {
       `No cell can be matched: ${factor} ${unscored[0]} has ${LACKS[column.measure] ?? `no trial with a value of ${column.measure}`}${asked.length > 0 || across ? ' under those conditions' : ''}.`,
     )
   const corners = levels.flatMap(cornersOf)
-  const needed = [...compared, ...asked.map((one) => one.factor).filter((name) => !isField(name))]
+  const needed = [...compared, ...asked.map((one) => one.factor).filter((name) => !splitsItems(name))]
   const match = (own: RunsAt[]): Matched<RunsAt> =>
     (splitsItems(factor) ? matchApart : matchCells)(own, corners, design.follows, needed)
   const matched = match(conditions)
-  const { cells, leftOut, used } = matched
+  const { cells, leftOut } = matched
   if (cells === 0)
     refuse(
       `None of the ${leftOut} cells is scored at every level of ${factor}: those runs have other items, or differ in another factor too. Name fewer levels.`,
@@ -129,17 +129,7 @@ function answer(whole: TrialTable, question: Question): Answer {
   const isBounded = isShare && some.some(({ failed }) => failed.length > 0)
   const [low, high] = (isBounded ? [0, 1] : []).map((value) => itemMeans(match(conditionsWith(value))))
   const extremes = low && high ? extremesOf(low, high, effect) : []
-  const runs = distinct(used.flat().flatMap((one) => one.runs))
-  // A dose that always comes last starts earlier as it grows, and is in the same place all the same.
-  const isPlaceAlike = runs.every(({ result }) => placeOf(result) === null || isLast(result))
-  const differs = (name: string): boolean => name !== design.place || !isPlaceAlike
-  const atCorners = corners.map((_, i) =>
-    table.only(distinct(used.flatMap((tuple) => tuple[i]!.runs))).levels(),
-  )
-  const all = table.only(runs).levels()
-  const averaged = [...all].filter(
-    ([name]) => differs(name) && atCorners.some((own) => (own.get(name)?.length ?? 0) > 1),
-  )
+  const { runs, ...reach } = reachOf(table, some, matched)
   const contrast: Contrast = {
     benchmark: design.declared.name,
     dose: whole.reading.dose,
@@ -147,17 +137,47 @@ function answer(whole: TrialTable, question: Question): Answer {
     between: factor,
     across,
     where: recordOf(asked),
-    averagedOver: Object.fromEntries(averaged),
-    kinds: all.get(design.kind ?? '') ?? [],
+    ...reach,
     ...effect,
     cells,
     leftOut,
-    alsoDiffer: matched.alsoDiffer.filter(differs),
     unscored,
     isUndecided: mayTurn(effect.pValue, extremes, (p) => p < SIGNIFICANT),
     bounds: levels.length === 2 ? boundsOf(extremes) : undefined,
   }
   return { contrast, matched, runs, extremes }
+}
+
+/** The runs that a contrast stands on, and what they cover of `some`, the runs that were asked for. */
+function reachOf(
+  table: TrialTable,
+  some: Measured[],
+  { items, used, leftOut, alsoDiffer }: Matched<RunsAt>,
+): Pick<Answer, 'runs'> & Pick<Contrast, 'averagedOver' | 'matchedAt' | 'kinds' | 'alsoDiffer'> {
+  const { dose = '', place = '', kind = '' } = table.design
+  const counted = new Set(items.map(({ item }) => item))
+  // A condition holds the runs of every dataset, of which some may have no matched item.
+  const runsIn = (conditions: RunsAt[]): Measured[] =>
+    distinct(conditions)
+      .flatMap((one) => one.runs)
+      .filter(({ scored }) => scored.some(({ item }) => counted.has(item)))
+  const runs = runsIn(used.flat())
+  const differsIn = (own: Measured[]) => (name: string) =>
+    name !== place || !isAlwaysLast(own.map(({ result }) => result))
+  const atCorners = used[0]!.map((_, i) => table.only(runsIn(used.map((tuple) => tuple[i]!))).varied())
+  const [all, offered] = [runs, some].map((own) => table.only(own).levels())
+  const narrowed = (leftOut > 0 ? ['dataset', dose, place] : [place])
+    .filter(differsIn(some))
+    .filter((name) => all!.get(name)?.length === 1 && offered!.get(name)!.length > 1)
+  return {
+    runs,
+    averagedOver: Object.fromEntries(
+      [...all!].filter(([name]) => differsIn(runs)(name) && atCorners.some((own) => own.has(name))),
+    ),
+    matchedAt: Object.fromEntries(narrowed.map((name) => [name, all!.get(name)![0]!])),
+    kinds: all!.get(kind) ?? [],
+    alsoDiffer: alsoDiffer.filter(differsIn(runs)),
+  }
 }
 
 const recordOf = (where: Selection[]): Contrast['where'] =>

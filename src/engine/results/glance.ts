@@ -10,12 +10,13 @@ import { summaryOf } from './summary.ts'
 import { trialTable, type Studies, type TrialTable } from './trial-table.ts'
 
 /** `shown` are the runs that `where` keeps. */
-export function glanceOf(table: TrialTable, where: Selection[], shown: Measured[]): Glance {
+export function glanceOf(whole: TrialTable, where: Selection[], shown: Measured[]): Glance {
+  const table = whole.ofItems(where)
   if (shown.length === 0) throw inputError(`No run has all of those settings. ${table.offer()}`)
   const isUnfinished = table.runs.some(({ result }) => result.trials < result.planned)
   return {
     comparison: comparisonOf(table, shown),
-    summary: summaryOf(table, shown),
+    summary: summaryOf(whole, where, shown),
     notes: [...table.wordWhere(where), ...(isUnfinished ? [UNFINISHED] : [])],
   }
 }
@@ -50,7 +51,7 @@ export function filteredResults(workspace: Workspace, studies: Studies, hidden: 
   const shown = where.some(({ levels }) => levels.length === 0)
     ? []
     : own.runsWhere(table.withoutControls(where))
-  const glance = shown.length > 0 ? glanceOf(own, where, shown) : undefined
+  const glance = shown.length > 0 ? glanceOf(table, where, shown) : undefined
   return {
     all: comparedRuns(table, table.runs),
     factors,

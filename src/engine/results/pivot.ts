@@ -1,8 +1,8 @@
 import { inputError } from '../../base/errors.ts'
 import { term } from '../../base/terms.ts'
 import { amount, levelCell } from '../../figures/cell.ts'
-import { designAmong, placeOf, splitsItems } from '../../figures/design.ts'
-import { isLast } from '../../figures/dose-series.ts'
+import { designAmong, splitsItems } from '../../figures/design.ts'
+import { isAlwaysLast } from '../../figures/dose-series.ts'
 import { inWords, spanOfItems } from '../../figures/format.ts'
 import { judgeNotes, labelOf, unitOf, wordAmount } from '../../figures/measures.ts'
 import { caveats, lossNotes } from '../../figures/notes.ts'
@@ -89,8 +89,9 @@ export function pivot(whole: TrialTable, name: string, layout: Layout): Table {
   const sizes = computed.flatMap(({ cells }) => cells.flatMap((cell) => cell?.items ?? []))
   if (sizes.length === 0)
     throw inputError(`No trial here has a value for ${measure.measure}. ${table.offer()}`)
-  const lacksOf = lacksAmong(
-    computed.flatMap(({ runs }) => runs.flat()),
+  const { pooled, lacksOf } = coverOf(
+    table,
+    computed.flatMap(({ runs }) => runs),
     [...down, ...across],
   )
   const lacking = computed.map(({ runs }) => runs.map(lacksOf))
@@ -123,13 +124,6 @@ export function pivot(whole: TrialTable, name: string, layout: Layout): Table {
   })
 
   const lacked = distinct(lacking.flat(2))
-  const pooled = [...levels.keys()].filter(
-    (factor) =>
-      levels.get(factor)!.length > 1 &&
-      ![...down, ...across].some(
-        (lead) => lead === factor || (design.follows(lead, factor) && factor !== design.place),
-      ),
-  )
   return {
     title: `${title} by ${inWords([...down, ...across].map((factor) => design.nameOf(factor)))}`,
     columns: [
@@ -157,13 +151,27 @@ export function pivot(whole: TrialTable, name: string, layout: Layout): Table {
   }
 }
 
-/** For a cell's runs: the dataset, if they lack some that `all` have, and the place likewise. */
-function lacksAmong(all: Measured[], shown: string[]): (runs: Measured[]) => string[] {
-  const { place = '' } = designAmong(all.map(({ result }) => result))
-  const isAlwaysLast = all.every(({ result }) => placeOf(result) === null || isLast(result))
-  const countOf = (runs: Measured[], factor: string): number =>
-    distinct(runs.flatMap(({ result }) => (result.trials > 0 ? (result.factors[factor] ?? []) : []))).length
-  const pooled = ['dataset', ...(isAlwaysLast ? [] : [place])].filter((factor) => !shown.includes(factor))
-  const most = pooled.map((factor) => countOf(all, factor))
-  return (runs) => pooled.filter((factor, i) => countOf(runs, factor) > 0 && countOf(runs, factor) < most[i]!)
+/** The factors that some cell is a mean over. And for a cell's runs, those of which it lacks levels that others have. */
+function coverOf(
+  table: TrialTable,
+  cells: Measured[][],
+  shown: string[],
+): { pooled: string[]; lacksOf: (runs: Measured[]) => string[] } {
+  const { place = '' } = table.design
+  const scoredOf = (runs: Measured[]): TrialTable =>
+    table.only(runs.filter(({ result }) => result.trials > 0))
+  const all = scoredOf(distinct(cells.flat()))
+  const isOpen = (factor: string): boolean =>
+    !shown.includes(factor) && (factor !== place || !isAlwaysLast(all.runs.map(({ result }) => result)))
+  const pooled = distinct(cells.flatMap((runs) => [...scoredOf(runs).varied().keys()])).filter(isOpen)
+  const covered = distinct(['dataset', place, ...pooled]).filter(isOpen)
+  return {
+    pooled,
+    lacksOf(runs) {
+      const own = scoredOf(runs).levels()
+      return covered.filter(
+        (factor) => own.has(factor) && own.get(factor)!.length < all.levels().get(factor)!.length,
+      )
+    },
+  }
 }

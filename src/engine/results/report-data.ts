@@ -30,7 +30,7 @@ export function openReport(workspace: Workspace, studies: Study[], where: Choice
     const shown = own.runsShown(chosen)
     const { report } = benchmarkNamed(studies[0]!.benchmark)
     return {
-      ...glanceOf(own, chosen, shown),
+      ...glanceOf(table, chosen, shown),
       table,
       presentation: report,
       analysis: report.analyse?.(

@@ -61,7 +61,7 @@ describe('a steady model beside one that collapses when the noise comes last', (
     )
 
     const headline =
-      'frail loses accuracy, which shows from 30% noise on. At worst it falls from 100% to 0%, with 30% noise at position 7, where the placebo scores 100%. It is the noise: the placebo costs less. No loss was found for steady.'
+      'frail loses accuracy, which first shows at 30% noise. At worst it falls from 100% to 0%, with 30% noise at position 7, where the placebo scores 100%. It is the noise: the placebo costs less. No loss was found for steady.'
     for (const format of ['table', 'md', 'html', 'latex'])
       expect((await run(`report --format ${format}`)).stdout).toContain(headline)
     const out = scratch()
