@@ -68,7 +68,8 @@ def draw(
         raise Mistake(
             "make must return two functions, rule(x) and sample(). End it with: return rule, sample", line
         )
-    rule, sample = made[0], made[1]
+    rule: Any = made[0]
+    sample: Any = made[1]
     fields: Any = made[2] if len(made) == 3 else {}
     if fault := _fault_in(fields):
         raise Mistake(f"the fields that make returns {fault}", line)

@@ -211,7 +211,7 @@ def _seed_everything(seed: int) -> None:
         _seed_random(self, entropy.getrandbits(128) if a is None else a, version)
 
     random.Random.seed = seed_random
-    vars(random)["_urandom"] = entropy.randbytes
+    sys.modules["random"].__dict__["_urandom"] = entropy.randbytes
     random.seed(seed)
     if numpy_random := sys.modules.get("numpy.random"):
         numpy_random.seed(seed)

@@ -47,7 +47,7 @@ for (const [name, open, canRun] of [
       await page.getByRole('button', { name: /^Start/ }).click()
       await page.getByText('Done', { exact: true }).waitFor({ timeout: 110_000 })
       await page
-        .getByRole('img', { name: /^claude, reverse.*100\.0%/ })
+        .getByRole('link', { name: /^claude, .*reverse: 2 of 2 correct/ })
         .first()
         .waitFor()
       expect(server.calls).toHaveLength(4)

@@ -128,9 +128,9 @@ describe.each(['openai', 'anthropic'])('through the batch API of %s', (api) => {
 
 it('reads a parked request only to send it and to store its reply', async () => {
   const [server, lab] = [await startBatchServer(play), openLab()]
-  const get = vi.spyOn(lab.workspace, 'get')
+  const get = vi.spyOn(lab.workspace, 'parsed')
   expect(await runSpec(lab, questions(server, 'openai', { limit: 20 }))).toMatchObject({ newCalls: 20 })
-  const reads = get.mock.calls.filter(([sql]) => /request.* FROM parked_calls/.test(sql))
+  const reads = get.mock.calls.filter(([, sql]) => /request.* FROM parked_calls/s.test(sql))
   expect(reads.length).toBeGreaterThan(20)
   expect(reads.length).toBeLessThan(4 * 20)
 })
