@@ -25,7 +25,7 @@ try {
     name: /^baseline-online, caesar, base, 30% noise at position 7/,
   })
   await cell.waitFor()
-  await page.setViewportSize({ width: 1440, height: 1110 })
+  await page.setViewportSize({ width: 1280, height: 820 })
   await saveShot(page, 'results')
 
   await cell.click()
