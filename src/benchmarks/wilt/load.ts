@@ -14,6 +14,7 @@ import {
   withOptions,
 } from '../../engine/scripts/options.ts'
 import { share, listOf, option, wholeNumbers } from '../../files/options.ts'
+import { repr } from '../../python/value.ts'
 import type { Sandbox } from '../../sandbox/types.ts'
 import type { Dataset } from '../../store/records.ts'
 import { factors, levelsOfStrategy } from './factors.ts'
@@ -175,13 +176,17 @@ function testsOf(
   const termsOf = (one: Settings): string =>
     hashOf([one.budget, one.lieRate, one.mode, levelsOfStrategy(one)])
   const runs = stored(model, (settings) => !settings.swap && termsOf(settings) === termsOf(terms))
+  const chosen = Object.entries(terms.strategy?.options ?? {}).map(
+    ([name, value]) => ` and ${name}=${repr(value)}`,
+  )
+  const way = terms.strategy ? `${terms.mode} as it is now${chosen.join('')}` : 'base'
   const tests = dataset.entries.slice(0, limit).map(({ item, label }) => {
     const games = runs
       .map((trials) => trials.filter((trial) => trial.item.rule === item.rule))
       .find((found) => found.length > 0)
     if (!games) {
       throw inputError(
-        `${flag('swap')} needs the games of "${model}", which has not played rule ${label} of ${dataset.name} on these terms, with ${flag('mode')} ${terms.mode ?? 'base'}${terms.strategy ? ' as it is now' : ''}. Run or import them first: the same study with ${flag('model')} ${model}, and without ${flag('swap')}.`,
+        `${flag('swap')} needs the games of "${model}", which has not played rule ${label} of ${dataset.name} on these terms, with ${flag('mode')} ${way}. Run or import them first: the same study with ${flag('model')} ${model}, and without ${flag('swap')}.`,
       )
     }
     return [item.rule, games.map(({ answer }) => evidenceOf(answer))]

@@ -157,6 +157,11 @@ async function run(text, script = player, more = {}) {
   return { ...result, prompts: server.calls.map(({ prompt }) => prompt) }
 }
 
+it('names the options with which a swap finds no games', async () => {
+  const spec = { benchmark: 'wilt', model: 'baseline', swap: 'baseline', mode: 'vote', option: 'guesses=2' }
+  await expect(runSpec(openLab(), spec)).rejects.toThrow('vote as it is now and guesses=2.')
+})
+
 it('needs no model: it tests, fits exactly, and returns a lambda', async () => {
   const result = await run(
     playing(`for triple in [(0.1, 0.2, 0.3), (1, 2, 4), (5, -1, 4), (1e-07, 0, 0)]:
