@@ -18,7 +18,7 @@ export const fieldsBeside = (row: unknown, known: readonly string[]): ItemFields
 const NUMBER = /^[+-]?(?!0\d)(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i
 export const DECIMAL_COMMA = /^[+\-−]?(?:0,\d+|\d{4,},\d+|\d+,(?:\d{1,2}|\d{4,}))$/
 /** How R, pandas and spreadsheets write a gap among numbers. */
-const GAP = /^(?:#?N\/?A|NaN|#[A-Z/0]+[!?])$/i
+export const GAP = /^(?:#?N\/?A|NaN|#[A-Z/0]+[!?])$/i
 
 /** In each of a table's other columns, the cells become numbers or truth values if all of them can, and else text. */
 export function withTypedFields<Cell>(
@@ -43,7 +43,7 @@ export function withTypedFields<Cell>(
   return typed
 }
 
-function readerFor(column: string[]): (text: string) => ItemFields[string] {
+export function readerFor(column: string[]): (text: string) => ItemFields[string] {
   const texts = column.filter((text) => !GAP.test(text))
   const hasCommas =
     texts.some((text) => DECIMAL_COMMA.test(text)) && !texts.some((text) => text.includes('.'))

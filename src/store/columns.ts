@@ -40,11 +40,12 @@ export type StoredRater = Rater & { id: number }
 export type Rating = [trial: number, cells: Cells | null]
 
 /** Where several give a column, the first counts: Python, then a CSV file, then a person, and the latest of each. */
-export function ratersOf(workspace: Workspace, study: string): StoredRater[] {
+export function ratersOf(workspace: Workspace, ...studies: string[]): StoredRater[] {
   return workspace.parsed<StoredRater>(
     ['columns'],
-    `SELECT * FROM raters WHERE study = ? ORDER BY source IS NULL, "by" = 'person', id DESC`,
-    study,
+    `SELECT * FROM raters WHERE study IN (SELECT value FROM json_each(?))
+     ORDER BY source IS NULL, "by" = 'person', id DESC`,
+    JSON.stringify(studies),
   )
 }
 
@@ -83,30 +84,40 @@ export function listColumns(workspace: Workspace, study: Study): ListedColumn[] 
   )
 }
 
+/** From each study that it is taken from. A rater that several have is one rater, with the latest version of its file. */
 export function columnsOfRun(workspace: Workspace, run: StudyRun): StoredColumn[] {
-  return ratersOf(workspace, run.study).flatMap(({ id, by, name, columns }) => {
-    const ratings = workspace.parsed<{ trial: number; cells: Cells }>(
-      ['cells'],
-      `SELECT trial, cells FROM trials CROSS JOIN ratings ON trial = trials.id AND rater = @id
-       WHERE run = @run AND ordinal < @items AND repeat < @repeats AND ${inShareSql('@share')}
-         AND cells IS NOT NULL AND marking IN ('', @marking)`,
-      {
-        ...run,
-        id,
-        run: run.id,
-        share: run.share ? Buffer.from(run.share) : null,
-        marking: markingTag(run.marking),
-      },
-    )
-    return Object.entries(columns).flatMap(([column, kind]) => {
-      if (!kind) return []
-      const values = new Map<number, Cell>()
-      for (const { trial, cells } of ratings)
-        if (Object.hasOwn(cells, column))
-          values.set(trial, kind === 'number' ? Number(cells[column]) : cells[column]!)
-      return { name: column, kind, rater: { by, name }, values }
-    })
-  })
+  const raters = ratersOf(workspace, run.study, ...(run.sharedWith ?? []))
+  const found = new Map<string, StoredColumn>()
+  for (const rater of raters) {
+    const latest = raters.find((one) => isSameRater(one, rater))!
+    if (latest.source !== rater.source || latest.judge !== rater.judge) continue
+    const ratings = ratingsOfRun(workspace, run, rater.id)
+    for (const [name, kind] of Object.entries(rater.columns)) {
+      if (!kind) continue
+      const key = `${latest.id} ${name}`
+      const column = found.get(key) ?? {
+        name,
+        kind,
+        rater: { by: rater.by, name: rater.name },
+        values: new Map(),
+      }
+      found.set(key, column)
+      for (const { trial, cells } of column.kind === kind ? ratings : [])
+        if (Object.hasOwn(cells, name) && !column.values.has(trial))
+          column.values.set(trial, kind === 'number' ? Number(cells[name]) : cells[name]!)
+    }
+  }
+  return [...found.values()]
+}
+
+function ratingsOfRun(workspace: Workspace, run: StudyRun, rater: number): { trial: number; cells: Cells }[] {
+  return workspace.parsed(
+    ['cells'],
+    `SELECT trial, cells FROM trials CROSS JOIN ratings ON trial = trials.id AND rater = @rater
+     WHERE run = @id AND ordinal < @items AND repeat < @repeats AND ${inShareSql('@share')}
+       AND cells IS NOT NULL AND marking IN ('', @marking)`,
+    { ...run, rater, share: run.share ? Buffer.from(run.share) : null, marking: markingTag(run.marking) },
+  )
 }
 
 /** A scored trial, with its item's hash and label. */

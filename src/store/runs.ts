@@ -50,7 +50,7 @@ export interface StudyRun extends Run, Extent {
   study: string
   ordinal: number
   marking: Marking
-  /** The other studies whose trials of it are taken too. */
+  /** The other studies whose trials and columns of it are taken too. */
   sharedWith?: string[]
 }
 
@@ -189,7 +189,6 @@ export function joinViews(views: StudyRun[]): StudyRun {
     repeats: Math.max(...views.map((view) => view.repeats)),
     share: repeats.includes(0) ? repeats.map((own) => Number(own > 0)).join('') : null,
   }
-  return sizeOf(joined) > sizeOf(largest!)
-    ? { ...joined, sharedWith: others.map(({ study }) => study) }
-    : joined
+  const sharedWith = [...new Set(others.map(({ study }) => study))].filter((study) => study !== joined.study)
+  return sharedWith.length > 0 ? { ...joined, sharedWith } : joined
 }

@@ -36,12 +36,12 @@ export async function runSpec(
   await follow(terminal, await startStudy(lab, plan, notify))
 }
 
-export function printEstimate(terminal: Terminal, estimate: Estimate): void {
+export function printEstimate(terminal: Terminal, estimate: Estimate, stored = 'already stored'): void {
   const { runs, trials, storedTrials, calls, notices } = estimate
   for (const notice of notices) terminal.notify(notice)
   terminal.print({ dryRun: true, ...estimate }, () =>
     [
-      `${counted(runs, 'run')}, ${counted(trials, 'trial')} (${count(storedTrials)} already stored). ` +
+      `${counted(runs, 'run')}, ${counted(trials, 'trial')} (${count(storedTrials)} ${stored}). ` +
         `New calls: ${span(calls)}. Cost: ${wordCost(estimate).toLowerCase()}.`,
       toText(estimateTable(estimate)),
       [

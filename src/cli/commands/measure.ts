@@ -8,6 +8,7 @@ import { counted } from '../../figures/format.ts'
 import { toText } from '../../figures/table.ts'
 import { describeOptions } from '../../files/options.ts'
 import { check } from '../../files/schema.ts'
+import type { Estimate } from '../../stats/estimates.ts'
 import { listColumns, removeColumn } from '../../store/columns.ts'
 import { findStudies, type Study } from '../../store/studies.ts'
 import { addFlags, dryRunOption } from '../../terminal/flags.ts'
@@ -42,7 +43,7 @@ export function measure(program: Command): void {
 
       if (script) {
         const measuring = new Measuring(terminal.lab, terminal.notify)
-        if (flags.dryRun) return printEstimate(terminal, await measuring.estimate(script, studies, asked))
+        if (flags.dryRun) return tellOfDryRun(terminal, await measuring.estimate(script, studies, asked))
         const stopListening = onStopSignal(() => {
           if (!measuring.isStopping)
             terminal.warn('Stopping once the calls in flight have landed. Ctrl-C again abandons them.')
@@ -80,6 +81,15 @@ function printColumns(terminal: Terminal, studies: Study[], outcome: object): vo
         columns.length > 0 ? toText(columnsTable(name, columns)) : `"${name}" has no column of yours.`,
       )
       .join('\n\n'),
+  )
+}
+
+function tellOfDryRun(terminal: Terminal, estimate: Estimate): void {
+  if (estimate.models.length > 0) return printEstimate(terminal, estimate, 'with no new call')
+  terminal.print(
+    { dryRun: true, ...estimate },
+    () =>
+      `The file runs without a mistake on ${counted(estimate.trials, 'trial')}. This was a dry run: nothing was stored.`,
   )
 }
 

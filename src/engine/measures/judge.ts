@@ -7,11 +7,11 @@ import type { Asked } from '../../models/flaws.ts'
 import { priceOf } from '../../models/prices.ts'
 import { resolveModel } from '../../models/resolve.ts'
 import type { Model, Price, Request, Sampling } from '../../models/types.ts'
-import type { ScoredSlot } from '../../store/columns.ts'
+import type { Rater, ScoredSlot } from '../../store/columns.ts'
 import { callNumber } from '../../store/journal.ts'
 import { judgePayer } from '../../store/judges.ts'
 import type { StudyRun } from '../../store/runs.ts'
-import { shareableModel } from '../../store/shareable.ts'
+import { shareableModel, shareableName } from '../../store/shareable.ts'
 import type { Study } from '../../store/studies.ts'
 import type { Lab } from '../lab/lab.ts'
 import { BudgetSpent } from '../run/budget.ts'
@@ -23,7 +23,12 @@ export interface StoredJudge {
   /** Stands in its calls' keys for the model and the sampling. */
   key: string
   model: Model['identity']
+  /** Where it is not the model's own. */
+  maxTokens?: number
 }
+
+export const storedJudge = (rater?: Rater): StoredJudge | undefined =>
+  rater?.judge ? JSON.parse(rater.judge) : undefined
 
 export interface ChosenJudge {
   model: Model
@@ -32,15 +37,23 @@ export interface ChosenJudge {
   stored: StoredJudge
 }
 
+/** `earlier` are the raters of the same file. Their limit on replies holds, since another would pay for each again. */
 export async function chooseJudge(
   study: Study,
+  earlier: Rater[],
   asked: { model: string; config_path?: string; max_tokens?: number },
   temperature = 0,
 ): Promise<ChosenJudge> {
   const ofStudy = [study.spec.config_path].filter((path) => typeof path === 'string').find(existsSync)
   const model = resolveModel(asked.model, { configPath: findConfig(asked.config_path ?? ofStudy) })
-  const sampling = { temperature, ...model.sampling, maxTokens: asked.max_tokens ?? model.sampling.maxTokens }
-  const stored = { key: hashOf([model.identity, sampling]), model: shareableModel(model.identity) }
+  const before = earlier.find(({ by, name }) => by === 'model' && name === shareableName(model.name))
+  const maxTokens = asked.max_tokens ?? storedJudge(before)?.maxTokens ?? model.sampling.maxTokens
+  const sampling = { temperature, ...model.sampling, maxTokens }
+  const stored = {
+    key: hashOf([model.identity, sampling]),
+    model: shareableModel(model.identity),
+    ...(maxTokens !== model.sampling.maxTokens && { maxTokens }),
+  }
   return { model, sampling, price: await priceOf(model), stored }
 }
 

@@ -35,7 +35,7 @@ import type { Notify } from '../results/progress.ts'
 import { Budget } from '../run/budget.ts'
 import { Dispatcher } from '../run/dispatcher.ts'
 import { readOwnFile, type OwnFile } from '../scripts/options.ts'
-import { chooseJudge, Judge, type ChosenJudge, type StoredJudge } from './judge.ts'
+import { chooseJudge, Judge, storedJudge, type ChosenJudge } from './judge.ts'
 import { Pass } from './pass.ts'
 
 const { concurrency, rpm, budget, batch, config_path } = limitsSchema.shape
@@ -172,7 +172,7 @@ export class Measuring {
   async #follow(study: Study, rater: StoredRater): Promise<number> {
     const { workspace, sandbox } = this.#lab
     const file = await readOwnFile({ file: rater.file, text: rater.source! }, 'measure', [], sandbox)
-    const stored: StoredJudge | undefined = rater.judge ? JSON.parse(rater.judge) : undefined
+    const stored = storedJudge(rater)
     const model = stored && askedIn({ model: stored.model, modelName: rater.name }, study.spec)
     const judge = model && new Judge(this.#lab, { key: stored.key, model })
     const pass = await this.#pass(
@@ -195,7 +195,10 @@ export class Measuring {
       const slots = scoredSlots(this.#lab.workspace, study)
       if (slots.length === 0)
         throw inputError(`"${study.name}" has no scored trial to measure. Resume it first.`)
-      const chosen = model ? await chooseJudge(study, { ...asked, model }, file.temperature) : undefined
+      const earlier = ratersOf(this.#lab.workspace, study.id).filter((one) => one.file === file.file)
+      const chosen = model
+        ? await chooseJudge(study, earlier, { ...asked, model }, file.temperature)
+        : undefined
       return { study, file, slots, chosen, rater: raterOf(study, file, chosen) }
     })
     return Promise.all(jobs)

@@ -21,7 +21,7 @@ import { admit, builtInNames, objectionToName } from './names.ts'
 const TRIALS_AT_ONCE = { plain: 50, withCalls: 10 }
 const FEWEST_LANES = 4
 
-const cellsSchema = z.record(z.string(), z.union([z.number(), z.boolean(), z.string()]).nullable())
+const cellsSchema = z.record(z.string(), z.union([z.number(), z.boolean(), z.string().trim()]).nullable())
 /** The values as JSON, and the line that returned them. Null where the judge has not answered. */
 const resultSchema = z.tuple([z.string(), z.number()]).nullable()
 

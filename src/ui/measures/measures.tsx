@@ -35,7 +35,7 @@ const useDraft = kept('measure', {
 const TERMS = {
   'trial.reply, trial.reasoning': 'Those of the call that counted. trial.calls has every call.',
   'trial.factors, trial.item': "The run's settings, and the item with its fields.",
-  'trial.correct, trial.diagnosis': 'As in trials.csv, and so are its other columns.',
+  'trial.correct, trial.diagnosis': "As in trials.csv, and so are the benchmark's own columns.",
   'lab.run(reply, inputs)': 'What its rule gives for each input.',
   return: 'A dict of columns: numbers, truth values, or texts, which are labels.',
   ...LAB_TERMS,

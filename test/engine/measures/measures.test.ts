@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
+import { toCsv } from '../../../src/figures/csv.ts'
 import { startBatchServer } from '../../support/batch-server.ts'
 import { csvRows, rulelab, spawnRulelab } from '../../support/cli.ts'
 import { scratch, write } from '../../support/files.ts'
@@ -98,6 +99,30 @@ describe('a measure', () => {
     expect(rows[0]).not.toHaveProperty('spare')
   })
 
+  it('takes no account of the spaces around a label, and stores nothing in a dry run', async () => {
+    await ran([...QUESTIONS, '--limit', 2])
+    const file = python('return {"tone": " calm\\n", "blank": " "}')
+    expect((await rulelab(['measure', file, '--dry-run'])).stdout).toContain('without a mistake on 2 trials')
+    expect((await ran(['measure'])).columns).toEqual([])
+    expect((await ran(['measure', file])).columns).toMatchObject([{ name: 'tone' }])
+    expect(await columnOf('tone')).toEqual(['calm', 'calm'])
+  })
+
+  it('is in a report over studies that share a run, whichever of them has it', async () => {
+    const [large, small] = [await ran([...QUESTIONS, '--limit', 4]), await ran([...QUESTIONS, '--limit', 2])]
+    const both = ['report', large.study, small.study]
+    const meanOf = async (name) => (await rulelab([...both, '--table', name])).stdout
+    await ran(['measure', python('return {"mark": 7}'), small.study])
+    expect(await meanOf('mark')).toMatch(/baseline +7\b[^]*over 2 items/)
+
+    // One file in both is one rater, and no pair that agrees with itself.
+    await ran(['measure', python('return {"mark": 7}'), large.study])
+    expect(await meanOf('mark')).toMatch(/baseline +7\b[^]*over 4 items/)
+    expect((await ran(both)).agreement ?? []).toEqual([])
+    await ran(['measure', python('return {"mark": 9}'), small.study])
+    expect(await meanOf('mark')).toMatch(/baseline +9\b[^]*over 2 items/)
+  })
+
   it('passes over a failed trial, and measures it once a resume has answered it', async () => {
     const server = await startModelServer(({ index }) => (index === 1 ? failure(400) : 'Yes'))
     const config = configFile({ m: server.entry() })
@@ -175,6 +200,16 @@ describe('a judge', () => {
     const { rows, read } = await exported()
     expect(rows[0]).toMatchObject({ tone: 'CALM', 'tone.source': 'model-labelled by judge' })
     expect(JSON.parse(read('manifest.json')).columns).toMatchObject([{ source: 'model-labelled by judge' }])
+  })
+
+  it('keeps its limit on replies when the study grows, and so pays for the new trials alone', async () => {
+    await ran([...QUESTIONS, '--limit', 2])
+    const server = await startModelServer(() => 'calm')
+    const command = ['measure', asking(), ...judgeOn(server)]
+    await ran([...command, '--max_tokens', 9])
+    await ran([...QUESTIONS, '--limit', 3])
+    expect((await rulelab([...command, '--dry-run'])).stdout).toContain('3 trials (2 with no new call)')
+    expect(await ran(command)).toMatchObject({ measured: 3, newCalls: 1 })
   })
 
   it('shares one budget among the studies that are named together', async () => {
@@ -292,6 +327,64 @@ describe('a file of labels', () => {
       '7,1,2.5',
     ])
     expect((await ran(['measure'])).columns.map(({ kind }) => kind)).toEqual(['label', 'label', 'number'])
+  })
+
+  it("is read in another rater's kind and spelling, so that the same answers agree", async () => {
+    const [first, second, third] = await keys()
+    await ran(['measure', python('return {"kind": "=slip", "sure": True}')])
+    const header = 'run,itemHash,repeat,kind,sure'
+    await ran(['measure', csv(header, `${first},=Slip,1`, `${second},'=slip,TRUE`, `${third},NA,0`)])
+    expect((await ran(['report'])).agreement).toMatchObject([
+      { column: 'kind', trials: 2, agreement: 1 },
+      { column: 'sure', trials: 3, agreement: 2 / 3 },
+    ])
+    expect((await rulelab(['measure', csv(header, `${first},a,maybe`)])).stderr).toContain(
+      'line 2: sure is "maybe". Write true or false',
+    )
+  })
+
+  it('takes from a copy of trials.csv only what was added or changed there', async () => {
+    await keys()
+    await ran(['measure', python('return {"kind": "-a", "third": 1 / 3, "sure": True, "edited": "a"}')])
+    const [header, ...lines] = toCsv(
+      (await exported()).rows.map((row, i) => ({ ...row, third: 0.333333333, edited: 'aab'[i], mine: 'x' })),
+    ).split('\n')
+    const { columns, stderr } = await ran(['measure', csv(header, ...lines)])
+    expect(stderr).toContain('no second rating: kind, third, sure.')
+    expect(columns.filter(({ rater }) => rater.by === 'file').map(({ name }) => name)).toEqual([
+      'edited',
+      'mine',
+    ])
+    expect((await ran(['report'])).agreement).toMatchObject([{ column: 'edited', agreement: 2 / 3 }])
+  })
+
+  it('refuses a stray cell among numbers or truth values, and keeps codes as labels', async () => {
+    const trials = await keys()
+    const fileOf = (cells) =>
+      csv('run,itemHash,repeat,size', ...cells.map((cell, i) => `${trials[i]},"${cell}"`))
+    for (const cells of [
+      ['900', '1,200', '35'],
+      ['NA', '1,200', '3,400'],
+      ['2.5', '1,5', '3'],
+      ['0.1', '12%', '$3'],
+      ['1', 'unsure', '2'],
+      ['true', 'ture', 'FALSE'],
+    ])
+      expect(await rulelab(['measure', fileOf(cells)])).toMatchObject({
+        code: 2,
+        stderr: expect.stringContaining(`line 3: size is "${cells[1]}"`),
+      })
+    for (const [cells, read] of [
+      [
+        ['1,5', 'NA', '1,200'],
+        ['1.5', '', '1.2'],
+      ],
+      [['007', '008', '9']],
+      [['a', 'NA', '2']],
+    ]) {
+      await ran(['measure', fileOf(cells)])
+      expect(await columnOf('size')).toEqual(read ?? cells)
+    }
   })
 
   it('is refused whole, with the line that is wrong', async () => {
