@@ -163,14 +163,14 @@ export function scoredSlots(
   )
 }
 
-/** Stores a rater with these values. One that is there keeps its others. Returns its id. */
+/** Stores a rater with these values. One that is there keeps its others. */
 export function saveRatings(
   workspace: Workspace,
   rater: Rater,
   ratings: Iterable<Rating>,
   marking: Marking,
-): number {
-  return workspace.write(() => {
+): void {
+  workspace.write(() => {
     const id = saveRater(workspace, rater)
     const tag = rater.source === null ? '' : markingTag(marking)
     for (const [trial, cells] of ratings)
@@ -181,7 +181,6 @@ export function saveRatings(
         cells && JSON.stringify(cells),
         trial,
       )
-    return id
   })
 }
 

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { distinctBy } from '../base/lists.ts'
+import type { Lab } from '../engine/lab/lab.ts'
 import { threadTasks } from '../engine/lab/threads.ts'
 import { blindSample, blindTrial, saveLabel } from '../engine/measures/blind.ts'
 import { takeLabels } from '../engine/measures/labels-file.ts'
@@ -19,19 +20,23 @@ threadTasks({ columnsOf, blindSample })
 
 const byStudy = procedure.input(z.object({ study: z.string().min(1) }))
 const byColumn = byStudy.input(z.object({ column: z.string() }))
-const withFile = byStudy.input(
-  z.object({
-    file: z
-      .string()
-      .trim()
-      .regex(/^[^\\/:]+\.py$/, 'must be a name such as traces.py.'),
-    text: z.string(),
-    judge: z.record(z.string(), z.unknown()),
-  }),
-)
-/** As a file of that text is read. */
-const scriptIn = ({ file, text }: { file: string; text: string }): ReturnType<typeof scriptOf> =>
-  scriptOf(file, `${text.trimEnd()}\n`)
+const fileSchema = z.object({
+  study: z.string().min(1),
+  file: z
+    .string()
+    .trim()
+    .regex(/^[^\\/:]+\.py$/, 'must be a name such as traces.py.'),
+  text: z.string(),
+  judge: z.record(z.string(), z.unknown()),
+})
+const withFile = procedure.input(fileSchema)
+
+/** What `Measuring` takes. The text is as a file of it is read. */
+const workIn = ({ workspace }: Lab, input: z.infer<typeof fileSchema>): Parameters<Measuring['run']> => [
+  scriptOf(input.file, `${input.text.trimEnd()}\n`),
+  [findStudy(workspace, input.study)],
+  check(judgeSchema, input.judge),
+]
 
 export const measures = createRouter({
   columns: byStudy.query(({ ctx, input }) => ctx.measured(columnsOf, input.study)),
@@ -56,18 +61,10 @@ export const measures = createRouter({
     return { notice: [`It labels ${counted(trials, 'trial')}.`, ...notices].join(' ') }
   }),
   estimate: withFile.mutation(({ ctx: { lab }, input }) =>
-    new Measuring(lab, () => {}).estimate(
-      scriptIn(input),
-      [findStudy(lab.workspace, input.study)],
-      check(judgeSchema, input.judge),
-    ),
+    new Measuring(lab, () => {}).estimate(...workIn(lab, input)),
   ),
   run: withFile.mutation(({ ctx, input }) => {
-    const given = [
-      scriptIn(input),
-      [findStudy(ctx.lab.workspace, input.study)],
-      check(judgeSchema, input.judge),
-    ] satisfies Parameters<Measuring['run']>
+    const given = workIn(ctx.lab, input)
     ctx.measurer.start(async (measuring) => {
       const { measured, left, newCalls, message } = await measuring.run(...given)
       const rest = left > 0 ? ` ${counted(left, 'trial')} left: run the file again to go on. ${message}` : ''

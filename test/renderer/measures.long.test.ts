@@ -138,6 +138,15 @@ it('measures, judges and labels blind in the app', async () => {
   await columns().toContain('cause|Labels|model-labelled by scripted-judge, with why.py|62|$0.01')
   expect(await seriousFindings(page)).toEqual([])
 
+  // The judge's column is the one on offer, though a later file has labels too.
+  await rulelab(['measure', 'traces'])
+  await page.reload()
+  await columns().toContain('style|Labels')
+  await type(page, 'Column', 'Cause')
+  await button(page, 'Label blind').click()
+  await page.getByText('The study has a column cause.').waitFor()
+  await page.getByRole('link', { name: 'Back to the results' }).click()
+  await columns().toContain('style|Labels')
   await button(page, 'Label blind').click()
   for (let trial = 1; trial <= 20; trial++) {
     if (trial === 8) await page.reload()
@@ -156,6 +165,8 @@ it('measures, judges and labels blind in the app', async () => {
   await textOf(page.getByRole('row', { name: /a person/ }).locator('td')).toContain(
     'cause|Labels|labelled by a person|20',
   )
+  await button(page, 'Remove cause (a person)').click()
+  await page.getByRole('dialog').getByText('cannot be brought back').waitFor()
 
   const checked = (await trials()).filter((row) => row['cause.a person'])
   expect(checked.map(({ correct }) => correct)).toEqual(Array(20).fill('0'))

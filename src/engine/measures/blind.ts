@@ -7,7 +7,7 @@ import { findStudy } from '../../store/studies.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import { distinctRuns } from '../results/progress.ts'
 import { transcriptAt } from '../results/transcript.ts'
-import { admit, builtInNames, LONGEST_LABEL, objectionToName } from './names.ts'
+import { admit, builtInNames, LONGEST_LABEL, loosely, objectionToName } from './names.ts'
 
 /** A person's check of a column. Nothing that leaves here names a model, a run, or another rater's value for a trial. */
 
@@ -26,7 +26,14 @@ export function blindSample(workspace: Workspace, id: string, name: string, size
   const runs = distinctRuns(runsOfStudy(workspace, study))
   const objection = objectionToName(name, builtInNames(workspace, runs))
   if (objection) throw inputError(objection)
-  const columns = runs.flatMap((run) => columnsOfRun(workspace, run)).filter((one) => one.name === name)
+  const alike = runs
+    .flatMap((run) => columnsOfRun(workspace, run))
+    .filter((one) => loosely(one.name) === loosely(name))
+  const columns = alike.filter((one) => one.name === name)
+  if (alike[0] && columns.length === 0)
+    throw inputError(
+      `The study has a column ${alike[0].name}. Spell it so to check it, or choose another name.`,
+    )
   if (columns.some(({ kind }) => kind === 'number'))
     throw inputError(`${name} holds numbers. Choose a column of labels, or name a new one.`)
   const valuesOf = (isOwn: boolean): Map<number, Cell> =>

@@ -63,11 +63,20 @@ export const measureKind: ScriptKindUi = {
 
 const POLL_MS = 500
 
+const AFTER_REMOVAL = {
+  code: 'Its file would give them again.',
+  model: "The judge's replies stay, so its file would give them again for free.",
+  file: 'Its file would give them again.',
+  person: 'They were given by hand, and cannot be brought back.',
+}
+
 /** The first study's own columns, and the ways to add one. */
 export function Measures({ studies }: { studies: StudyRow[] }): ReactNode {
   const { study, name } = studies[0]!
   const { data: columns = [] } = useQuery(trpc.measures.columns.queryOptions({ study }))
-  const labelled = columns.find(({ kind }) => kind !== 'number')?.name ?? ''
+  const labels = columns.filter(({ kind }) => kind !== 'number')
+  // It is a judge that needs checking.
+  const labelled = (labels.find(({ rater }) => rater.by === 'model') ?? labels[0])?.name ?? ''
   return (
     <>
       {columns.length > 0 && <TableCard table={columnsTable(name, columns)} />}
@@ -76,7 +85,7 @@ export function Measures({ studies }: { studies: StudyRow[] }): ReactNode {
           <ConfirmButton
             key={`${id} ${column}`}
             question={`Remove ${column}, ${wordRater(rater)}?`}
-            description="Its values are deleted. A judge's replies stay, so its file would give them again for free."
+            description={`Its values are deleted. ${AFTER_REMOVAL[rater.by]}`}
             verb="Remove"
             action={() => api.measures.remove.mutate({ study, column, rater: id })}
           >
