@@ -76,7 +76,7 @@ export function lineFigure({ all, ...rest }: Lines): Figure {
   return sheetFigure({
     name,
     title,
-    caption,
+    caption: isCrowded(lines) && !lines.isUnordered ? `${caption} Grey lines are the other series.` : caption,
     sheet: (canvas) => ({
       legend: legendOf(lines, canvas),
       panels: panelsOf(lines, canvas),
