@@ -131,6 +131,19 @@ export class Design {
     return new Design({ ...this.declared, factors: { ...this.declared.factors, [this.dose!]: dose } })
   }
 
+  /**
+   * A filter, for a question that does not name the kind. Showing a control beside the dose does not make it one, so
+   * it is left out. The filter on the kind goes where it then keeps all the real kinds that were `run`.
+   */
+  withoutShownControls<One extends { factor: string; levels?: Level[] }>(filter: One[], run: Level[]): One[] {
+    const isReal = (kind: Level): boolean => !this.controls.includes(String(kind))
+    return filter.flatMap((one) => {
+      const levels = one.factor === this.kind ? one.levels?.filter(isReal) : undefined
+      if (!levels?.length) return one
+      return levels.length === run.filter(isReal).length ? [] : { ...one, levels }
+    })
+  }
+
   /** Such as "placebo". */
   kindName(kind: Level): string {
     return this.phrase(this.kind, kind).replace(/^the /, '')

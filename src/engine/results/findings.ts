@@ -14,10 +14,12 @@ export function studyFindings(workspace: Workspace, studies: Studies, where: Cho
   return findingsOf(table, table.selectAll(where))
 }
 
-const answersTo = (table: TrialTable, where: Selection[]): Answer[] =>
-  questionsFor(table.only(table.ofItems(where).runsShown(where)), where).flatMap(
-    (one) => answerIfAny(table, one) ?? [],
-  )
+function answersTo(table: TrialTable, where: Selection[]): Answer[] {
+  const { design } = table
+  const shown = table.only(table.ofItems(where).runsShown(where))
+  const filter = design.withoutShownControls(where, table.levels().get(design.kind ?? '') ?? [])
+  return questionsFor(shown, filter).flatMap((one) => answerIfAny(table, one) ?? [])
+}
 
 /** Whether it finds less accuracy at the highest dose than at the lowest. */
 export const findsLoss = (finding: Omit<Finding, 'sentence'>): boolean =>

@@ -53,8 +53,15 @@ export function pivot(whole: TrialTable, name: string, layout: Layout): Table {
     [design.dose ?? '', 'dataset'].find((one) => varies(one) && !given?.includes(one)) ?? 'dataset',
   ]
   const usual = ['model', ...[design.method ?? '', design.kind ?? ''].filter(varies)]
-  // A mean over models or methods would describe none of them.
-  const unnamed = given ? design.ofSeries.filter((one) => varies(one) && !given.includes(one)) : usual
+  // A mean over models or methods, or over a dose and its control, would describe none of them.
+  const controlled = asked.filter(({ levels }) =>
+    levels.some((level) => design.controls.includes(String(level))),
+  )
+  const apart = [
+    ...design.ofSeries,
+    ...controlled.flatMap(({ factor }) => (factor === design.kind ? factor : [])),
+  ]
+  const unnamed = given ? apart.filter((one) => varies(one) && !given.includes(one)) : usual
   const down = [...unnamed.filter((factor) => !across.includes(factor)), ...(given ?? [])]
   const shared = down.find((factor) => across.includes(factor))
   if (shared) throw inputError(`${shared} is in both the rows and the columns. Leave it out of one.`)

@@ -4,9 +4,10 @@ import { useContext, useMemo, type ReactNode } from 'react'
 import type { ItemBehind } from '../../engine/results/contrast.ts'
 import { amount } from '../../figures/cell.ts'
 import { forestPlot } from '../../figures/charts/forest.ts'
-import { type Design, designOf, splitsItems } from '../../figures/design.ts'
+import { type Design, designOf, kindOf, splitsItems } from '../../figures/design.ts'
 import { flagsOf, wordContrast, wordMore } from '../../figures/findings.ts'
 import { unitOf } from '../../figures/measures.ts'
+import { distinct } from '../../figures/series.ts'
 import { numberColumn, tabulate } from '../../figures/table.ts'
 import type { Choice, Contrast, Question } from '../../stats/contrast.ts'
 import { Button } from '../button.tsx'
@@ -36,10 +37,16 @@ export function Ask({
   const inPoints = measures.find(({ measure }) => measure === question.measure)?.unit === 'share'
   const detect = Number(points) > 0 ? Number(points) / (inPoints ? 100 : 1) : undefined
   const ids = studies.map(({ study }) => study)
+  const namesKind = [question.between, question.across, ...question.where].some(
+    (one) => one && one.factor === design.kind,
+  )
+  const filter = namesKind
+    ? where
+    : design.withoutShownControls(where, distinct(all.flatMap((run) => kindOf(run) ?? [])))
   const loaded = useQuery(
     trpc.compare.contrast.queryOptions({
       studies: ids,
-      question: { ...question, where: [...question.where, ...where], detect },
+      question: { ...question, where: [...question.where, ...filter], detect },
     }),
   )
   const back = (

@@ -101,6 +101,17 @@ describe('a steady model beside one that collapses when the noise comes last', (
     expect(pivot[1]).toMatchObject({ Model: 'frail', '50%': '50', '50% mark': '†' })
   })
 
+  it('takes no mean of the noise and the placebo where a filter shows both', async () => {
+    await study()
+    expect((await json('report --where noise_kind=dataset,placebo')).findings).toEqual(
+      (await json('report')).findings,
+    )
+    const pivot = await run(
+      'report --rows model --where noise_kind=dataset,placebo --where model=frail --format csv',
+    )
+    expect(csvRows(pivot.stdout)).toMatchObject([{ '50%': '50' }, { '50%': '100' }])
+  })
+
   it('answers a question for each model, and never for their mean', async () => {
     await study()
     const question = 'contrast --between noise_ratio=0,0.5'
