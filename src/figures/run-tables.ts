@@ -87,7 +87,7 @@ export const measureColumns = (runs: RunResult[]): RunColumns =>
     ([name, { label, isMean }]) =>
       !isMean &&
       runs.some((run) => run.trials > 0 && Object(run)[name] !== undefined) &&
-      numberColumn(label, (run) => Object(run)[name]),
+      numberColumn(label, (run) => Object(run)[name] ?? null),
   )
 
 /** Each run's score, with the id that `compare` takes. A benchmark may give columns in place of its measures' totals. */

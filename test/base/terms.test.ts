@@ -53,7 +53,11 @@ it('lets no term reach the terminal or a file unworded', async () => {
   const reports = ['table', 'md', 'latex', 'html'].map((format) => ['report', '--format', format])
   for (const command of [[...args, '--max_tokens', 5], ...reports]) {
     const { stdout, stderr } = await rulelab(command)
-    expect(stdout + stderr).toMatch(/higher limit \(max\\?_tokens\)/)
+    expect(stdout + stderr).toContain('cut off the answer')
+    // Advice is for the terminal, and not for a paper.
+    expect((stdout + stderr).includes('higher limit (max_tokens)')).toBe(
+      !['md', 'latex', 'html'].includes(command.at(-1)),
+    )
     expect(stdout + stderr).not.toMatch(/[\uFDD0-\uFDD2]/)
   }
   await rulelab(['export', '--out', folder])

@@ -38,6 +38,7 @@ it('takes every flag that the manual gives it', () => {
 
 /** The manual gives these for cases that this study is not. Their own tests hold them. */
 const OF_OTHER_CASES = 'warnings missingModules kept remarks swap reply answer shard'.split(' ')
+const OTHER_COLUMNS = 'method_version OPTIONS notes'.split(' ')
 
 it('prints the JSON fields and CSV columns that the manual names', async () => {
   const { args } = await scriptedStudy(() => RIGHT, {
@@ -82,8 +83,11 @@ it('prints the JSON fields and CSV columns that the manual names', async () => {
     [],
   )
 
-  const table = /^\| Columns of `trials.csv`.*\n((?:\|.*\n)+)/m.exec(textOf('docs/findings.md'))[1]
+  const table = /^### trials.csv$([^]*?)^### /m
+    .exec(textOf('docs/measures.md'))[1]
+    .match(/^\|.*/gm)
+    .join('\n')
   const listed = quotedIn(table.replace(/^\|([^|]*)\|.*/gm, '$1'))
   expect(listed.length).toBeGreaterThan(20)
-  expect(listed.filter((name) => !columns.has(name))).toEqual([])
+  expect(listed.filter((name) => !columns.has(name) && !OTHER_COLUMNS.includes(name))).toEqual([])
 })

@@ -113,7 +113,7 @@ it("draws a swap's curves once each, in the colour of the player who ran the tes
   const { page } = await openWorkbench()
   await open(page, 'Results')
   await view(page, 'Analyses')
-  await expect.poll(() => marksOf(page, 'Hypothesis space')).toEqual(['gpt', 'claude'])
+  await expect.poll(() => marksOf(page, 'Hypothesis space')).toEqual(['gpt, base', 'claude, base'])
   const strokes = await page
     .locator('.chart a path')
     .evaluateAll((paths) => paths.map((path) => getComputedStyle(path).stroke))
@@ -157,7 +157,7 @@ it('leads from every mark to its trials, in one frame for all benchmarks', async
   )
 
   for (const [name, bar] of [
-    ['Games', /^baseline, lite: /],
+    ['Games', /^baseline, base, lite: /],
     ['Asked', /^baseline, starter.*: /],
   ]) {
     await page.getByRole('combobox', { name: 'Study' }).selectOption(name)

@@ -75,7 +75,7 @@ it('names each missing module, and the package that has it, under every table', 
     { module: 'os.magic', package: null, trials: 1 },
   ])
   const tables = report.split('\n\n').filter((part) => part.includes('───') && !part.startsWith('Findings'))
-  expect(tables).toHaveLength(6)
+  expect(tables).toHaveLength(7)
   for (const table of tables)
     expect(table).toMatch(/needs networkx.* in 4 of 8 trials.*packages add networkx/)
 })
