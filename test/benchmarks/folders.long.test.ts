@@ -121,11 +121,13 @@ it('gives a benchmark of one file its command, study files, budgets, resume, sha
   await page.getByRole('heading', { name: 'Item 1', exact: true }).waitFor()
 
   await visit(page, `#/results?study=${(await run('run', file, '--json')).json.study}`)
+  await view(page, 'Findings')
   await page
     .getByRole('region', { name: 'What the study found' })
     .getByText('operator = plus')
     .first()
     .waitFor()
+  await view(page, 'Overview')
   await page.getByRole('button', { name: 'Operator' }).click()
   await page.getByRole('menuitemcheckbox', { name: 'plus' }).click()
   await cellsOf(page, 'Runs').not.toContain('0/5')

@@ -150,7 +150,7 @@ it('shows one study in every view, and takes each to a file or the clipboard', a
     await reader.locator('svg').count(),
     await reader.locator('img, script').count(),
     await reader.title(),
-  ]).toEqual([10, 0, 'Eight rows'])
+  ]).toEqual([12, 0, 'Eight rows'])
   expect(problems).toEqual([])
 })
 

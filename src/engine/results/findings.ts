@@ -6,7 +6,7 @@ import { holm } from '../../stats/significance.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import { causeOf } from './cause.ts'
 import { answerIfAny, type Answer } from './contrast.ts'
-import { questionsFor } from './questions.ts'
+import { questionsFor } from './planned-tests.ts'
 import { trialTable, type Studies, type TrialTable } from './trial-table.ts'
 
 export function studyFindings(workspace: Workspace, studies: Studies, where: Choice[] = []): Finding[] {
@@ -31,7 +31,7 @@ const testOf = ({ contrast: { between, across, measure, items }, runs }: Answer)
   JSON.stringify([between, across, measure, items, runs.map(({ run }) => run.id).toSorted()])
 
 /**
- * The questions depend on the grid alone and never on the scores, so that adjusting them together holds. Under a
+ * What is asked depends on the grid alone and never on the scores, so that adjusting them together holds. Under a
  * filter, a test that the whole study has keeps its p-value, and a new one counts beside all of those.
  */
 export function findingsOf(table: TrialTable, where: Selection[] = []): Finding[] {

@@ -4,7 +4,7 @@ import type { Level } from '../../stats/cells.ts'
 import { choiceOf, type Question, type Selection } from '../../stats/contrast.ts'
 import type { TrialTable } from './trial-table.ts'
 
-/** The questions that a study's grid asks. */
+/** The contrasts that a study's grid calls for. */
 
 type Ask = (between: Selection, where: Selection[], more?: Partial<Question>) => Question
 
@@ -95,14 +95,14 @@ function questionsOfDose(series: TrialTable, confined: Selection[], ask: Ask): Q
     const shared = places.filter((at) => doses.every((level) => level === 0 || placesAt(level).includes(at)))
     const sharing =
       shared.length > 0 && shared.length < places.length ? [{ factor: place, levels: shared }] : []
-    const questions = [ask({ factor: dose, levels: doses }, [...where, ...sharing])]
+    const asked = [ask({ factor: dose, levels: doses }, [...where, ...sharing])]
     // Places are compared at one dose: the highest of those at which the most were run.
     const fitting = doses.toSorted((a, b) => placesAt(a).length - placesAt(b).length).at(-1)
     if (fitting !== undefined && (real.length === 0 || real.includes(one!)))
-      questions.push(
+      asked.push(
         ask({ factor: place, levels: placesAt(fitting) }, [...where, { factor: dose, levels: [fitting] }]),
       )
-    return questions
+    return asked
   })
   const kindQuestions = shams.flatMap((sham) =>
     real.flatMap((one) =>
