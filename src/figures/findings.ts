@@ -70,7 +70,7 @@ export function wordContrast(contrast: Contrast, p = contrast.pValue, remark = '
   return [
     scope ? `${scope}: ${claim}` : capital(claim),
     remark,
-    !contrast.paired && `Each ${design.nameOf(between)} has other items, so they are not paired.`,
+    !contrast.paired && 'The levels have different items, so they are not paired.',
     !isUndecided && pValue >= SIGNIFICANT && reach,
     means.length > 0 && `Averaged over ${word.inWords(means)}.`,
     alsoDiffer.length > 0 &&

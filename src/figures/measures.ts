@@ -35,7 +35,10 @@ export const judgeNotes = (measures: Measure[]): string[] =>
     ),
   )
 
-export function measureTables(runs: RunResult[], { byMeasure, agreement }: Breakdown): Table[] {
+export function measureTables(
+  runs: RunResult[],
+  { byMeasure, agreement }: Pick<Breakdown, 'byMeasure' | 'agreement'>,
+): Table[] {
   const keyOf = (series: string, dose: number, kind?: string): string => `${series} ${dose} ${kind}`
   const keyOfRun = (run: RunResult): string => keyOf(run.series, doseOf(run), kindOf(run))
   const columns = byMeasure.map((measure) => {

@@ -136,7 +136,7 @@ export function matchApart<C extends Condition>(
       alike,
       own.map((i) => corners[i]!),
       follows,
-      needed,
+      [],
     )
     const spread = (values: number[]): number[] => corners.map((_, i) => values[own.indexOf(i)] ?? NaN)
     const placed = items.map(({ item, cells: all }) => ({

@@ -28,7 +28,7 @@ it.skipIf(process.platform === 'win32')(
     const [page, cwd] = ['docs/datasets.md', scratch()]
     symlinkSync(join(root, 'examples'), join(cwd, 'examples'))
     write(cwd, 'replies.jsonl', blocksOf(page, 'json').join(''))
-    const run = spawnSync('bash', ['-ec', blocksOf(page, 'sh').slice(0, 3).join('')], {
+    const run = spawnSync('bash', ['-ec', blocksOf(page, 'sh').slice(0, 4).join('')], {
       cwd,
       env: shellEnv(),
       encoding: 'utf8',

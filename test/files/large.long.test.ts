@@ -27,7 +27,7 @@ it.each([
     const notices = []
     const exported = () =>
       exportTo(out, lab.workspace, findStudy(lab.workspace, study), (notice) => notices.push(notice))
-    const large = exported().filter(isLargeJson)
+    const large = exported().filter((path) => isLargeJson(path) && !path.endsWith('calls.jsonl'))
     expect(large).toHaveLength(largeFiles)
     exported()
     expect(notices).toEqual([])

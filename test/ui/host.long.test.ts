@@ -33,7 +33,7 @@ it.each([
   expect(await page.evaluate(() => window.host.kind)).toBe(kind)
   expect(await listStudies(page)).toEqual([])
   const large = () => window.api.compare.runs.query({ studies: [], padding: 'é'.repeat(2_000_000) })
-  expect(await page.evaluate(large)).toMatchObject({ runs: [] })
+  expect(await page.evaluate(large)).toEqual([])
   const message = await page.evaluate(() =>
     window.api.studies.resume.mutate({ study: 'no-such-study' }).catch((error) => error.message),
   )

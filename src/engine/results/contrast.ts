@@ -106,8 +106,13 @@ function answer(whole: TrialTable, question: Question): Answer {
     )
   const corners = levels.flatMap(cornersOf)
   const needed = [...compared, ...asked.map((one) => one.factor).filter((name) => !splitsItems(name))]
-  const match = (own: RunsAt[]): Matched<RunsAt> =>
-    (splitsItems(factor) ? matchApart : matchCells)(own, corners, design.follows, needed)
+  const match = (own: RunsAt[], how = isApart ? matchApart : matchCells): Matched<RunsAt> =>
+    how(own, corners, design.follows, needed)
+  // A label of wrong trials, say, is on other items at each level. Pairing would keep only a few of them.
+  const isSparse = (): boolean =>
+    match(conditions, matchCells).items.length * 2 <
+    distinct(match(conditions, matchApart).items.map(({ item }) => item)).length
+  const isApart: boolean = splitsItems(factor) || (!(column.measure in LACKS) && isSparse())
   const matched = match(conditions)
   const { cells, leftOut } = matched
   if (cells === 0)

@@ -13,6 +13,7 @@ import type { Choice } from '../../stats/contrast.ts'
 import type { Estimate } from '../../stats/estimator.ts'
 import { meanOf } from '../../stats/intervals.ts'
 import type { Workspace } from '../../store/workspace.ts'
+import { ACCURACY } from './measures.ts'
 import type { Measured } from './run-result.ts'
 import { trialTable, type Studies, type TrialTable } from './trial-table.ts'
 
@@ -85,7 +86,9 @@ export function pivot(whole: TrialTable, name: string, layout: Layout): Table {
     const runs = rows.map((row) => table.runsAt(measure, { ...row, ...column }, where))
     const cells = runs.map((own) => table.estimate(measure, own))
     const present = rows.filter((_, i) => cells[i])
-    const all = table.conditions(measure, distinct(runs.flat()), { byDataset: down.includes('dataset') })
+    const all = table.conditions(bestOf ? measure : ACCURACY, distinct(runs.flat()), {
+      byDataset: down.includes('dataset'),
+    })
     // Rows that share no item are each held only against their own plan.
     const groups = down.some(splitsItems) ? present.map((row) => [row]) : [present]
     const isMatched = groups.every(

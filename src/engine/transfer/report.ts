@@ -139,6 +139,9 @@ function oneTable(report: Report, { table: name, where = [], ...layout }: Report
   const measures = measuresOf(report)
   if (table && isPivoted) throw inputError(`Only these tables take rows and columns: ${measures.join(', ')}.`)
   if (table) return table
+  const byMeasure = report.breakdown.byMeasure.filter(({ label }) => label?.name === name)
+  if (byMeasure.length > 0 && !isPivoted)
+    return measureTables(report.comparison.runs, { byMeasure, agreement: [] })[0]!
   if (isPivoted || measures.some((one) => one.split('=')[0] === name!.split('=')[0]))
     return pivot(report.table, name!, { ...layout, where })
   throw inputError(

@@ -26,12 +26,14 @@ it("reports WILT's own tables in every format, and calls its noise a lie rate", 
 
   await runSpec(lab, { ...spec, lie_rate: '0,0.5' })
   const [text, html] = [await report('table'), await report('html')]
-  expect(text).toMatch(/gpt +full +0% +1\/2 +50\.0 +\[9\.5, 90\.5\] +– +– +0 +0 +0 +2\.0 +2 +1,050 /)
-  expect(text).toMatch(/Easy +Medium\n.*\ngpt +full +0% +1\/1 +0\/1\n/)
-  expect(text).toMatch(/gpt +full +50% +0\/2 +0\.0 +\[0\.0, 65\.8\] +−50\.0 \[−[\d.]+, \+[\d.]+\] +1\.000/)
-  expect(text).toMatch(/Broke +Mended.*\n.*\ngpt +full +50% +0 +1 +0 +1 /)
+  expect(text).toMatch(/gpt +full +base +0% +1\/2 +50\.0 +\[9\.5, 90\.5\] +– +– +0 +0 +0 +2\.0 +2 +1,050 /)
+  expect(text).toMatch(/Easy +Medium\n.*\ngpt +full +base +0% +1\/1 +0\/1\n/)
+  expect(text).toMatch(
+    /gpt +full +base +50% +0\/2 +0\.0 +\[0\.0, 65\.8\] +−50\.0 \[−[\d.]+, \+[\d.]+\] +1\.000/,
+  )
+  expect(text).toMatch(/Broke +Mended.*\n.*\ngpt +full +base +50% +0 +1 +0 +1 /)
   // The repeated test rules out nothing.
-  expect(text).toMatch(/gpt +full +0% +[\d,]+\/[\d,]+ +50\.0 +100\.0 +0\/2 +5 +2 /)
+  expect(text).toMatch(/gpt +full +base +0% +[\d,]+\/[\d,]+ +50\.0 +100\.0 +0\/2 +5 +2 /)
   const titles = [
     'Leaderboard',
     'Correct by difficulty',
@@ -53,5 +55,5 @@ it("reports WILT's own tables in every format, and calls its noise a lie rate", 
   expect([text, html, markdown, latex, csv].join()).not.toMatch(/noise/i)
 
   await runSpec(lab, { ...spec, model: 'gpt,claude', swap: 'gpt' })
-  expect(await report('table')).toMatch(/Tests of gpt\n.*\ngpt +full +1\/2\nclaude +full +1\/2\n/)
+  expect(await report('table')).toMatch(/Tests of gpt\n.*\ngpt +full +base +1\/2\nclaude +full +base +1\/2\n/)
 })

@@ -96,3 +96,20 @@ it("charts a label as shares, names its judge everywhere, and gives the raters' 
     },
   ])
 })
+
+it('does not pair a label that each level has on other items', async () => {
+  const none = Array(4).fill(undefined)
+  const values = [...Array(6).fill('slip'), ...none, ...none, 'slip', ...Array(5).fill('memorised')]
+  const { lab, study, contrast } = await studyWith({ name: 'cause', kind: 'label', rater: JUDGE, values })
+  // By SciPy's fisher_exact, p is 0.0152.
+  expect(contrast('cause=memorised')).toMatchObject({
+    paired: false,
+    estimate: 5 / 6,
+    pValue: expect.closeTo(0.0152, 2.2),
+  })
+  expect(csvRows(await writeReport(lab, study, 'csv', { table: 'cause' }))).toMatchObject([
+    { 'cause=slip (%)': '100' },
+    { 'cause=slip (%)': '16.6666666667' },
+  ])
+  expect(await writeReport(lab, study, 'table', { table: 'cause=slip' })).not.toContain('†')
+})
