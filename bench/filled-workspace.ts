@@ -107,6 +107,7 @@ export async function addStudy(
           credit: Number(correct),
           diagnosis,
           byRound,
+          measures: { codeLength: 20 + random.below(400), testsPassed: correct ? 10 : 0 },
           scorer: scorerOf(plan.benchmark),
           detail,
         })

@@ -37,7 +37,7 @@ export function testOf(items: ItemValues[]): Pick<Effect, 'pValue' | 'test' | 's
   const isTwo = items[0]!.values.length === 2
   if (isUnpaired(items)) {
     const { statistic, pValue } = permuteItems(items)
-    return { pValue, test: 'permutation', statistic: isTwo ? undefined : statistic }
+    return { pValue, test: 'permutation', statistic }
   }
   const { totals } = joinClusters(items)
   if (isTwo) return { pValue: signFlip(totals.map(([first, second]) => second! - first!)), test: 'sign-flip' }
@@ -80,15 +80,25 @@ export function effectOf(rows: ItemValues[], { levels, isShare, isScale, detect,
     const [{ estimate, interval }, pValue = NaN] = [combined(means, weights), unpairedP?.()]
     return { estimate, interval: unpairedP ? agreeing(interval, estimate, pValue, most) : interval, pValue }
   }
+  const isTwo = levels.length === 2
+  const difference = isTwo ? weighed([-1, 1], () => testOf(items).pValue) : undefined
+  const tested = difference
+    ? { pValue: difference.pValue, test: paired ? ('sign-flip' as const) : ('permutation' as const) }
+    : testOf(items)
+  const fromMeanAt = (i: number): Estimate => {
+    const { estimate, interval } = difference
+      ? combined([difference], [i - 0.5])
+      : weighed(indices.map((other) => Number(other === i) - 1 / levels.length))
+    return { estimate, interval }
+  }
   const atLevels = levels.map((level, i) => {
     const { estimate, interval } = whole?.[i] ?? means[i]!
-    const apart = weighed(indices.map((other) => Number(other === i) - 1 / levels.length))
-    const fromMean = { estimate: apart.estimate, interval: apart.interval }
+    const fromMean = fromMeanAt(i)
     return { level, estimate, interval, matched: meanAt(items, i), fromMean }
   })
 
   let slope: Tested | undefined
-  if (isScale && levels.length > 2) {
+  if (isScale && !isTwo) {
     const [xs, sizes] = [levels.map(Number), own.map(({ length }) => length)]
     const centre = sum(xs.map((x, i) => x * sizes[i]!)) / sum(sizes)
     const squares = sum(xs.map((x, i) => (x - centre) ** 2 * sizes[i]!))
@@ -96,15 +106,13 @@ export function effectOf(rows: ItemValues[], { levels, isShare, isScale, detect,
     slope = weighed(weights, () => permuteItems(items, xs).pValue, true)
   }
 
-  const tested = testOf(items)
-  const difference =
-    levels.length === 2 ? weighed([-1, 1], () => tested.pValue) : { estimate: null, interval: null }
   const clusters = byCluster(items).length
   // Levels that share no item are as sure as pairs would be, of half as many and with the variance of both.
   const units = paired ? clusters : levels.length / sum(own.map((some) => 1 / byCluster(some).length))
   const spread = paired ? spreadWithin(items, unit) : spreadBetween(own, unit)
   return {
-    ...difference,
+    estimate: difference?.estimate ?? null,
+    interval: difference?.interval ?? null,
     ...tested,
     paired,
     slope,

@@ -50,18 +50,30 @@ export interface Pooled extends Estimate {
   trials: number
 }
 
+function pointOf(runs: Tallies[], pooled: Tallies): { estimate: number; trials: number } {
+  let [trials, means] = [0, 0]
+  for (const run of runs) run.forEach((tally) => (trials += tally.trials))
+  pooled.forEach((tally) => (means += tally.total / tally.trials))
+  // Sheds the error of adding thirds in binary, so that 3 right of 15 is 0.2.
+  return { estimate: Number(((means / pooled.size) * trials).toPrecision(12)) / trials, trials }
+}
+
+/** The estimate alone, which takes far less time than its interval. Null with no trial. */
+export function meanOver(runs: Tallies[]): number | null {
+  const pooled = pool(runs)
+  return pooled.size > 0 ? pointOf(runs, pooled).estimate : null
+}
+
 /** The mean of a share, or else of an amount such as tokens, with its 95% interval. Undefined with no trial. */
 export function estimateOf(runs: Tallies[], isShare = true): Pooled | undefined {
-  const items = Array.from(pool(runs).values(), ({ total, trials, cluster }) => ({
+  const pooled = pool(runs)
+  if (pooled.size === 0) return undefined
+  const items = Array.from(pooled.values(), ({ total, trials, cluster }) => ({
     values: [total / trials],
     cluster,
   }))
-  if (items.length === 0) return undefined
-  let trials = 0
-  for (const run of runs) run.forEach((tally) => (trials += tally.trials))
-  // Sheds the error of adding thirds in binary, so that 3 right of 15 is 0.2.
-  const total = Number((meanOf(items.map(({ values }) => values[0]!)) * trials).toPrecision(12))
-  return { ...meanEstimate(items, isShare, total / trials), items: items.length, trials }
+  const { estimate, trials } = pointOf(runs, pooled)
+  return { ...meanEstimate(items, isShare, estimate), items: items.length, trials }
 }
 
 /** Of items that have one value each. */

@@ -1,7 +1,7 @@
 import { Random } from '../base/random.ts'
 import { byCluster } from './clusters.ts'
 import type { Tallies } from './estimator.ts'
-import { ROUNDING, sum, type Interval } from './intervals.ts'
+import { ROUNDING, type Interval } from './intervals.ts'
 import { quickDraws } from './significance.ts'
 
 export interface HalfPoint {
@@ -11,7 +11,7 @@ export interface HalfPoint {
   isOpen: boolean
 }
 
-const RESAMPLES = { fewest: 199, most: 1999, draws: 2e6 }
+const RESAMPLES = { fewest: 199, most: 1999, draws: 1e6 }
 
 /** The falling curve that is nearest to some values: neighbours that rise are pooled. */
 export function isotonic(values: number[], weights: number[]): number[] {
@@ -47,11 +47,14 @@ export function halfPointOf(doses: number[], scored: Tallies[]): HalfPoint | nul
   scored.forEach((tallies, dose) =>
     tallies.forEach(({ total, trials, cluster }, item) => {
       if (!items.has(item)) items.set(item, { cluster, sums: Array.from({ length: width }, () => 0) })
-      Object.assign(items.get(item)!.sums, { [dose]: total / trials, [doses.length + dose]: 1 })
+      const { sums } = items.get(item)!
+      sums[dose] = total / trials
+      sums[doses.length + dose] = 1
     }),
   )
   const added = (rows: number[][]): number[] =>
-    Array.from({ length: width }, (_, i) => sum(rows.map((row) => row[i]!)))
+    rows.reduce((sums, row) => sums.map((total, i) => total + row[i]!))
+  if (items.size === 0) return null
   const rows = byCluster([...items.values()]).map((own) => added(own.map(({ sums }) => sums)))
   const estimate = crossingOf(doses, added(rows))
   if (estimate === Infinity) return null

@@ -4,13 +4,14 @@ import { oneLine } from '../../figures/format.ts'
 import { distinct } from '../../figures/series.ts'
 import { tokensIn } from '../../models/prices.ts'
 import type { Measure } from '../../stats/contrast.ts'
-import { estimateOf, tallyItems, type Pooled, type Tallies } from '../../stats/estimator.ts'
+import { estimateOf, meanOver, tallyItems, type Pooled, type Tallies } from '../../stats/estimator.ts'
 import { pairUp, tallyAgreement } from '../../stats/paired.ts'
 import type { StoredColumn } from '../../store/columns.ts'
 import type { StudyRun } from '../../store/runs.ts'
 import type { TrialRow } from '../../store/trials.ts'
 
-export type Trial = TrialRow & { cluster?: string }
+/** `counts` are its `measures`, read. */
+export type Trial = TrialRow & { cluster?: string; counts?: Record<string, number> }
 export type ScoredTrial = Trial & { correct: 0 | 1; credit: number; scorer: string }
 
 /** One run's rows in the table of trials. */
@@ -74,7 +75,7 @@ export const declaredColumn = (name: string, { label, unit }: OwnMeasure): Colum
     name,
     `the ${unit === '%' ? 'share' : 'mean'} of “${label}”`,
     unit === '%' ? 'share' : 'number',
-    (trial) => JSON.parse(trial.measures ?? '{}')[name],
+    ({ counts }) => counts?.[name],
   )
 
 /** Every measure of these runs. A label has one for each of its values, as `NAME=VALUE`. */
@@ -172,6 +173,6 @@ export function estimateRounds(runs: Rows[]): Pooled[] {
 }
 
 export const usagePerTrial = (runs: Rows[]): Record<'tokensPerTrial' | 'costPerTrial', number | null> => ({
-  tokensPerTrial: estimate(TOKENS, runs)?.estimate ?? null,
-  costPerTrial: estimate(COST, runs)?.estimate ?? null,
+  tokensPerTrial: meanOver(runs.map(TOKENS.tally)),
+  costPerTrial: meanOver(runs.map(COST.tally)),
 })

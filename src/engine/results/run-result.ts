@@ -1,8 +1,9 @@
 import { hashOf } from '../../base/hash.ts'
+import { distinctBy } from '../../base/lists.ts'
 import { designOf, doseOf, fieldOf } from '../../figures/design.ts'
 import { rounded } from '../../models/prices.ts'
 import { packageFor } from '../../sandbox/packages.ts'
-import { estimateOf, tallyItems } from '../../stats/estimator.ts'
+import { meanOver, tallyItems } from '../../stats/estimator.ts'
 import { meanAndSd, meanOf, sum } from '../../stats/intervals.ts'
 import { comparePaired, selfConsistency } from '../../stats/paired.ts'
 import type { VersusClean, MissingModule, RunResult } from '../../stats/results.ts'
@@ -48,6 +49,8 @@ export const scoredTrials = (workspace: Workspace, run: StudyRun): ScoredTrial[]
 export interface Reading {
   workspace: Workspace
   itemsOf: ItemsOf
+  /** Those that hold more than one item. The others change nothing, and would only take time. */
+  clusters: Set<string | undefined>
   dose?: string
 }
 
@@ -56,7 +59,15 @@ export function readingOf(workspace: Workspace, runs: StudyRun[]): Reading {
   const { doses } = designOf(runs[0]?.benchmark)
   const all = doses.length > 1 ? runs.map(factorsOf) : []
   const dose = doses.find((name) => new Set(all.map((factors) => factors[name] ?? 0)).size > 1)
-  return { workspace, itemsOf: itemReader(workspace), dose: dose === doses[0] ? undefined : dose }
+  const itemsOf = itemReader(workspace)
+  const members = Map.groupBy(
+    distinctBy(runs, ({ dataset }) => dataset).flatMap((run) => itemsOf(run)),
+    ({ cluster }) => cluster,
+  )
+  const shared = members
+    .keys()
+    .filter((cluster) => members.get(cluster)!.some(({ id }, _, [first]) => id !== first!.id))
+  return { workspace, itemsOf, clusters: new Set(shared), dose: dose === doses[0] ? undefined : dose }
 }
 
 /** Measures runs together: each noisy one is paired with its clean one, and those tests are adjusted together. */
@@ -100,11 +111,15 @@ export function pairWithClean(measured: Measured[]): Measured[] {
 export function measureRun(
   workspace: Workspace,
   run: StudyRun,
-  { itemsOf, dose } = readingOf(workspace, []),
+  { itemsOf, clusters, dose } = readingOf(workspace, [run]),
 ): Measured {
   const benchmark = benchmarkNamed(run.benchmark)
   const [all, items]: [Trial[], ItemFields[]] = [trialsOfRun(workspace, run), itemsOf(run)]
-  for (const trial of all) trial.cluster = items[trial.ordinal]!.cluster
+  for (const trial of all) {
+    const { cluster } = items[trial.ordinal]!
+    trial.cluster = clusters.has(cluster) ? cluster : undefined
+    trial.counts = trial.measures ? JSON.parse(trial.measures) : undefined
+  }
   const [scored, failed] = [all.filter(isScored), all.filter(({ failure }) => failure !== null)]
   const used = (field: 'inputTokens' | 'outputTokens' | 'cost'): number | null =>
     all.some((trial) => trial[field] === null) ? null : rounded(sum(all.map((trial) => trial[field]!)))
@@ -113,7 +128,7 @@ export function measureRun(
   const rows = [{ run, scored }]
   const [accuracy, rounds] = [estimate(ACCURACY, rows), estimateRounds(rows)]
   const hadFailed = (value: number): number =>
-    estimateOf([withFailed(ACCURACY.tally({ run, scored }), failed, value)])!.estimate
+    meanOver([withFailed(ACCURACY.tally({ run, scored }), failed, value)])!
   const accuracies = [...Map.groupBy(scored, ({ repeat }) => repeat)]
     .toSorted(([a], [b]) => a - b)
     .map(([, own]) => meanOf(own.map((trial) => trial.correct)))
@@ -141,9 +156,7 @@ export function measureRun(
     ]).slice(0, 12)
   const factors = factorsOf(run)
   const sums: Record<string, number> = Object.create(null)
-  for (const { measures } of scored)
-    for (const [name, value] of measures ? Object.entries<number>(JSON.parse(measures)) : [])
-      sums[name] = (sums[name] ?? 0) + value
+  for (const { counts } of scored) for (const name in counts) sums[name] = (sums[name] ?? 0) + counts[name]!
   const result: RunResult = {
     id: run.id,
     benchmark: run.benchmark,
@@ -160,12 +173,12 @@ export function measureRun(
     accuracyBounds: failed.length > 0 ? [hadFailed(0), hadFailed(1)] : undefined,
     items: accuracy?.items ?? 0,
     clusters: accuracy?.clusters ?? 0,
-    itemAccuracy: estimateOf([tallyItems(scored, ({ credit }) => credit)])?.estimate ?? null,
+    itemAccuracy: meanOver([tallyItems(scored, ({ credit }) => credit)]),
     ...Object.fromEntries(
       Object.entries(benchmark.measures).map(([name, about]) => [
         name,
         about.isMean
-          ? (estimate(declaredColumn(name, about), rows)?.estimate ?? null)
+          ? meanOver(rows.map(declaredColumn(name, about).tally))
           : (sums[name] ?? (trials > 0 ? undefined : 0)),
       ]),
     ),

@@ -1,3 +1,4 @@
+import { memo } from '../../base/memo.ts'
 import { doseOf, fieldOf, isControl, methodOf } from '../../figures/design.ts'
 import { lossOf } from '../../figures/dose-series.ts'
 import { ascending } from '../../figures/series.ts'
@@ -49,23 +50,17 @@ function rowOf(table: TrialTable, runs: Measured[], tests: number): SeriesSummar
     .toSorted((a, b) => a.accuracy! - b.accuracy! || doseOf(a) - doseOf(b))
   const doses = clean === null ? [] : ascending(noisy.map(doseOf))
 
-  const changes = doses.map((one) => ({
-    dose: one,
-    contrast: compared(table, runs, { factor: dose, levels: [0, one] }),
-  }))
+  const changeAt = memo((one: number) => compared(table, runs, { factor: dose, levels: [0, one] }))
   const lowestWith = (direction: number): number | null =>
-    changes.find(
-      ({ dose: one, contrast }) =>
-        directionOf(contrast, tests) === direction ||
-        noisy.some(
-          ({ versusClean: pair, failed }, i) =>
-            doseOf(noisy[i]!) === one &&
-            failed === 0 &&
-            pair &&
-            Math.sign(pair.change) === direction &&
-            pair.adjustedPValue < SIGNIFICANT,
-        ),
-    )?.dose ?? null
+    doses.find((one) => {
+      const moved = noisy.filter(
+        (run) => doseOf(run) === one && Math.sign(run.versusClean?.change ?? 0) === direction,
+      )
+      return (
+        moved.some(({ failed, versusClean }) => failed === 0 && versusClean!.adjustedPValue < SIGNIFICANT) ||
+        (moved.length > 0 && directionOf(changeAt(one), tests) === direction)
+      )
+    }) ?? null
   const lossFrom = lowestWith(-1)
   const talliesAt = (one: number): ReturnType<typeof pool> =>
     pool(runs.filter(({ result }) => doseOf(result) === one).map((run) => table.tallies(ACCURACY, run)))
@@ -92,9 +87,8 @@ function rowOf(table: TrialTable, runs: Measured[], tests: number): SeriesSummar
     halfPoint: noisy.some(isControl) ? null : halfPointOf([0, ...doses], [0, ...doses].map(talliesAt)),
     cause: causeOf(table, runs),
     // With no contrast, all of a dose's trials may have failed.
-    isUndecided: changes.some(
-      ({ dose: one, contrast }) =>
-        contrast?.isUndecided ?? noisy.some((run) => doseOf(run) === one && run.failed > 0),
+    isUndecided: noisy.some(
+      (run) => clean !== null && run.failed > 0 && (changeAt(doseOf(run))?.isUndecided ?? true),
     ),
   }
 }

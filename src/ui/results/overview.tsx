@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query'
 import { ArrowLeftRight, CircleCheck, Columns2, Layers, Ruler, type LucideIcon } from 'lucide-react'
-import { useContext, useMemo, type ReactNode } from 'react'
+import { useContext, useDeferredValue, useMemo, type ReactNode } from 'react'
 import { breakdownFigures, measureFigures } from '../../figures/charts/breakdowns.ts'
 import { diagnosisBars } from '../../figures/charts/shares.ts'
 import { doseLines, placeLines } from '../../figures/charts/dose-lines.ts'
@@ -44,6 +44,8 @@ export function Overview(props: ViewProps): ReactNode {
     return isAll || own.length === 0 ? comparison : { ...comparison, runs: own }
   }, [comparison, runs, summary])
   const table = useMemo(() => summaryTable(summary, runs), [summary, runs])
+  // What lies below the fold waits until the rest is on the screen.
+  const isDrawn = useDeferredValue(true, false)
   const isPart = leading !== comparison
   return (
     <>
@@ -55,7 +57,7 @@ export function Overview(props: ViewProps): ReactNode {
       )}
       {table.rows.length > 0 && <TableCard table={table} className="summary" />}
       <Leaderboard {...props} />
-      <More {...props} isPart={isPart} />
+      {isDrawn && <More {...props} isPart={isPart} />}
     </>
   )
 }
