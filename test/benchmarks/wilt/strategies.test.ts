@@ -196,12 +196,12 @@ it('ends without a guess where the reply has none, and says when that was cut of
 
 it.each(['cut-off', 'refused'])(
   'counts a game as %s where the file hands on what it read of such a reply',
-  async (finish) => {
+  async (reason) => {
     const { spec } = await study(playing('return lab.read(lab.ask(game.prompt)).guess'), () => ({
       text: 'So',
-      finish,
+      finish: reason,
     }))
-    expect((await runSpec(openLab(), spec)).runs[0].diagnoses).toEqual({ [finish]: 2 })
+    expect((await runSpec(openLab(), spec)).runs[0].diagnoses).toEqual({ [reason]: 2 })
   },
 )
 
