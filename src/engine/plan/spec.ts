@@ -107,7 +107,7 @@ export const commonSpecSchema = z.object({
     argument: 'list',
     isAxis: true,
   }),
-  max_tokens: option(listOf(numeric(z.int().min(1))).optional(), {
+  max_tokens: option(wholeNumbers(z.int().min(1)).optional(), {
     label: 'Token limit',
     help: 'the limit on each reply',
     argument: 'list',

@@ -105,7 +105,7 @@ it('refuses a grid that only a slip could ask for', async () => {
   const spec = {
     benchmark: 'questions',
     model: 'baseline',
-    max_tokens: Array.from({ length: 300 }, (_, i) => i + 1),
+    max_tokens: '1..300',
   }
   await expect(runSpec(openLab(), { ...spec, seed: '0..99' })).rejects.toThrow(
     '30,000 runs, and the limit is 20,000',
