@@ -159,6 +159,14 @@ it("takes back a person's move on which the oracle fails, and keeps the rule hid
   expect(game.view.tests).toEqual([{ input: ['1', '2', '3'], result: true }])
 })
 
+it("hands back a person's test in which a comma may group thousands", async () => {
+  const game = new PersonGame(openLab().workspace, sandbox, { split: 'lite', seed: 0, number: 2 })
+  for (const text of ['1,000, 2000', '1,500, 2000', '1,000,5', '7, -2,500.5'])
+    await expect(game.test(text)).rejects.toThrow('Write 1000 for 1,000')
+  for (const text of ['100,200,300', '1, 100, 2000', '1,2, 3']) await game.test(text)
+  expect(game.view.tests.map(({ input }) => input.join(' '))).toEqual(['100 200 300', '1 100 2000', '1 2 3'])
+})
+
 it('counts invalid and missing guesses on the leaderboard', async () => {
   for (const [turns, counts] of [
     [[guess('x <')], '1 +0'],

@@ -18,6 +18,10 @@ import { isRevealed, MARKING, savePlayed } from './person.ts'
 /** `number` counts from 1. Without it, a rule that has not been played is drawn, while there is one. */
 export const gameRequest = z.object({ split: z.string(), seed: z.int(), number: z.int().min(1).optional() })
 
+/** As in "1,500, 2000" and "1,000,5". In "100,200,300" nothing suggests it. */
+const groupsThousands = (text: string): boolean =>
+  /\d,0\d\d\b/.test(text) || (/\d,\d{3}\b/.test(text) && /[\d,;]\s+[+-]?\d/.test(text))
+
 /** All that a player may know before the guess. */
 export interface GameInPlay {
   split: string
@@ -69,6 +73,8 @@ export class PersonGame {
     return this.#move(async () => {
       const { board, budget, tests } = this.#known
       if (tests.length >= budget) throw inputError('No test is left. Make your guess.')
+      if (groupsThousands(text))
+        throw inputError('Write 1000 for 1,000, and put a space after each comma between numbers.')
       const action = parseAction(`Test Case: ${text}`, arityOf(board))
       if (action.kind !== 'test')
         throw inputError(
