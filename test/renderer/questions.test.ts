@@ -75,7 +75,7 @@ it('tunes and overrides without a call, across a restart, with undo and an expor
   expect(await rowsOf(page, 'Changes').count()).toBe(0)
   await page.mouse.up()
   await textOf(rowsOf(page, 'Changes')).toMatch(/^Set the threshold to 0\.60[^|]*$/)
-  await page.keyboard.press('ArrowRight')
+  for (const key of ['ArrowRight', 'ArrowRight', 'ArrowLeft']) await page.keyboard.press(key)
   await textOf(rowsOf(page, 'Changes')).toMatch(/^Set the threshold to 0\.61[^|]*\|[^|]*$/)
 
   await page.getByRole('button', { name: 'Ten tens?' }).click()

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react'
+import { useRef, type ReactNode } from 'react'
 import { count } from '../../../figures/format.ts'
 import { hundredthsOf, passesAt, wordThreshold } from '../figures/tuning.ts'
 import type { DistinctReply } from '../queries/tuning.ts'
@@ -20,8 +20,12 @@ interface AxisProps {
 const totalOf = (replies: DistinctReply[]): number =>
   replies.flatMap(({ counts }) => counts).reduce((sum, n) => sum + n, 0)
 
+/** Presses of a key that follow each other within this time are one change, and one Undo. */
+const PAUSE_MS = 1000
+
 /** A stem for the replies at each similarity, under a slider as wide and as tall as the plot. */
 export function SimilarityAxis({ replies, threshold, rest, onMove, onRelease }: AxisProps): ReactNode {
+  const pause = useRef<number>(undefined)
   const placed = replies.filter(({ similarity }) => similarity !== null)
   const stems = Array.from(
     Map.groupBy(placed, ({ similarity }) => hundredthsOf(similarity!)),
@@ -69,9 +73,15 @@ export function SimilarityAxis({ replies, threshold, rest, onMove, onRelease }: 
         max={1}
         step={0.01}
         value={threshold ?? rest}
-        onChange={(event) => onMove(event.target.valueAsNumber)}
+        onChange={(event) => {
+          clearTimeout(pause.current)
+          onMove(event.target.valueAsNumber)
+        }}
         onPointerUp={onRelease}
-        onKeyUp={onRelease}
+        onKeyUp={() => {
+          clearTimeout(pause.current)
+          pause.current = window.setTimeout(onRelease, PAUSE_MS)
+        }}
         onBlur={onRelease}
       />
       <p className="muted">
