@@ -317,5 +317,7 @@ export const MIGRATIONS: readonly string[] = [
     cells TEXT,
     PRIMARY KEY (trial, rater)
   ) STRICT, WITHOUT ROWID;
+
+  CREATE TABLE games_in_play (benchmark TEXT PRIMARY KEY, game TEXT NOT NULL) STRICT;
   `,
 ]

@@ -57,6 +57,23 @@ it('replays a game from the matrix, and sets up its swap', async () => {
   expect(await seriousFindings(page)).toEqual([])
 })
 
+it("keeps a person's game over a restart", async () => {
+  const first = await openWorkbench()
+  await open(first.page, 'Play WILT')
+  await first.page.getByRole('button', { name: 'Start the game' }).click()
+  await first.page.getByLabel('Numbers to test').fill('2, 4, 6')
+  await first.page.keyboard.press('Enter')
+  await first.page.getByText('29 of 30 left').waitFor()
+  await first.close()
+
+  const { page } = await openWorkbench()
+  await open(page, 'Play WILT')
+  await textOf(page.getByRole('region', { name: 'Your tests' })).toContain('29 of 30 left1(2, 4, 6)')
+  await page.getByLabel('Your one guess').fill('x > 1000')
+  await page.keyboard.press('Enter')
+  await textOf(page.getByRole('main')).toContain('1 of 30 tests')
+})
+
 it("lets a person play to a verdict without seeing the rule, and lists the game beside the models'", async () => {
   const { page } = await openWorkbench()
   const answers = []

@@ -152,15 +152,31 @@ it('gives no verdict when the judge runs out of time on the rule, and judges onc
 it("takes back a person's move on which the oracle fails, and keeps the rule hidden", async () => {
   let isStalled = true
   const flaky = { run: async (job) => (isStalled ? [{ status: 'timeout' }] : sandbox.run(job)) }
-  const game = new PersonGame(openLab().workspace, flaky, { split: 'lite', seed: 0, number: 2 })
+  const game = new PersonGame(openLab().workspace, flaky).start({ split: 'lite', seed: 0, number: 2 })
   await expect(game.test('1, 2, 3')).rejects.toThrow(/^The hidden rule could not be computed/)
   isStalled = false
   await game.test('1, 2, 3')
   expect(game.view.tests).toEqual([{ input: ['1', '2', '3'], result: true }])
 })
 
+it("goes on with a person's game in another process, and counts one of two moves made at once", async () => {
+  const lab = openLab()
+  const first = new PersonGame(lab.workspace, sandbox).start({ split: 'fresh', seed: 3 })
+  await first.test('1, 2, 3')
+  const second = new PersonGame(openLab(lab.path).workspace, sandbox).start({ split: 'lite', seed: 0 })
+  expect(second.view).toEqual(first.view)
+  const moves = await Promise.allSettled([first.test('2, 3, 4'), second.test('3, 4, 5')])
+  expect(moves.flatMap(({ reason }) => reason?.message ?? [])).toEqual([
+    'The game went on in another window, so this move did not count.',
+  ])
+  expect(second.view.tests).toHaveLength(2)
+  await second.guess(null)
+  expect(first.view).toBeNull()
+  await expect(first.test('1, 2, 3')).rejects.toThrow('No game is under way')
+})
+
 it("hands back a person's test in which a comma may group thousands", async () => {
-  const game = new PersonGame(openLab().workspace, sandbox, { split: 'lite', seed: 0, number: 2 })
+  const game = new PersonGame(openLab().workspace, sandbox).start({ split: 'lite', seed: 0, number: 2 })
   for (const text of ['1,000, 2000', '1,500, 2000', '1,000,5', '7, -2,500.5'])
     await expect(game.test(text)).rejects.toThrow('Write 1000 for 1,000')
   for (const text of ['100,200,300', '1, 100, 2000', '1,2, 3']) await game.test(text)

@@ -58,7 +58,7 @@ it('tells apart the sets of a study that stored them under one name', async () =
 
 it("puts a person's games beside the rules that they were on, whatever else is called lite", async () => {
   const { lab, spec, folder } = await twoFiles('wilt')
-  await new PersonGame(lab.workspace, sandbox, { split: 'lite', seed: 0, number: 2 }).guess('x < y')
+  await new PersonGame(lab.workspace, sandbox).start({ split: 'lite', seed: 0, number: 2 }).guess('x < y')
   const data_path = write(folder, 'lite.txt', 'lambda x, y, z: x == 7')
   const players = async (options) => {
     const { study, runs: own } = await runSpec(lab, { ...spec, limit: 1, ...options })

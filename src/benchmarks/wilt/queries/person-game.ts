@@ -34,44 +34,57 @@ export interface GameInPlay {
   isPractice: boolean
 }
 
-/** One game of a person's. The rule stays in this process, and the models' referee and judge settle it. */
+interface StoredGame {
+  known: GameInPlay
+  split: string
+  seed: number
+  ordinal: number
+}
+
+/**
+ * The game that a person is playing. It is stored after each move, so that no restart gives its tests back. The rule
+ * never reaches the page, and the models' referee and judge settle it.
+ */
 export class PersonGame {
   readonly #workspace: Workspace
   readonly #sandbox: Sandbox
-  readonly #dataset: Dataset<Item>
-  readonly #ordinal: number
-  readonly #known: GameInPlay
-  #state: 'waiting' | 'busy' | 'over' = 'waiting'
+  #isBusy = false
 
-  constructor(workspace: Workspace, sandbox: Sandbox, { split, seed, number }: z.infer<typeof gameRequest>) {
-    const dataset = splitNamed(split, seed)
-    const { board } = narrowed(dataset, [number ?? 1]).entries[0]!.item
-    const unseen = dataset.entries.flatMap((entry, i) => (isRevealed(workspace, entry) ? [] : i))
-    const drawn = unseen.length > 0 ? unseen[randomInt(unseen.length)]! : randomInt(dataset.entries.length)
+  constructor(workspace: Workspace, sandbox: Sandbox) {
     this.#workspace = workspace
     this.#sandbox = sandbox
-    this.#dataset = dataset
-    this.#ordinal = number === undefined ? drawn : number - 1
-    this.#known = {
+  }
+
+  /** A second window joins the game that is under way, and does not throw it away. */
+  start({ split, seed, number }: z.infer<typeof gameRequest>): this {
+    const dataset = splitNamed(split, seed)
+    const { board } = narrowed(dataset, [number ?? 1]).entries[0]!.item
+    const unseen = dataset.entries.flatMap((entry, i) => (isRevealed(this.#workspace, entry) ? [] : i))
+    const drawn = unseen.length > 0 ? unseen[randomInt(unseen.length)]! : randomInt(dataset.entries.length)
+    const ordinal = number === undefined ? drawn : number - 1
+    const known = {
       split: dataset.name,
       number,
       board,
       parameters: parametersOf(board),
       budget: budgetOf(board),
       tests: [],
-      isPractice: !unseen.includes(this.#ordinal),
+      isPractice: !unseen.includes(ordinal),
     }
+    const game = JSON.stringify({ known, split, seed, ordinal } satisfies StoredGame)
+    this.#workspace.write(() => this.#workspace.insert('games_in_play', { benchmark: 'wilt', game }))
+    return this
   }
 
-  /** Null once it has ended. */
+  /** Null while none is under way. */
   get view(): GameInPlay | null {
-    return this.#state === 'over' ? null : this.#known
+    return this.#stored?.known ?? null
   }
 
   /** Text that is not a valid test is refused, and costs none. */
   test(text: string): Promise<void> {
-    return this.#move(async () => {
-      const { board, budget, tests } = this.#known
+    return this.#move(async (game, { entries }) => {
+      const { board, budget, tests } = game.known
       if (tests.length >= budget) throw inputError('No test is left. Make your guess.')
       if (groupsThousands(text))
         throw inputError('Write 1000 for 1,000, and put a space after each comma between numbers.')
@@ -83,14 +96,20 @@ export class PersonGame {
             : 'A test is three numbers, such as 2, 4, 6.',
         )
       if (!isOnBoard(board, action.input)) throw inputError('These rules take whole numbers from 1 to 100.')
-      tests.push({ input: action.input, result: await consult(this.#item, action.input, this.#execute) })
+      const result = await consult(entries[game.ordinal]!.item, action.input, this.#execute)
+      const known = { ...game.known, tests: [...tests, { input: action.input, result }] }
+      this.#workspace.write(() => {
+        this.#take(game)
+        const next = JSON.stringify({ ...game, known })
+        this.#workspace.insert('games_in_play', { benchmark: 'wilt', game: next })
+      })
     })
   }
 
   /** Ends and stores the game. Null gives up. A guess that cannot run is handed back, as it tells nothing of the rule. */
   guess(text: string | null): Promise<ReturnType<typeof savePlayed>> {
-    return this.#move(async () => {
-      const [item, { board, budget, parameters, tests }] = [this.#item, this.#known]
+    return this.#move(async (game, dataset) => {
+      const [{ item }, { board, budget, parameters, tests }] = [dataset.entries[game.ordinal]!, game.known]
       const settings = { board, budget, lieRate: 0, templates: readPrompts() }
       const replies = tests.map(({ input }) => `Test Case: ${showInput(input)}`)
       if (text !== null) {
@@ -112,33 +131,40 @@ export class PersonGame {
         const reason = judgement?.error?.replace(/ \(line \d+\)$/, '') ?? 'it is no lambda'
         throw inputError(`This guess does not run: ${reason}. Write a Python condition, such as x > 0.`)
       }
-      const address = savePlayed(this.#workspace, this.#dataset, this.#ordinal, solved, verdict)
-      this.#state = 'over'
-      return address
+      return this.#workspace.write(() => {
+        this.#take(game)
+        return savePlayed(this.#workspace, dataset, game.ordinal, solved, verdict)
+      })
     })
   }
 
-  get #item(): Item {
-    return this.#dataset.entries[this.#ordinal]!.item
+  get #stored(): StoredGame | undefined {
+    const game = this.#workspace.value<string>("SELECT game FROM games_in_play WHERE benchmark = 'wilt'")
+    return game === undefined ? undefined : JSON.parse(game)
+  }
+
+  /** Removes the game as a move found it. Another process may have moved since. */
+  #take(game: StoredGame): void {
+    if (!this.#workspace.has('DELETE FROM games_in_play WHERE game = ? RETURNING 1', JSON.stringify(game)))
+      throw inputError('The game went on in another window, so this move did not count.')
   }
 
   readonly #execute: Execute = (code, inputs) => this.#sandbox.run({ code, inputs, scoring: 'standard' })
 
-  async #move<T>(make: () => Promise<T>): Promise<T> {
-    if (this.#state !== 'waiting')
-      throw inputError(
-        this.#state === 'over' ? 'This game has ended.' : 'Your last move is still being answered.',
-      )
-    this.#state = 'busy'
+  async #move<T>(make: (game: StoredGame, dataset: Dataset<Item>) => Promise<T>): Promise<T> {
+    const game = this.#stored
+    if (!game) throw inputError('No game is under way. Start one.')
+    if (this.#isBusy) throw inputError('Your last move is still being answered.')
+    this.#isBusy = true
     try {
-      return await make()
+      return await make(game, splitNamed(game.split, game.seed))
     } catch (error) {
       if (!(error instanceof TrialFault)) throw error
       // The fault's own words may quote the hidden rule.
       const message = 'The hidden rule could not be computed, so this move did not count. Try it again.'
       throw new RulelabError('sandbox', message, { cause: error })
     } finally {
-      if (this.#state === 'busy') this.#state = 'waiting'
+      this.#isBusy = false
     }
   }
 }
