@@ -54,6 +54,7 @@ it('replays a game from the matrix, and sets up its swap', async () => {
   await view(page, 'Swap')
   await page.getByRole('button', { name: 'Set up a swap' }).click()
   await textOf(page.getByRole('region', { name: 'First prompt' })).toContain('Input (3, 2, 1) gives True.')
+  expect(await page.getByLabel('Name', { exact: true }).inputValue()).toBe('Swap of Two rules')
   expect(await seriousFindings(page)).toEqual([])
 })
 

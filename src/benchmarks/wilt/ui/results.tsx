@@ -106,5 +106,6 @@ function Swaps({ study, runs }: Games): ReactNode {
 
 async function draftSwap(study: string): Promise<void> {
   const spec = await api.newStudy.fromStudy.query({ study })
-  openDraft({ ...spec, swap: spec.model })
+  const { name } = (await api.studies.list.query()).find((one) => one.study === study)!
+  openDraft({ ...spec, name: `Swap of ${name}`, swap: spec.model })
 }
