@@ -131,6 +131,9 @@ it('shows every method, faults and imports, and pairs items by identity across s
   expect(await callsOf('B')).toEqual([1, 2, 3, 4, 5].map((n) => `Sample ${n}`))
   expect(await callsOf('C')).toEqual(['Answer', 'Critique', 'Revision', 'Critique', 'Revision'])
   expect(await callsOf('D')).toHaveLength(9)
+  await page.setViewportSize({ width: 1280, height: 800 })
+  const { x, width } = await column(page, 'D').boundingBox()
+  expect(x + width).toBeLessThanOrEqual(1280 - 24)
   expect(await column(page, 'D').getByText('Prompt', { exact: true }).count()).toBe(9)
   expect(
     await column(page, 'D')
