@@ -72,7 +72,7 @@ it("keeps a person's game over a restart", async () => {
   await textOf(page.getByRole('region', { name: 'Your tests' })).toContain('29 of 30 left1(2, 4, 6)')
   await page.getByLabel('Your one guess').fill('x > 1000')
   await page.keyboard.press('Enter')
-  await textOf(page.getByRole('main')).toContain('1 of 30 tests')
+  await expect.poll(() => page.getByRole('main').textContent()).toContain('1 of 30 tests')
 })
 
 it("lets a person play to a verdict without seeing the rule, and lists the game beside the models'", async () => {
