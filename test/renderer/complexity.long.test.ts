@@ -60,5 +60,5 @@ it('runs the example study of complexity, to the same numbers in the app and on 
   await page.getByRole('link', { name: 'Ask a question' }).click()
   await choose(page, 'Compare', 'k')
   await choose(page, 'In its change across', 'Noise ratio')
-  await textOf(page.locator('.answer')).toContain((await run(question)).stdout.split(' Each k')[0])
+  await textOf(page.locator('.answer')).toContain((await run(question)).stdout.split('\n')[0])
 })
