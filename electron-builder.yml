@@ -8,7 +8,7 @@ publish: null
 # Nothing is archived. The sandbox's process is plain Node and cannot look inside an asar, nor can the system load a
 # native module from one, and the worker threads load nearly all the rest. So the app has the npm package's layout.
 asar: false
-# Both native modules use Node-API, so Electron loads the binaries that npm installed.
+# The keychain's native module uses Node-API, so Electron loads the binary that npm installed.
 npmRebuild: false
 
 files:
@@ -17,9 +17,6 @@ files:
   - examples
   - resources
   - out/{main,numpy,preload,renderer,sandbox}/**
-  - '!node_modules/better-sqlite3/{deps,src}'
-  - '!node_modules/better-sqlite3/prebuilds/!(*-${arch}.node)'
-  - '!node_modules/{openai,@anthropic-ai/sdk}/src'
   - '!**/*.{map,d.mts,d.cts}'
   - '!**/__pycache__'
   # Only the npm package's launcher needs these.

@@ -12,7 +12,7 @@ const IN_WINDOW = /^src\/(?:renderer\/|ui\/|benchmarks\/(?:ui\.ts|\w+\/ui\/))/
 /** Code that needs no Node, and so runs in a window too. */
 const PORTABLE =
   /^src\/(?:figures\/|base\/(?:errors|lists|terms)\.ts|stats\/contrast\.ts|workbench\/bridge\.ts|benchmarks\/\w+\/(?:figures\/|screens\.ts))/
-const DRIVERS = /^(?:better-sqlite3|node:sqlite|openai|@anthropic-ai)(?:\/|$)/
+const DRIVERS = /^(?:node:sqlite|openai|@anthropic-ai)(?:\/|$)/
 
 /** @type {(path: string) => number} */
 const layerOf = (path) => LAYERS.findIndex((layer) => path.startsWith(`src/${layer}/`))

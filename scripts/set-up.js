@@ -41,7 +41,7 @@ function npm(command) {
 function install() {
   if (isInstalled() && findNode()) return
   console.error('Installing the packages that Rulelab needs…')
-  // Only `node` needs its script. npm 10 would also run node-gyp, and so Python, for the prebuilt better-sqlite3.
+  // Only `node` needs its script, which fails where there is no build for the processor.
   npm(
     'install --ignore-scripts --no-save --include=dev --include=optional --no-audit --no-fund --loglevel=error',
   )

@@ -52,9 +52,23 @@ export function messageOf(error: unknown): string {
   return error instanceof Fault ? error.withTerms : error instanceof Error ? error.message : String(error)
 }
 
-/** The `code` that Node and SQLite put on their errors, such as `ENOENT` or `SQLITE_BUSY`. */
+/** The faults of a file or a disk, by SQLite's numbers. Any other is a fault in the SQL. */
+const SQLITE_FAULTS: Record<number, string> = {
+  5: 'BUSY',
+  8: 'READONLY',
+  10: 'IOERR',
+  11: 'CORRUPT',
+  13: 'FULL',
+  14: 'CANTOPEN',
+  26: 'NOTADB',
+}
+
+/** The system's or SQLite's name for an error, such as `ENOENT` or `SQLITE_BUSY`. */
 export function systemCodeOf(error: unknown): string | undefined {
-  return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined
+  if (!(error instanceof Error)) return undefined
+  // The higher bytes only tell kinds of one fault apart.
+  if ('errcode' in error) return `SQLITE_${SQLITE_FAULTS[Number(error.errcode) & 0xff] ?? 'ERROR'}`
+  return 'code' in error && typeof error.code === 'string' ? error.code : undefined
 }
 
 /** What some work gives, or undefined if it throws. */

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { rmSync } from 'node:fs'
-import Database from 'better-sqlite3'
+import { DatabaseSync } from 'node:sqlite'
 import { RulelabError, systemCodeOf } from '../base/errors.ts'
 import { inShareSql } from './shards.ts'
 import type { Workspace } from './workspace.ts'
@@ -39,16 +39,27 @@ function removeLock(workspace: Workspace, token: string): void {
 
 export function isHeld(workspace: Workspace, token: string | null): boolean {
   if (token === null) return false
-  let lock: Database.Database | undefined
+  let lock: DatabaseSync | undefined
   try {
-    lock = new Database(lockPath(workspace, token), { readonly: true, fileMustExist: true, timeout: 0 })
-    lock.pragma('schema_version')
+    lock = new DatabaseSync(lockPath(workspace, token), { readOnly: true })
+    lock.exec('PRAGMA schema_version')
     return false
   } catch (error) {
     return systemCodeOf(error) === 'SQLITE_BUSY'
   } finally {
     lock?.close()
   }
+}
+
+/** As of the reader's snapshot. A lease is `abandoned` when its process has died. */
+export function leaseOf(workspace: Workspace, study: string): 'held' | 'abandoned' | undefined {
+  const sql = 'SELECT lease FROM studies WHERE id = ?'
+  const token = workspace.value<string | null>(sql, study)
+  if (!token) return undefined
+  if (isHeld(workspace, token)) return 'held'
+  // The lock is newer than the snapshot, so the work may have ended in order since.
+  using latest = new DatabaseSync(workspace.path, { readOnly: true, timeout: 1000 })
+  return latest.prepare(sql).get(study)?.lease === token ? 'abandoned' : 'held'
 }
 
 export function heldLeases(workspace: Workspace): string[] {
@@ -79,18 +90,21 @@ export function takeLease(workspace: Workspace, study: string): Lease {
       study,
     )
     workspace.run('DELETE FROM claims WHERE lease NOT IN (SELECT lease FROM studies WHERE lease IS NOT NULL)')
-    return new Database(lockPath(workspace, token)).exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE')
+    const file = new DatabaseSync(lockPath(workspace, token), { timeout: 5000 })
+    file.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE')
+    return file
   })
   return {
     token,
     release(): void {
-      lock.close()
+      // The row goes first: a token without its lock tells of a killed process.
       try {
-        removeLock(workspace, token)
         workspace.run('UPDATE studies SET lease = NULL WHERE lease = ?', token)
       } catch {
         // Without its lock the lease is void anyway, and the next taker tidies up.
       }
+      lock[Symbol.dispose]()
+      removeLock(workspace, token)
     },
   }
 }

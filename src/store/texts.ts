@@ -42,7 +42,7 @@ function store(workspace: Workspace, text: string): string {
 }
 
 function load(workspace: Workspace, hash: string): string {
-  const parts: Buffer[] = []
+  const parts: Uint8Array[] = []
   // One at a time, which takes a third as long as asking for them in order.
   do parts.push(workspace.value(PART, hash, parts.length) ?? Buffer.alloc(0))
   while (parts.at(-1)!.length === PART_BYTES)

@@ -9,11 +9,12 @@ import {
   statSync,
 } from 'node:fs'
 import { dirname } from 'node:path'
-import Database from 'better-sqlite3'
 import { inputError, messageOf, RulelabError, systemCodeOf, workspaceError } from '../base/errors.ts'
 import { isCompanion, isHardLinked, noteClosed, noteOpened } from '../base/disk.ts'
 import { term } from '../base/terms.ts'
+import { Database } from './database.ts'
 import { APPLICATION_ID, MIGRATIONS } from './migrations.ts'
+import { keepToThisMachine } from './one-machine.ts'
 import { packOldRows, unpacked } from './texts.ts'
 
 const PATIENCE_MS = 30_000
@@ -24,30 +25,26 @@ export class Workspace {
   readonly path: string
   /** What to tell the user, if opening it changed its format. */
   readonly upgradeNotice: string | undefined
-  readonly #database: Database.Database
-  readonly #statements = new Map<string, Database.Statement>()
-  /** Those that give their first column alone. */
-  readonly #plucked = new Map<string, Database.Statement>()
-  /** Made once, since that takes as long as a small commit. */
-  // oxlint-disable-next-line typescript/no-explicit-any -- it gives what its work gives
-  readonly #transaction: Database.Transaction<(work: () => unknown) => any>
+  readonly #database: Database
+  readonly #machineLock: Disposable | undefined
   #wasLocked = false
 
   constructor(path: string, { migrations = MIGRATIONS, isTemporary = false } = {}) {
-    let database: Database.Database | undefined
+    let database: Database | undefined
     try {
       mkdirSync(dirname(path), { recursive: true })
       refuseReadOnly(path)
       refuseCompanion(path)
       refuseSecondName(path)
       database = new Database(path, { timeout: PATIENCE_MS })
+      this.#machineLock = keepToThisMachine(realpathSync(path))
       this.upgradeNotice = migrate(database, path, migrations, !isTemporary)
     } catch (error) {
       database?.close()
+      this.#machineLock?.[Symbol.dispose]()
       throw workspaceFault(error, path) ?? workspaceError(cannotOpen(path, error), error)
     }
     this.#database = database
-    this.#transaction = database.transaction((work: () => unknown) => work())
     this.path = realpathSync(path)
     noteOpened(this, this.path)
     if (!isTemporary) this.#compress()
@@ -75,11 +72,14 @@ export class Workspace {
 
   // oxlint-disable-next-line typescript/no-unnecessary-type-parameters -- only the SQL knows its rows
   get<Row>(sql: string, ...parameters: unknown[]): Row | undefined {
-    return this.#prepare<Row>(sql).get(...parameters)
+    const statement = this.#database.statement(sql)
+    const values = statement.first(parameters)
+    return values && statement.named(values)
   }
 
   all<Row>(sql: string, ...parameters: unknown[]): Row[] {
-    return this.#prepare<Row>(sql).all(...parameters)
+    const statement = this.#database.statement(sql)
+    return statement.all(parameters).map(statement.named)
   }
 
   has(sql: string, ...parameters: unknown[]): boolean {
@@ -96,23 +96,27 @@ export class Workspace {
 
   /** The first column of each row. */
   column<Value>(sql: string, ...parameters: unknown[]): Value[] {
-    return this.#prepare<Value>(sql, true).all(...parameters)
+    return this.#database
+      .statement(sql)
+      .all(parameters)
+      .map(([value]) => value)
   }
 
   /** The first column of the first row. */
   // oxlint-disable-next-line typescript/no-unnecessary-type-parameters -- only the SQL knows its rows
   value<Value>(sql: string, ...parameters: unknown[]): Value | undefined {
-    return this.#prepare<Value>(sql, true).get(...parameters)
+    return this.#database.statement(sql).first(parameters)?.[0]
   }
 
-  /** Row by row, for more rows than memory holds. Nothing can be written here until the last is read. */
+  /** Row by row, for more rows than memory holds. Write nothing here until the last is read. */
   // oxlint-disable-next-line typescript/no-unnecessary-type-parameters -- only the SQL knows its rows
   each<Row>(sql: string, ...parameters: unknown[]): IterableIterator<Row> {
-    return this.#prepare<Row>(sql).iterate(...parameters)
+    const statement = this.#database.statement(sql)
+    return statement.each(parameters).map(statement.named)
   }
 
   run(sql: string, ...parameters: unknown[]): void {
-    this.#awaitingLock(() => this.#prepare(sql).run(...parameters))
+    this.#awaitingLock(() => this.#database.statement(sql).run(parameters))
   }
 
   /** Inserts a row by its own column names, so that a copied row takes a new column along with no change here. */
@@ -124,7 +128,7 @@ export class Workspace {
 
   /** All of the work's writes, or none. It takes the write lock first, so it never fails halfway on a busy file. */
   write<T>(work: () => T): T {
-    return this.#awaitingLock(() => this.#transaction.immediate(work))
+    return this.#awaitingLock(() => this.#database.transaction('IMMEDIATE', work))
   }
 
   /**
@@ -132,23 +136,23 @@ export class Workspace {
    * power cut may undo the last ones. This waits for the disk, so it is for what costs money to lose.
    */
   writeDurably<T>(work: () => T): T {
-    this.#database.pragma('synchronous = FULL')
+    this.#database.exec('PRAGMA synchronous = FULL')
     try {
       return this.write(work)
     } finally {
-      this.#database.pragma('synchronous = NORMAL')
+      this.#database.exec('PRAGMA synchronous = NORMAL')
     }
   }
 
   /** Reads from one snapshot, whatever other processes write meanwhile. */
   read<T>(work: () => T): T {
-    return this.#transaction.deferred(work)
+    return this.#database.transaction('DEFERRED', work)
   }
 
   /** Changes whenever any process has written to the workspace. */
   version(): string {
     const changes = this.value<number>('SELECT total_changes()')
-    return `${String(this.#database.pragma('data_version', { simple: true }))}.${changes}`
+    return `${this.value<number>('PRAGMA data_version')}.${changes}`
   }
 
   /** What SQLite's own check says of the file: nothing when it is sound. */
@@ -157,7 +161,8 @@ export class Workspace {
   }
 
   close(): void {
-    this.#database.close()
+    this.#database[Symbol.dispose]()
+    this.#machineLock?.[Symbol.dispose]()
     noteClosed(this)
   }
 
@@ -169,26 +174,16 @@ export class Workspace {
   #awaitingLock<T>(write: () => T): T {
     try {
       const result = write()
-      if (this.#wasLocked) this.#database.pragma(`busy_timeout = ${PATIENCE_MS}`)
+      if (this.#wasLocked) this.#database.exec(`PRAGMA busy_timeout = ${PATIENCE_MS}`)
       this.#wasLocked = false
       return result
     } catch (error) {
-      if (systemCodeOf(error)?.startsWith('SQLITE_BUSY')) {
+      if (systemCodeOf(error) === 'SQLITE_BUSY') {
         this.#wasLocked = true
-        this.#database.pragma(`busy_timeout = ${SPENT_PATIENCE_MS}`)
+        this.#database.exec(`PRAGMA busy_timeout = ${SPENT_PATIENCE_MS}`)
       }
       throw error
     }
-  }
-
-  #prepare<Row>(sql: string, isPlucked = false): Database.Statement<unknown[], Row> {
-    const known = isPlucked ? this.#plucked : this.#statements
-    if (!known.has(sql)) {
-      const statement = this.#database.prepare(sql)
-      known.set(sql, isPlucked ? statement.pluck() : statement)
-    }
-    // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- only the SQL knows its rows
-    return known.get(sql) as Database.Statement<unknown[], Row>
   }
 }
 
@@ -233,7 +228,7 @@ function hasRoomFor(path: string, bytes: number): boolean {
 }
 
 /** A migration is one commit, so it is safe without a copy. That only lets the user go back to the older Rulelab. */
-function backUp(database: Database.Database, path: string, version: number): string {
+function backUp(database: Database, path: string, version: number): string {
   const backup = `${path}.format-${version}.backup`
   rmSync(backup, { force: true })
   if (!hasRoomFor(path, statSync(path).size))
@@ -243,49 +238,49 @@ function backUp(database: Database.Database, path: string, version: number): str
 }
 
 function migrate(
-  database: Database.Database,
+  database: Database,
   path: string,
   migrations: readonly string[],
   keepsBackup: boolean,
 ): string | undefined {
-  const setting = (name: string): number => Number(database.pragma(name, { simple: true }))
-  const [owner, version, tables] = database.transaction(() => [
+  const setting = (name: string): number => Number(database.statement(`PRAGMA ${name}`).first([])![0])
+  const [owner, version, tables] = database.transaction('DEFERRED', () => [
     setting('application_id'),
     setting('user_version'),
     setting('schema_version'),
-  ])()
+  ])
   if (owner !== APPLICATION_ID && tables !== 0) {
     throw workspaceError(`${path} is another program's database.${term('otherWorkspace')}`)
   }
-  if (version! > migrations.length) {
+  if (version > migrations.length) {
     throw workspaceError(
       `${path} was written by a newer Rulelab (format ${version}; this one reads up to ${migrations.length}). ` +
         'Update Rulelab to open it.',
     )
   }
   useWriteAheadLog(database)
-  database.pragma('synchronous = NORMAL')
+  database.exec('PRAGMA synchronous = NORMAL')
   // On macOS a plain sync stops at the drive's cache.
-  database.pragma('fullfsync = ON')
-  database.pragma('foreign_keys = ON')
+  database.exec('PRAGMA fullfsync = ON')
+  database.exec('PRAGMA foreign_keys = ON')
+  // 16 MB, where the default is 2.
+  database.exec('PRAGMA cache_size = -16000')
   if (version === migrations.length) return undefined
 
-  const backup = version !== 0 && keepsBackup ? backUp(database, path, version!) : undefined
-  database
-    .transaction(() => {
-      // Another process may have migrated since the version was read.
-      for (const migration of migrations.slice(setting('user_version'))) database.exec(migration)
-      database.pragma(`application_id = ${APPLICATION_ID}`)
-      database.pragma(`user_version = ${migrations.length}`)
-    })
-    .immediate()
+  const backup = version !== 0 && keepsBackup ? backUp(database, path, version) : undefined
+  database.transaction('IMMEDIATE', () => {
+    // Another process may have migrated since the version was read.
+    for (const migration of migrations.slice(setting('user_version'))) database.exec(migration)
+    database.exec(`PRAGMA application_id = ${APPLICATION_ID}`)
+    database.exec(`PRAGMA user_version = ${migrations.length}`)
+  })
   return backup && `The workspace ${path} now has format ${migrations.length}. ${backup}`
 }
 
 /** SQLite skips its busy timeout when two processes switch a new file's journal at once, so this waits itself. */
-function useWriteAheadLog(database: Database.Database, tries = 100): void {
+function useWriteAheadLog(database: Database, tries = 100): void {
   try {
-    database.pragma('journal_mode = WAL')
+    database.exec('PRAGMA journal_mode = WAL')
   } catch (error) {
     if (systemCodeOf(error) !== 'SQLITE_BUSY' || tries === 0) throw error
     Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20)
@@ -299,8 +294,7 @@ function cannotOpen(path: string, error: unknown): string {
 
 const READ_ONLY = 'is read-only. Make it and its folder writable, or use a copy.'
 
-/** By the start of SQLite's code. */
-const CURES = {
+const CURES: Record<string, string> = {
   SQLITE_NOTADB: `is not a Rulelab workspace, or its start is damaged.${term('otherWorkspace')}`,
   SQLITE_CORRUPT: 'is damaged. Keep a copy, then restore a backup or salvage it with sqlite3\'s ".recover".',
   SQLITE_FULL: 'is on a full disk. Free some space, then try again.',
@@ -312,6 +306,6 @@ const CURES = {
 /** The error in the user's terms, where it is the file's or the disk's fault and not a bug. */
 export function workspaceFault(error: unknown, path: string): RulelabError | undefined {
   if (error instanceof RulelabError) return error
-  const cure = Object.entries(CURES).find(([code]) => systemCodeOf(error)?.startsWith(code))
-  return cure && workspaceError(`The workspace ${path} ${cure[1]}`, error)
+  const cure = CURES[systemCodeOf(error) ?? '']
+  return cure ? workspaceError(`The workspace ${path} ${cure}`, error) : undefined
 }

@@ -12,8 +12,8 @@ const COUNT_SIGNALS = `
   setTimeout(() => {}, 60_000)
   console.log('ready')`
 
-/** The launcher, under a Node that calls itself 20, in a package whose command line is `cli`. */
-function launch(cli, { args = [], hasOwnNode = true } = {}) {
+/** The launcher, under a Node that calls itself `version`, in a package whose command line is `cli`. */
+function launch(cli, { args = [], hasOwnNode = true, version = '22.20.0' } = {}) {
   const folder = join(scratch(), 'my rulelab')
   cpSync(join(root, 'bin'), join(folder, 'bin'), { recursive: true })
   write(folder, 'package.json', '{ "type": "module" }')
@@ -24,7 +24,7 @@ function launch(cli, { args = [], hasOwnNode = true } = {}) {
     if (process.platform === 'win32') cpSync(process.execPath, join(bin, 'node.exe'))
     else symlinkSync(process.execPath, join(bin, 'node'))
   }
-  const asOldNode = `Object.defineProperty(process, 'versions', { value: { node: '22.20.0', napi: '10' } })
+  const asOldNode = `Object.defineProperty(process, 'versions', { value: { node: '${version}', napi: '10' } })
     require('./bin/rulelab.cjs')`
   const launcher = write(folder, 'old.cjs', asOldNode)
   return spawnRulelab(args, { launcher, detached: true, env: { NODE_PATH: undefined } })
@@ -46,6 +46,21 @@ it('says how to build when there is no build', async () => {
 it('runs nothing under an old Node when its own is missing', async () => {
   const result = await launch(COUNT_SIGNALS, { hasOwnNode: false }).done
   expect(result).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining('needs Node 24') })
+})
+
+it.each([
+  ['24.15.0', false],
+  ['24.16.0', true],
+  ['25.9.0', false],
+  ['26.0.0', false],
+  ['26.1.0', true],
+  ['27.0.0', true],
+])('keeps to Node %s only if its SQLite reads a text whole: %s', async (version, isKept) => {
+  const { json } = await launch('console.log(JSON.stringify([process.versions.node]))', {
+    version,
+    args: ['--json'],
+  }).done
+  expect(json).toEqual([isKept ? version : process.versions.node])
 })
 
 it('takes its child along when it is killed outright', async () => {

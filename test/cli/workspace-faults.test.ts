@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import Database from 'better-sqlite3'
+import { DatabaseSync } from 'node:sqlite'
 import { describe, expect, it, onTestFinished, vi } from 'vitest'
 import { rulelab, spawnRulelab, testHome } from '../support/cli.ts'
 import { scratch, write } from '../support/files.ts'
@@ -88,7 +88,7 @@ it('keeps the replies that land while another program holds the lock, even with 
   onTestFinished(() => void vi.unstubAllEnvs())
   const lab = openLab()
   lab.workspace.get('PRAGMA busy_timeout = 10')
-  const other = new Database(lab.path)
+  const other = new DatabaseSync(lab.path)
   const { server, spec } = await scriptedStudy(({ index }) => {
     if (index === 0) other.exec('BEGIN IMMEDIATE')
     return RIGHT

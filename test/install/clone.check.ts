@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it, onTestFinished } from 'vitest'
 import { spawnRulelab } from '../support/cli.ts'
-import { root, write } from '../support/files.ts'
+import { root } from '../support/files.ts'
 import { bareShell, inShell, USERS_NODE } from './shells.ts'
 import { awkwardFolder, isWindows } from './use.ts'
 
@@ -24,10 +24,9 @@ describe.skipIf(isWindows)('a fresh clone, under npm 10 and a bare PATH', () => 
     return { folder, env: { ...env, npm_config_prefer_offline: 'true' } }
   }
 
-  it('runs `npm start`, then `npm test`, with a lock that npm has rewritten', async () => {
+  it('runs `npm start`, then `npm test`, and leaves the lock as it is', async () => {
     const { folder, env } = clone()
-    const lock = readFileSync(join(folder, 'package-lock.json'), 'utf8').replace(/ *"gypfile": false,\n/, '')
-    write(folder, 'package-lock.json', lock)
+    const lock = readFileSync(join(folder, 'package-lock.json'), 'utf8')
 
     const npm = { node: USERS_NODE, launcher: join(env.PATH, 'npm'), cwd: folder, detached: true }
     const start = spawnRulelab(['start'], { ...npm, env: { ...env, SSH_CONNECTION: 'no display' } })
@@ -49,7 +48,6 @@ describe.skipIf(isWindows)('a fresh clone, under npm 10 and a bare PATH', () => 
   it('runs `npm ci`', () => {
     const { folder, env } = clone()
     inShell('npm ci --omit=dev --no-audit', folder, env)
-    const query = `new (require('better-sqlite3'))().prepare('select 6 * 7').pluck().get() + ''`
-    expect(inShell(`node_modules/.bin/node -p "${query}"`, folder, env).trim()).toBe('42')
+    expect(inShell('node_modules/.bin/node --version', folder, env).trim()).toBe(`v${version}`)
   })
 })

@@ -11,7 +11,7 @@ const REFUSED = [
   ['src/store', 'electron'],
   ['src/cli', '../benchmarks/wilt/index.ts'],
   ['src/benchmarks/wilt', '../induction/types.ts', 'type'],
-  ['src/benchmarks/induction/methods', 'better-sqlite3'],
+  ['src/benchmarks/induction/methods', 'node:sqlite'],
   ['src/benchmarks/wilt', '@anthropic-ai/sdk'],
   ['src/benchmarks/wilt', './ui/form.tsx'],
   ['src/benchmarks/wilt/ui', '../game.ts'],

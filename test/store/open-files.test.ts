@@ -23,8 +23,8 @@ import { openLab } from '../support/lab.ts'
 /** Whether another process finds each database locked. */
 function areLocked(...paths) {
   const script = `console.log(JSON.stringify(process.argv.slice(1).map((path) => {
-    try { require('better-sqlite3')(path, { timeout: 0 }).exec('PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE') }
-    catch (error) { return error.code === 'SQLITE_BUSY' }
+    try { new (require('node:sqlite').DatabaseSync)(path).exec('PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE') }
+    catch (error) { return error.message === 'database is locked' }
     return false })))`
   return JSON.parse(spawnSync(process.execPath, ['-e', script, ...paths], { cwd: root }).stdout)
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import Database from 'better-sqlite3'
+import { DatabaseSync } from 'node:sqlite'
 import { expect, it } from 'vitest'
 import { MIGRATIONS } from '../../src/store/migrations.ts'
 import { Workspace } from '../../src/store/workspace.ts'
@@ -42,7 +42,9 @@ it('leaves a workspace as it was when a migration fails', () => {
 
 it("does not touch another program's database", () => {
   const path = join(scratch(), 'other.db')
-  new Database(path).exec('CREATE TABLE notes (text)').close()
+  const other = new DatabaseSync(path)
+  other.exec('CREATE TABLE notes (text)')
+  other.close()
   const before = readFileSync(path)
   expect(() => new Workspace(path)).toThrow(/another program's database/)
   expect(readFileSync(path)).toEqual(before)

@@ -2,7 +2,7 @@ import { distinctBy } from '../../base/lists.ts'
 import { TimeLeft } from '../../base/time-left.ts'
 import { sum } from '../../stats/intervals.ts'
 import type { StudyStatus } from '../../stats/results.ts'
-import { isHeld } from '../../store/lease.ts'
+import { leaseOf } from '../../store/lease.ts'
 import { runsOfStudy, type StudyRun } from '../../store/runs.ts'
 import type { Study } from '../../store/studies.ts'
 import { totalsOfRun, type Totals } from '../../store/trials.ts'
@@ -27,17 +27,15 @@ export function progressOf(
   study: Study,
   runs: StudyRun[] = runsOfStudy(workspace, study),
 ): Progress {
-  return progressFrom(
-    workspace,
-    study,
-    distinctRuns(runs).map((run) => totalsOfRun(workspace, run)),
-  )
+  const totals = (): Totals[] => distinctRuns(runs).map((run) => totalsOfRun(workspace, run))
+  return workspace.read(() => progressFrom(workspace, study, totals()))
 }
 
+/** Call it within the `read` that gave the totals. */
 export function progressFrom(workspace: Workspace, study: Study, runs: Totals[]): Progress {
   const total = (field: 'planned' | 'scored' | 'failed'): number => sum(runs.map((totals) => totals[field]))
   const [planned, scored, failed] = [total('planned'), total('scored'), total('failed')]
-  const unfinished = isHeld(workspace, study.lease) ? 'running' : 'stopped'
+  const unfinished = leaseOf(workspace, study.id) === 'held' ? 'running' : 'stopped'
   return { status: scored === planned ? 'done' : unfinished, planned, scored, failed }
 }
 
