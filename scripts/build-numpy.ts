@@ -1,8 +1,9 @@
 /** Writes NumPy's wheel and its licences to out/numpy. The argument is how many seconds the index has to answer. */
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { strFromU8, unzipSync } from 'fflate'
 import { messageOf } from '../src/base/errors.ts'
+import { rename } from '../src/base/rename.ts'
 import { download } from '../src/files/download.ts'
 import { NUMPY, NUMPY_FILE, NUMPY_PATH, numpyAddress } from '../src/sandbox/packages/numpy.ts'
 import { sha256Of } from '../src/sandbox/packages/wheel.ts'
@@ -41,7 +42,7 @@ try {
   mkdirSync(folder, { recursive: true })
   writeFileSync(join(folder, 'LICENSES.md'), licencesIn(wheel))
   writeFileSync(`${NUMPY_PATH}.tmp`, wheel)
-  renameSync(`${NUMPY_PATH}.tmp`, NUMPY_PATH)
+  rename(`${NUMPY_PATH}.tmp`, NUMPY_PATH)
 } catch (error) {
   console.error(messageOf(error))
   process.exitCode = 1

@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto'
 import * as fs from 'node:fs'
 import { dirname, join, relative, sep } from 'node:path'
+import { rename } from '../src/base/rename.ts'
 
 interface Stamp {
   hash: string
@@ -59,7 +60,7 @@ export function publish(target: string): string[] {
   const published = deepestFirst.map((staged) => {
     const file = join('out', target, relative(staging, staged))
     fs.mkdirSync(dirname(file), { recursive: true })
-    fs.renameSync(staged, file)
+    rename(staged, file)
     return file
   })
   fs.rmSync(staging, { recursive: true })

@@ -1,10 +1,11 @@
 /** Writes everything that a sandbox worker needs to out/sandbox. */
-import { copyFileSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 import { build } from 'rolldown'
 import { systemCodeOf } from '../src/base/errors.ts'
 import { packagePath } from '../src/base/paths.ts'
+import { rename } from '../src/base/rename.ts'
 import { Realm } from '../src/sandbox/worker/realm.ts'
 import { sandboxLicences } from './sandbox-licences.ts'
 
@@ -105,9 +106,9 @@ async function writeSnapshot(folder: string): Promise<void> {
 
 /** Nobody sees a half-written folder. A worker that starts between the two renames is started again. */
 function swapIn(fresh: string, target: string, aside: string): void {
-  if (existsSync(target)) renameSync(target, aside)
+  if (existsSync(target)) rename(target, aside)
   try {
-    renameSync(fresh, target)
+    rename(fresh, target)
   } catch (error) {
     // Another build has just put its own folder there.
     if (systemCodeOf(error) !== 'ENOTEMPTY') throw error

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import * as fs from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { inputError, unlessFault } from './errors.ts'
+import { rename } from './rename.ts'
 
 /**
  * The one way to a file's content, other than SQLite's. On POSIX, closing any descriptor of a file drops all of the
@@ -9,8 +10,8 @@ import { inputError, unlessFault } from './errors.ts'
  * paid replies still go. So the files of an open workspace are told by `stat`, and never opened.
  */
 
-/** What SQLite and the leases add to a database's name. */
-const COMPANION = /-(?:wal|shm|journal|lease-[0-9a-f]{8})$/
+/** What SQLite and Rulelab's locks add to a database's name. */
+const COMPANION = /-(?:wal|shm|journal|lease-[0-9a-f]{8}|open-on-[\w.-]+)$/
 const SQLITE_MAGIC = 'SQLite format 3\0'
 
 export interface OpenWorkspace {
@@ -179,7 +180,7 @@ export function copyFile(from: string, to: string): void {
 
 export function renameFile(from: string, to: string): void {
   refuseToReplaceDatabase(to)
-  fs.renameSync(from, to)
+  rename(from, to)
 }
 
 /** Has a hidden file written, which takes the name only once it is whole and on the disk. */

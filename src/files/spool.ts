@@ -1,23 +1,25 @@
-import Database from 'better-sqlite3'
+import { DatabaseSync, type StatementSync } from 'node:sqlite'
 
 /** Keeps values on disk until they are needed, since a study's replies need not fit in memory. It leaves no file. */
 export class Spool {
-  // It is never committed, which would take longer than the insert.
-  readonly #database = new Database('').exec(
-    'PRAGMA journal_mode = OFF; CREATE TABLE held (json TEXT); BEGIN',
-  )
-  readonly #insert = this.#database.prepare('INSERT INTO held VALUES (?)')
-  readonly #select = this.#database
-    .prepare<[unknown], string>('SELECT json FROM held WHERE rowid = ?')
-    .pluck()
+  readonly #database = new DatabaseSync('')
+  readonly #insert: StatementSync
+  readonly #select: StatementSync
+
+  constructor() {
+    // It is never committed, which would take longer than the insert.
+    this.#database.exec('PRAGMA journal_mode = OFF; CREATE TABLE held (json TEXT); BEGIN')
+    this.#insert = this.#database.prepare('INSERT INTO held VALUES (?)')
+    this.#select = this.#database.prepare('SELECT json FROM held WHERE rowid = ?')
+  }
 
   /** Takes plain data, and returns the way to a copy of it. */
   hold<T>(value: T): () => T {
     const { lastInsertRowid } = this.#insert.run(JSON.stringify(value))
-    return () => JSON.parse(this.#select.get(lastInsertRowid)!)
+    return () => JSON.parse(String(this.#select.get(lastInsertRowid)!.json))
   }
 
   [Symbol.dispose](): void {
-    this.#database.close()
+    this.#database[Symbol.dispose]()
   }
 }

@@ -12,10 +12,17 @@ const LOG_EACH_BUILD = `import * as fs from 'node:fs'
   fs.mkdirSync('out/sandbox', { recursive: true })
   fs.writeFileSync('out/sandbox/worker.js', '')`
 
-/** The real set-up scripts, in a project with no packages and a sandbox that is quick to build. */
+/** The real set-up scripts, in a project with no build tools and a sandbox that is quick to build. */
 function project() {
   const folder = scratch()
-  for (const name of ['bin', 'scripts']) cpSync(join(root, name), join(folder, name), { recursive: true })
+  for (const name of [
+    'bin',
+    'scripts',
+    'src/base/rename.ts',
+    'node_modules/stubborn-fs',
+    'node_modules/stubborn-utils',
+  ])
+    cpSync(join(root, name), join(folder, name), { recursive: true })
   write(folder, 'package.json', '{ "type": "module" }')
   write(folder, 'package-lock.json', '{ "packages": { "": {} } }')
   write(folder, 'scripts/build-sandbox.ts', LOG_EACH_BUILD)
@@ -60,12 +67,6 @@ it('takes over the lock of a build that died', async () => {
   const lock = write(folder, 'out/.sandbox.lock', String(ended.child.pid))
   expect(await build()).toBe(1)
   expect(existsSync(lock)).toBe(false)
-})
-
-it('keeps the line in the lock that stops npm 10 from compiling SQLite', () => {
-  const { packages } = JSON.parse(readFileSync(join(root, 'package-lock.json'), 'utf8'))
-  const cure = 'npm drops "gypfile": false whenever it writes package-lock.json. Put it back.'
-  expect(packages['node_modules/better-sqlite3'].gypfile, cure).toBe(false)
 })
 
 it('refuses a global install that could not be built, and lets one without dev packages pass', async () => {
