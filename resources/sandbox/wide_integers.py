@@ -22,7 +22,13 @@ OPERANDS = {
     "einsum": 32,
 }
 # These refuse 64-bit counts or indices on a 32-bit machine. The position and name of that parameter follow.
-COUNTING_FUNCTIONS = {"bincount": (0, "x"), "repeat": (1, "repeats"), "choose": (0, "a"), "put": (1, "ind")}
+COUNTING_FUNCTIONS = {
+    "bincount": (0, "x"),
+    "repeat": (1, "repeats"),
+    "choose": (0, "a"),
+    "put": (1, "ind"),
+    "binomial": (0, "n"),
+}
 COUNTING_METHODS = {
     "repeat": (1, "repeats"),
     "choose": (0, "self"),
@@ -38,8 +44,13 @@ def install(numpy: ModuleType) -> None:
     global np
     np = numpy
     public = _widened_copy(numpy, "")
-    vars(public)["linalg"] = sys.modules["numpy.linalg"] = _widened_copy(np.linalg, "linalg.")
-    vars(public).update(int_=np.int64, uint=np.uint64)
+    for name in ("linalg", "ma", "random"):
+        vars(public)[name] = sys.modules[f"numpy.{name}"] = _widened_copy(getattr(np, name), f"{name}.")
+    for name in ("c_", "mgrid", "ogrid", "r_"):
+        vars(public)[name] = _Indexed(getattr(np, name))
+    vars(public).update(int_=np.int64, uint=np.uint64, iinfo=_wide_iinfo(), vectorize=_wide_vectorize())
+    vars(public.random).update(randint=_wide_randint)
+    np.ma.MaskedArray.__new__ = staticmethod(_widening_data(np.ma.MaskedArray.__new__))
     sys.modules["numpy"] = public
 
     # The attributes of a built-in type can be set only in the dict behind its proxy.
@@ -61,6 +72,9 @@ def _widened_copy(module: ModuleType, prefix: str) -> ModuleType:
         member = vars(module).get(name)
         if isinstance(member, np.ufunc):
             setattr(copy, name, _Ufunc(member))
+        # A masked operation, such as `ma.add`, would lose its methods in a wrapper.
+        elif hasattr(member, "reduce"):
+            continue
         elif callable(member) and not isinstance(member, type) and hasattr(member, "__name__"):
             if name in COUNTING_FUNCTIONS:
                 member = _narrowing(member, *COUNTING_FUNCTIONS[name])
@@ -91,6 +105,62 @@ class _Ufunc:
     @property
     def __class__(self) -> type:  # pyright: ignore[reportIncompatibleMethodOverride]
         return np.ufunc
+
+
+class _Indexed:
+    """An object such as `mgrid`, which makes arrays from what stands in its brackets."""
+
+    def __init__(self, maker: Any) -> None:
+        self._maker = maker
+
+    def __getitem__(self, key: Any) -> Any:
+        parts: Any = key if type(key) is tuple else (key,)
+        result = self._maker[key]
+        return result if any(map(_names_narrow_type, parts)) else _wide(result)
+
+
+def _wide_iinfo() -> type:
+    class iinfo(np.iinfo):
+        def __init__(self, int_type: Any) -> None:
+            super().__init__(np.int64 if _is_int(int_type) else int_type)
+
+    return iinfo
+
+
+def _wide_vectorize() -> type:
+    class vectorize(np.vectorize):
+        def __init__(self, pyfunc: Any = np._NoValue, otypes: Any = None, *more: Any, **named: Any) -> None:
+            if type(otypes) in (list, tuple):
+                otypes = [np.int64 if _is_int(each) else each for each in otypes]
+            super().__init__(pyfunc, otypes, *more, **named)
+
+        # The first output sets the type of all, and a later one may need 64 bits.
+        def _get_ufunc_and_otypes(self, func: Function, args: Any) -> Any:
+            ufunc, otypes = super()._get_ufunc_and_otypes(func, args)
+            return ufunc, self.otypes or [np.int64 if _is_narrow(np.dtype(one)) else one for one in otypes]
+
+        def _vectorize_call_with_signature(self, func: Function, args: Any) -> Any:
+            result = super()._vectorize_call_with_signature(func, args)
+            return result if self.otypes else _wide(result)
+
+    return vectorize
+
+
+def _wide_randint(low: Any, high: Any = None, size: Any = None, dtype: Any = int) -> Any:
+    if not _is_int(dtype):
+        return np.random.randint(low, high, size, dtype)
+    drawn = np.random.randint(low, high, size, np.int64)
+    return drawn if isinstance(drawn, np.ndarray) else int(drawn)
+
+
+def _widening_data(new: Function) -> Function:
+    def call(cls: type, data: Any = None, *arguments: Any, **keywords: Any) -> Any:
+        if _is_int(keywords.get("dtype")):
+            keywords["dtype"] = np.int64
+        array = new(cls, data, *arguments, **keywords)
+        return _wide(array) if type(data) in (list, tuple, range) and keywords.get("dtype") is None else array
+
+    return call
 
 
 def _widening(function: Function, operands: int = 0) -> Function:

@@ -21,7 +21,7 @@ import { MODES, type InductionShapes, type Shown } from './types.ts'
 /** Rule induction from noisy examples, after Li, Wang, Zheng and Song (arXiv 2502.16169). */
 export const induction = defineBenchmark<InductionShapes, typeof options>({
   name: 'induction',
-  version: 5,
+  version: 6,
   about: {
     label: 'Rule induction',
     summary: 'rule induction from noisy examples',

@@ -41,6 +41,16 @@ it('does not take examples in comments, docstrings or a demonstration for memori
   expect((await score(`\`\`\`python\n${code}\n\`\`\``)).diagnosis).toBe('wrong-rule')
 })
 
+it.each([
+  ['wrong-rule', 'return x * 1 + 2 * 3 - 4 + 5'],
+  ['memorised', 'return {1: 11, 2: 22, 3: 33, 4: 44, 5: 55}.get(x, 0)'],
+])('diagnoses %s on small numbers', async (diagnosis, body) => {
+  const pairs = (from, length) =>
+    Array.from({ length }, (_, i) => ({ input: from + i, output: 11 * (from + i) }))
+  const item = { train: { normal: pairs(1, 10), noise: pairs(20, 2), ood: [] }, test: pairs(30, 2) }
+  expect((await score(fenced(body), { task: 'other', item })).diagnosis).toBe(diagnosis)
+})
+
 it('counts a right function even if the reply was cut off after it', async () => {
   expect(await score(`${RIGHT}\nThis works bec`, { finish: 'cut-off' })).toMatchObject({
     correct: true,

@@ -1,6 +1,5 @@
 import { statementsOf } from '../../../python/source.ts'
 import { repr, type Value } from '../../../python/value.ts'
-import { inputsOf } from '../check.ts'
 import { workingStatements } from '../../../models/code/statements.ts'
 import type { Checked, Shown, Detail } from '../types.ts'
 
@@ -41,7 +40,7 @@ export async function diagnose(
   }
   // Replies from elsewhere do not say which examples were shown.
   if (examples.length === 0) return 'wrong-output'
-  if (holdsInputs(code, inputsOf(examples))) return 'memorised'
+  if (holdsExamples(code, examples)) return 'memorised'
 
   const shown = [...examples, ...answered]
   const seen = await runOnShown()
@@ -57,17 +56,21 @@ export function missingModuleOf(tests: Checked[]): string | undefined {
 
 /**
  * Whether the code holds half or more of the inputs as literals. Models often repeat the examples in comments,
- * docstrings and a demonstration at the end, which is not memorising them.
+ * docstrings and a demonstration at the end, which is not memorising them. Any formula has small numbers in it, so
+ * an input that is a number counts only with its output.
  */
-function holdsInputs(code: string, inputs: Value[]): boolean {
+function holdsExamples(code: string, examples: Shown[]): boolean {
   const working = workingStatements(statementsOf(code))
   const text = squeeze(working.map(({ bare }) => bare).join('\n'))
-  const held = inputs.filter((input) => {
+  const holds = (value: Value): boolean => {
     // A list may be written as a tuple to key a dict, or be quoted to match `str(x)`.
-    const literal = RegExp.escape(squeeze(repr(input)))
-    return new RegExp(typeof input === 'number' ? `(?<![\\w.])${literal}(?![\\w.])` : literal).test(text)
-  })
-  return held.length > 0 && held.length * 2 >= inputs.length
+    const literal = RegExp.escape(squeeze(repr(value)))
+    return new RegExp(typeof value === 'number' ? `(?<![\\w.])${literal}(?![\\w.])` : literal).test(text)
+  }
+  const held = examples.filter(
+    ({ input, output }) => holds(input) && (typeof input !== 'number' || holds(output)),
+  )
+  return held.length * 2 >= examples.length
 }
 
 /** Evens out the ways to spell a literal: quotes, brackets, spaces and trailing commas. */
