@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs'
+import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import envPaths from 'env-paths'
 
@@ -21,6 +22,13 @@ export function dataFolder(): string {
   return resolve(process.env.RULELAB_HOME || envPaths('rulelab', { suffix: '' }).data)
 }
 
+/** A path that was typed or pasted into the app, where no shell has seen to its quotes and its `~`. */
+export function typedPath(text: string): string {
+  return resolve(text.replace(/^(["'])(.*)\1$/, '$2').replace(/^~(?=$|[\\/])/, homedir))
+}
+
+export const defaultWorkspace = (): string => join(dataFolder(), 'workspace.db')
+
 export function workspacePath(chosen?: string): string {
-  return resolve(chosen || process.env.RULELAB_WORKSPACE || join(dataFolder(), 'workspace.db'))
+  return resolve(chosen || process.env.RULELAB_WORKSPACE || defaultWorkspace())
 }

@@ -17,6 +17,10 @@ const TERMS = {
   dataset: (): Words => ['--dataset or --data_path', '“Dataset”'],
   ownFile: (what: string): Words => [`give ${what} with --data_path`, 'add a file'],
   replace: (): Words => ['Overwrite it with --replace', 'Tick “Replace” to overwrite it'],
+  asDataset: (): Words => [
+    ' To add a dataset, use "rulelab datasets add".',
+    ' A dataset is added under Datasets, or under Question sets.',
+  ],
   byName: (): Words => [' with --name', ''],
   published: (): Words => ['with: rulelab datasets add published', 'under Datasets'],
   addPackage: (name: string): Words => [
@@ -29,9 +33,14 @@ const TERMS = {
     ` To change it: rulelab resume ${study} --budget ${budget}`,
     '',
   ],
-  secondStudy: (): Words => ['', ' A new name starts a second study, with a budget of its own.'],
+  secondStudy: (): Words => [
+    ' A new --name starts a second study, with a budget of its own.',
+    ' A new name starts a second study, with a budget of its own.',
+  ],
   noBatches: (): Words => ['without batches (--no-batch)', 'without batches'],
   paused: (): Words => ['Paused.', ''],
+  /** Settings that work, as `name=value`, which the form can take. */
+  settings: (..._pairs: string[]) => NO_WORDS,
   failedTrials: () => NO_WORDS,
   /** The rest of a note is advice to the user, which a caption for a paper leaves out. */
   advice: () => NO_WORDS,
@@ -43,10 +52,7 @@ const TERMS = {
   savedKey: (place: string): Words => [`from ${place}`, 'saved under Models'],
   acceptName: (): Words => [' ("answers_as" in its config entry, or "rulelab models accept")', ''],
 
-  otherWorkspace: (): Words => [
-    ' Name another file with --workspace.',
-    ' Name another file with --workspace.',
-  ],
+  otherWorkspace: (): Words => [' Name another file with --workspace.', ' Choose another file.'],
   keepApart: (): Words => [' To keep them apart, use another --workspace.', ''],
   keepMine: (): Words => ['use "rulelab import --keep_mine"', 'tick “Keep this workspace’s replies”'],
   /** Plain text has no bold, so it words this itself. */

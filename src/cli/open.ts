@@ -29,8 +29,8 @@ function hasDisplay(): boolean {
   return Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY)
 }
 
-function startElectron(electron: string, workspace: string): ChildProcess {
-  return spawn(electron, [packagePath(), `--workspace=${workspace}`], {
+function startElectron(electron: string, workspace?: string): ChildProcess {
+  return spawn(electron, [packagePath(), ...(workspace ? [`--workspace=${workspacePath(workspace)}`] : [])], {
     env: {
       ...process.env,
       // An editor's terminal may set this variable, and Electron would then open no window.
@@ -66,7 +66,7 @@ function relayOutput(app: ChildProcess): () => Promise<string> {
 }
 
 /** Runs the desktop app to its end. Returns the obstacle if it could not start. */
-async function runDesktop(workspace: string): Promise<Obstacle | undefined> {
+async function runDesktop(workspace?: string): Promise<Obstacle | undefined> {
   if (!hasDisplay()) return { reason: 'there is no display' }
   let electron: string
   try {
@@ -121,7 +121,7 @@ function openInBrowser(url: string): void {
 
 /** Opens the desktop app, or the same workbench in a browser where that cannot start. */
 export async function openApp({ workspace }: { workspace?: string }): Promise<void> {
-  const obstacle = await runDesktop(workspacePath(workspace))
+  const obstacle = await runDesktop(workspace)
   if (!obstacle) return
   console.error(
     `The desktop window cannot open: ${obstacle.reason}. The same workbench runs in your browser instead.`,

@@ -10,10 +10,11 @@ import sirv from 'sirv'
 import { router } from '../api/router.ts'
 import { chunksOf, partOfOpenWorkspace } from '../base/disk.ts'
 import { inputError, messageOf, systemCodeOf } from '../base/errors.ts'
-import { packagePath, workspacePath } from '../base/paths.ts'
+import { packagePath } from '../base/paths.ts'
 import { onStopSignal } from '../terminal/terminal.ts'
 import { PAGE_HEADERS } from '../workbench/bridge.ts'
-import { Workbench } from '../workbench/workbench.ts'
+import type { Workbench } from '../workbench/workbench.ts'
+import { Workbenches } from '../workbench/workbenches.ts'
 import { Refusal, requireOwnSite, requireToken } from './server/guards.ts'
 import { Uploads } from './server/uploads.ts'
 
@@ -60,7 +61,7 @@ function sendDownload(response: ServerResponse, { downloads }: Workbench, ticket
 }
 
 /** Serves the pages, the api and uploads, and returns the address that opens them. */
-function answerBrowser(server: Server, workbench: Workbench, uploads: Uploads): URL {
+function answerBrowser(server: Server, workbenches: Workbenches, uploads: Uploads): URL {
   const token = randomBytes(24).toString('base64url')
   const pages = packagePath('out', 'renderer')
   // `dev` looks each file up when it is asked for, so a rebuild needs no restart.
@@ -78,7 +79,8 @@ function answerBrowser(server: Server, workbench: Workbench, uploads: Uploads): 
     requireOwnSite(req)
     const { pathname, searchParams } = new URL(req.url ?? '/', `http://${LOOPBACK}`)
     // A link cannot carry the token, so the ticket stands for it.
-    if (pathname === '/download') return sendDownload(res, workbench, searchParams.get('ticket') ?? '')
+    if (pathname === '/download')
+      return sendDownload(res, workbenches.current, searchParams.get('ticket') ?? '')
     if (pathname !== '/upload' && !pathname.startsWith('/api/')) return sendPage(req, res)
 
     requireToken(req, token)
@@ -93,7 +95,7 @@ function answerBrowser(server: Server, workbench: Workbench, uploads: Uploads): 
       path: pathname.slice('/api/'.length),
       allowMethodOverride: true,
       maxBodySize: LARGEST_CALL_BYTES,
-      createContext: () => workbench,
+      createContext: () => workbenches.current,
     })
   }
 
@@ -111,17 +113,17 @@ interface ServeOptions {
 }
 
 /** The first signal lets paid calls land, and a second one cuts them. */
-async function closeOnSignal(workbench: Workbench, onStopping: () => void): Promise<void> {
+async function closeOnSignal(workbenches: Workbenches, onStopping: () => void): Promise<void> {
   const closed = Promise.withResolvers<void>()
   let now = false
   const stopListening = onStopSignal(() => {
-    if (!now && workbench.activity.running > 0) {
+    if (!now && workbenches.activity.running > 0) {
       console.error(
         'Waiting for the calls in flight; Ctrl-C again cuts them. `rulelab resume` finishes the study.',
       )
     }
     onStopping()
-    workbench.close({ now }).then(closed.resolve, closed.reject)
+    workbenches.close({ now }).then(closed.resolve, closed.reject)
     now = true
   })
   await closed.promise.finally(stopListening)
@@ -134,10 +136,10 @@ export async function serve({ workspace, port = 0, json, onReady }: ServeOptions
   const uploads = new Uploads()
   const hangUp = (): void => server.close().closeAllConnections()
   try {
-    const path = workspacePath(workspace)
-    const workbench = new Workbench(path)
-    const url = answerBrowser(server, workbench, uploads)
-    const closed = closeOnSignal(workbench, hangUp)
+    const workbenches = new Workbenches(workspace)
+    const { path } = workbenches.current.lab
+    const url = answerBrowser(server, workbenches, uploads)
+    const closed = closeOnSignal(workbenches, hangUp)
     if (json) console.log(JSON.stringify({ url: url.href, port: Number(url.port || 80), workspace: path }))
     else console.log(`Rulelab is at ${url.href}\nWorkspace: ${path}\nPress Ctrl-C to stop.`)
     onReady?.(url.href)

@@ -84,7 +84,7 @@ function wordPlacement(design: Design, placement: Placement): string {
 }
 
 /** What a number says of itself that is taken over all the places. Empty where the runs have none. */
-export function wordPooling(runs: RunResult[]): string {
+export function wordPooling(runs: RunResult[], how = 'Mean'): string {
   const [design, placements] = [designAmong(runs), placementsOf(runs)]
   if (placements.length < 2) return placements.map((only) => `${wordPlacement(design, only)}. `).join('')
   const gaps = ascending(runs.filter(doseOf).map(doseOf)).flatMap((dose) => {
@@ -94,5 +94,5 @@ export function wordPooling(runs: RunResult[]): string {
       ? `${design.wordLevel(design.dose, dose)} has no ${design.nameOf(design.place)} ${words}`
       : []
   })
-  return `Mean over ${design.pluralOf(design.place!)}${gaps.length > 0 ? ` (${gaps.join('; ')})` : ''}. `
+  return `${how} over ${design.pluralOf(design.place!)}${gaps.length > 0 ? ` (${gaps.join('; ')})` : ''}. `
 }

@@ -110,7 +110,7 @@ function diagnosesTable(all: RunResult[]): Table {
       total('Trials', (run) => run.trials),
       ...diagnosesOf(all).map((name) => total(design.wordOutcome(name), (run) => run.diagnoses[name] ?? 0)),
     ],
-    [`${wordPooling(all)}Counts of trials.`],
+    [`${wordPooling(all, 'Sum')}Counts of trials.`],
     { all, named: [design.place] },
   )
 }

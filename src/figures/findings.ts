@@ -58,8 +58,13 @@ export function wordContrast(contrast: Contrast, p = contrast.pValue, remark = '
   const scope = scopeOf(contrast)
   const claim = (isUndecided ? wordUndecided : pValue < SIGNIFICANT ? wordFound : wordUnfound)(contrast, p)
   const size = wordItems(contrast)
-  const reach =
-    detectable === null
+  const isAtFloor =
+    contrast.measure === 'accuracy' &&
+    !contrast.across &&
+    contrast.levels.every(({ matched }) => matched === 0)
+  const reach = isAtFloor
+    ? 'No trial was correct, so there was nothing to lose.'
+    : detectable === null
       ? `${size} ${contrast.items === 1 ? 'is' : 'are'} too few to show one.`
       : `These ${size} could have shown one of ${withUnit(contrast, detectable)}.`
   const means = Object.entries(contrast.averagedOver).map(([factor, levels]) =>
@@ -157,9 +162,9 @@ function wordUnfound(contrast: Contrast, p: number): string {
 function wordUndecided(contrast: Contrast): string {
   const { bounds } = contrast
   const reach = bounds
-    ? `Had they been scored, it could be anything from ${signed(contrast, bounds[0])} to ${signed(contrast, bounds[1])} points for the second.`
-    : 'Had they been scored, the test could have gone either way.'
-  return `the difference ${wordCompared(contrast)} is undecided, since trials failed unevenly. ${reach}`
+    ? `, with a difference of ${signed(contrast, bounds[0])} to ${signed(contrast, bounds[1])} points for the second`
+    : ''
+  return `the difference ${wordCompared(contrast)} is undecided, since trials failed unevenly. Had they been scored, the test could have gone either way${reach}.`
 }
 
 const quoted = (text: string): string =>

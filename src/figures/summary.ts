@@ -65,7 +65,9 @@ export function summaryTable<Run extends RunResult>(summary: SeriesSummary[], ru
     [
       `Half point: the ${design.nameOf(design.dose)} that leaves half of the clean accuracy, interpolated, with its 95% interval.${pooled.length > 0 ? ` It is over all ${pooled.join(' and ')}; a loss may be found at one, or over all.` : ''}`,
       ...(summary.some(({ halfPoint }) => halfPoint?.isOpen)
-        ? ['‡ It may lie beyond those that were run.']
+        ? [
+            `‡ Its interval stops at the highest ${design.nameOf(design.dose)} that was run, and it may lie higher.`,
+          ]
         : []),
       ...(hasFailed ? [BOUNDS_NOTE] : []),
     ],

@@ -107,18 +107,22 @@ const PATH_LISTS: Record<string, (value: string) => boolean> = {
 
 export const isScriptPath = (value: string): boolean => /\.py$/i.test(value)
 
-/** A spec whose paths no longer depend on the folder that they were given in. The field `method` may name scripts. */
+/**
+ * A spec whose paths no longer depend on the folder that they were given in. The field `method` may name scripts.
+ * `move` may put another path in the place of each.
+ */
 export function withAbsolutePaths(
   spec: Record<string, unknown>,
   base: string,
   method = '',
+  move = (path: string, _field: string): string => path,
 ): Record<string, unknown> {
   const lists = { ...PATH_LISTS, [method]: isScriptPath }
   const entries = Object.entries(spec).map(([field, value]) => {
     const isPath = lists[field] ?? ((): boolean => field.endsWith('_path'))
     const absolute = (path: unknown): unknown =>
       typeof path === 'string' && isPath(path)
-        ? resolve(base, process.platform === 'win32' ? path : path.replaceAll('\\', '/'))
+        ? move(resolve(base, process.platform === 'win32' ? path : path.replaceAll('\\', '/')), field)
         : path
     if (Array.isArray(value)) return [field, value.map(absolute)]
     const parts =

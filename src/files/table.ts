@@ -137,3 +137,6 @@ export function underHeader<Cell>(
     return [{ where: place(number), data: Object.fromEntries(data) }]
   })
 }
+
+export const hasColumn = (text: string, name: string): boolean =>
+  delimiterOf(text, { key: [name], all: [name] }) !== undefined

@@ -47,6 +47,7 @@ const WORDS_BEYOND_ASCII = /\w{0,20}[^\0-\x7f](?:\w|[^\0-\x7f]){0,20}/gu
 
 export function decodeText(bytes: Uint8Array, name: string): string {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)
+  // ced and chardetng guess more of the older encodings right, but each misreads some Unicode sheets.
   const found = chardet.detect(buffer, { includeEncodings: ENCODINGS, maxBytes: bytes.length + 1 })
   // It names none for what starts like a binary format, as `BMI,age` does like a bitmap.
   const encoding = found.encoding?.replace('-SIG', '') ?? 'utf-8'

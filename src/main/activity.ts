@@ -1,6 +1,6 @@
 import { Notification, powerSaveBlocker } from 'electron'
 import { forApp } from '../base/terms.ts'
-import type { Workbench } from '../workbench/workbench.ts'
+import type { Workbenches } from '../workbench/workbenches.ts'
 import { currentWindow, showWindow } from './window.ts'
 
 const NO_PROGRESS_BAR = -1
@@ -9,9 +9,9 @@ const NO_PROGRESS_BAR = -1
 let latestNotice: Notification | undefined
 
 /** Shows running studies in the dock or task bar, keeps the machine awake for them, and tells of their end. */
-export function showActivity(workbench: Workbench): void {
+export function showActivity(workbenches: Workbenches): void {
   let blocker: number | undefined
-  workbench.on('activity', ({ running, progress }) => {
+  workbenches.on('activity', ({ running, progress }) => {
     currentWindow()?.setProgressBar(running > 0 ? progress : NO_PROGRESS_BAR)
     if (running > 0) {
       blocker ??= powerSaveBlocker.start('prevent-app-suspension')
@@ -21,7 +21,7 @@ export function showActivity(workbench: Workbench): void {
     }
   })
 
-  workbench.on('end', ({ name, status, message }) => {
+  workbenches.on('end', ({ name, status, message }) => {
     if (currentWindow()?.isFocused() || !Notification.isSupported()) return
     latestNotice = new Notification({
       title: status === 'done' ? 'Study finished' : 'Study stopped',

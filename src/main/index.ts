@@ -6,8 +6,8 @@ import { sandboxCure } from '../base/apparmor.ts'
 import { inputError, messageOf, RulelabError } from '../base/errors.ts'
 import { dataFolder, workspacePath } from '../base/paths.ts'
 import { useSystemProxy } from '../base/system-proxy.ts'
-import { forApp } from '../base/terms.ts'
-import { Workbench } from '../workbench/workbench.ts'
+import { forApp, forTerminal } from '../base/terms.ts'
+import { Workbenches } from '../workbench/workbenches.ts'
 import { showActivity } from './activity.ts'
 import { answerWindow } from './ipc.ts'
 import { installMenu } from './menu.ts'
@@ -22,17 +22,18 @@ const { values } = parseArgs({
   options: { workspace: { type: 'string' } },
   strict: false,
 })
-const workspace = workspacePath(typeof values.workspace === 'string' ? values.workspace : undefined)
+const named = typeof values.workspace === 'string' ? values.workspace : process.env.RULELAB_WORKSPACE
+const workspace = named ? workspacePath(named) : undefined
 
 let isQuitting = false
 
 /** The first Quit lets paid calls land, and a second one cuts them. */
-function stopBeforeQuit(workbench: Workbench): void {
+function stopBeforeQuit(workbenches: Workbenches): void {
   app.on('will-quit', (event) => {
     event.preventDefault()
     const now = isQuitting
     isQuitting = true
-    void workbench
+    void workbenches
       .close({ now })
       .catch(console.error)
       .then(() => app.exit(0))
@@ -76,32 +77,31 @@ async function offerToStopNow(): Promise<void> {
   if (response === 1) app.quit()
 }
 
-function greetSecondInstance(data: unknown): void {
+function greetSecondInstance(data: unknown, workbenches: Workbenches): void {
   if (isQuitting) return void offerToStopNow()
-  const window = showWindow()
-  const wanted = data instanceof Object && 'workspace' in data ? String(data.workspace) : workspace
-  if (wanted === workspace) return
-  void dialog.showMessageBox(window, {
-    type: 'info',
-    message: 'Rulelab already has another workspace open',
-    detail: `This window shows ${workspace}. To open ${wanted}, quit Rulelab first, or use \`rulelab serve\`.`,
-  })
+  showWindow()
+  const { workspace: wanted }: { workspace?: unknown } = Object(data)
+  try {
+    if (typeof wanted === 'string') workbenches.show(wanted, { isChosen: false })
+  } catch (error) {
+    dialog.showErrorBox('Rulelab cannot open that workspace', forApp(messageOf(error)))
+  }
 }
 
 async function start(): Promise<void> {
   await app.whenReady()
   useSystemProxy((origin) => session.defaultSession.resolveProxy(origin))
-  const workbench = new Workbench(workspace)
-  stopBeforeQuit(workbench)
+  const workbenches = new Workbenches(workspace)
+  stopBeforeQuit(workbenches)
   denyPermissions()
   servePages()
-  answerWindow(workbench)
-  showActivity(workbench)
+  answerWindow(workbenches)
+  showActivity(workbenches)
   installMenu()
   tellOfNoSandbox(showWindow())
   obeyLauncher()
 
-  app.on('second-instance', (_event, _argv, _folder, data) => greetSecondInstance(data))
+  app.on('second-instance', (_event, _argv, _folder, data) => greetSecondInstance(data, workbenches))
   app.on('activate', () => {
     if (isQuitting) void offerToStopNow()
     else showWindow()
@@ -144,6 +144,7 @@ async function launch(): Promise<void> {
 launch().catch((error: unknown) => {
   const isUsers = error instanceof RulelabError
   const title = isUsers ? 'Rulelab cannot open its workspace' : 'Rulelab cannot start'
-  dialog.showErrorBox(title, forApp(messageOf(error)))
+  // With no window, only the flag can name another workspace.
+  dialog.showErrorBox(title, forTerminal(messageOf(error)))
   app.exit(isUsers ? 2 : 1)
 })

@@ -1,5 +1,5 @@
 import { inputError } from '../base/errors.ts'
-import { flag } from '../base/terms.ts'
+import { flag, term } from '../base/terms.ts'
 import { BASELINE_NAMES, baselineModel } from './baselines.ts'
 import { parseEntry, readConfig, unknownFields, type Config, type ModelEntry } from './config.ts'
 import { findCredential, type Target } from './credential.ts'
@@ -84,7 +84,7 @@ function unknownName(name: string, config: Config | undefined, saved: SavedModel
     ...(saved.length > 0 ? [`a model added in the app: ${saved.map((model) => model.name).join(', ')}`] : []),
     `a built-in baseline, which needs no key: ${BASELINE_NAMES.join(', ')}`,
   ]
-  return `There is no model called "${name}". Use one of these:${ways.map((way) => `\n  - ${way}`).join('')}`
+  return `There is no model called "${name}". ${term('editModel')}Use one of these:${ways.map((way) => `\n  - ${way}`).join('')}`
 }
 
 function targetOf(name: string, data: unknown, where: string): Target {

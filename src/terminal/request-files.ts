@@ -29,19 +29,25 @@ export async function writeRequests(
   await updateVerdicts(terminal, lab.workspace)
 
   const waiting = plan.models.map((model) => ({ model, keys: runner.parkedFor(model.name) }))
-  const files = waiting.flatMap(({ model, keys }) =>
-    writeFiles(folder, requestFiles(lab.workspace, folder, model, keys), notify),
-  )
+  let written = 0
+  const files = waiting.flatMap(({ model, keys }) => {
+    const parts = requestFiles(lab.workspace, folder, model, keys)
+    for (const part of parts) written += [...part.lines()].filter(Boolean).length
+    return writeFiles(folder, parts, notify)
+  })
   const parked = waiting.flatMap(({ keys }) => keys)
   const requests = parked.filter((key) => !batchOf(lab.workspace, key)).length
   const batched = parked.length - requests
-  const study = { ...runner.study, lease: null }
-  const result = { ...studyResult(lab.workspace, study), newCalls: 0, requests, files }
+  const earlier =
+    written > requests
+      ? ` It also holds ${counted(written - requests, 'request')} from earlier today. If you have uploaded any of those, move the file away and run this again, or you pay for them twice.`
+      : ''
+  const result = { ...studyResult(lab.workspace, runner.study), newCalls: 0, requests, files }
   terminal.print(result, () =>
     requests === 0 && batched > 0
       ? `${counted(batched, 'call is', 'calls are')} in a batch already, so there is nothing to ask yet. To collect them: ${terminal.suggest(`resume ${runner.study.id}`)}`
       : requests === 0
         ? `${wordStudy(result)}\n\nEvery reply is stored, so there is nothing to ask.`
-        : `Wrote ${counted(requests, 'request')} to ${files.join(', ')}.\nSend that as a batch, then: ${terminal.suggest('import RESULTS.jsonl')}`,
+        : `Wrote ${counted(requests, 'request')} to ${files.join(', ')}.${earlier}\nSend that as a batch, then: ${terminal.suggest('import RESULTS.jsonl')}`,
   )
 }

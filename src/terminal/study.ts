@@ -1,12 +1,10 @@
-import { z } from 'zod'
 import { benchmarks, benchmarkNamed } from '../engine/contract/registry.ts'
 import { estimatePlan } from '../engine/plan/estimate.ts'
 import { planStudy } from '../engine/plan/plan.ts'
-import { outputFolder } from '../engine/plan/shard.ts'
 import { studyResult } from '../engine/results/study-result.ts'
 import { startStudy } from '../engine/run/start.ts'
 import type { Ending, StudyRunner } from '../engine/run/study-runner.ts'
-import { referenceFiles } from '../engine/transfer/export.ts'
+import { writeOutput } from '../engine/transfer/output.ts'
 import { estimateNotes, estimateTable, wordCost, wordIdentical, wordSpent } from '../figures/cost.ts'
 import { count, counted, span, studyHeadline } from '../figures/format.ts'
 import { closingTables } from '../figures/presentation.ts'
@@ -14,14 +12,11 @@ import { filled } from '../figures/run-tables.ts'
 import { headlineOf } from '../figures/headline.ts'
 import { summaryTable } from '../figures/summary.ts'
 import { toText } from '../figures/table.ts'
-import { prepareFolder, writeFiles } from '../files/output-files.ts'
-import { check } from '../files/schema.ts'
+import { prepareFolder } from '../files/output-files.ts'
 import type { Estimate } from '../stats/estimates.ts'
 import type { StudyResult } from '../stats/results.ts'
 import { EXIT, onStopSignal, type ReadProgress, type Terminal } from './terminal.ts'
 import { updateVerdicts } from './rescoring.ts'
-
-const outputSchema = z.object({ output_path: z.string().optional(), shard: z.string().optional() })
 
 export async function runSpec(
   terminal: Terminal,
@@ -71,7 +66,7 @@ export function watch(terminal: Terminal, runner: StudyRunner): Promise<Ending> 
 export async function follow(terminal: Terminal, runner: StudyRunner): Promise<void> {
   const ending = await watch(terminal, runner)
   const workspace = await updateVerdicts(terminal, terminal.lab.workspace)
-  const study = { ...runner.study, message: ending.message, lease: null }
+  const study = { ...runner.study, message: ending.message }
   const result = { ...studyResult(workspace, study), newCalls: ending.newCalls }
   terminal.print(result, () => wordStudy(result))
   const { spent } = result
@@ -87,14 +82,8 @@ export async function follow(terminal: Terminal, runner: StudyRunner): Promise<v
       `Shard ${shard.index}/${shard.count} is done. "rulelab import" merges the shards' workspaces.`,
     )
 
-  const { output_path: output, shard: part } = check(outputSchema, study.spec)
-  if (output) {
-    const folder = outputFolder(output, part)
-    // An unfinished study's scores must not enter the script's log of results.
-    const files = referenceFiles(workspace, study).filter(({ kind }) => kind !== 'log' || isDone)
-    const written = writeFiles(folder, files, terminal.notify)
-    terminal.notify(`Wrote ${counted(written.length, 'file')} to ${folder}.`)
-  }
+  const { warnings, wrote = [] } = writeOutput(workspace, study)
+  for (const notice of warnings.concat(wrote)) terminal.notify(notice)
   if (!isDone) stopWithWorkLeft(terminal, ending, `resume ${study.id}`)
 }
 

@@ -38,6 +38,7 @@ function cureFor(term: Term, { options, study, isInForm }: Surroundings): Cure |
   if (code === 'addPackage')
     return { label: 'Python packages', screen: 'playground', query: { packages: 'open' } }
   if (code === 'published') return { label: 'Open Datasets', screen: 'datasets', query: {} }
+  if (code === 'settings' && isInForm) return { label: 'Use these settings', query: { set: term.values } }
   const label = isInForm && labelOf(option, options)
   if (label) return { label: `Change “${label}”`, query: { show: option } }
 

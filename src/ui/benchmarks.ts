@@ -1,5 +1,6 @@
 import type { LucideIcon } from 'lucide-react'
 import type { ReactNode } from 'react'
+import type { OfferedDataset } from '../engine/contract/benchmark.ts'
 import type { Filtered } from '../engine/results/glance.ts'
 import type { Transcript } from '../engine/results/transcript.ts'
 import type { ComparedRun, Glance } from '../stats/results.ts'
@@ -23,6 +24,8 @@ export interface BenchmarkForm {
   /** The main choices, and the fields that they set. */
   Grid: (props: { spec: Spec }) => ReactNode
   gridFields: string[]
+  /** The fields that change when these datasets are chosen, if that is more than `dataset`. */
+  withDatasets?: (spec: Spec, names: string[], offered: OfferedDataset[]) => Spec
   /** What the draft still lacks, as a request to the user. */
   missing?: (spec: Spec) => string | undefined
 }
@@ -91,8 +94,8 @@ export interface BenchmarkUi {
   /** Whether its views can show several studies together. */
   combines?: boolean
   form?: BenchmarkForm
-  /** The screen of its datasets, which takes `?add=PATH`, and how to tell that a dropped file is one. */
-  datasets?: { screen: string; holds(path: string): Promise<boolean> }
+  /** The screen of its datasets, which takes `?add=PATH`. */
+  datasetScreen?: string
   transcript?: TranscriptUi
   scripts?: ScriptKindUi[]
   /** Runs of other studies that the matrix of items shows with these, such as a person's games. */
@@ -116,8 +119,9 @@ export function uiOf(name = registered[0]?.name ?? ''): BenchmarkUi {
   return registered.find((ui) => ui.name === name) ?? { name, screens: [] }
 }
 
-export const datasetScreens = (): NonNullable<BenchmarkUi['datasets']>[] =>
-  registered.flatMap((ui) => ui.datasets ?? [])
+/** The benchmark whose datasets a screen holds. */
+export const ownerOfScreen = (screen: string): string | undefined =>
+  registered.find(({ datasetScreen }) => datasetScreen === screen)?.name
 
 export const studyLink = (study: string): string => linkTo('results', { study })
 

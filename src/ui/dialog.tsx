@@ -9,7 +9,7 @@ interface DialogProps {
   title: string
   description?: string
   /** The main button. The dialog closes when its action succeeds, and shows the error when it fails. */
-  submit?: { label: string; look?: 'primary' | 'danger'; disabled?: boolean; action(): unknown }
+  submit?: { label: string; look?: 'primary' | 'danger' | 'quiet'; disabled?: boolean; action(): unknown }
   /** What the main button says, and what stands above it, while its action runs. */
   busy?: { label?: string; note?: ReactNode }
   /** More buttons, at the left of the foot. */

@@ -77,8 +77,12 @@ export function watchWorkspaceVersion(): void {
   const refetchInterval = (): number => Math.min(POLL_MS + 2 * refreshMs, LONGEST_POLL_MS)
   const options = { ...workspaceVersion, refetchInterval, refetchOnWindowFocus: true }
   let before: { version?: string; isError?: boolean } = {}
+  let shown = queryClient.getQueryData(workspaceVersion.queryKey)?.workspace
   new QueryObserver(queryClient, options).subscribe(({ data, isError, isFetching }) => {
     if (isFetching) return
+    // Nothing on the screen belongs to another workspace, which opens where it was left.
+    if ((shown ??= data?.workspace) !== data?.workspace)
+      return location.replace(location.pathname + location.search)
     const [isBack, hasChanged] = [before.isError && !isError, data?.version !== before.version]
     before = { version: data?.version, isError }
     if (!isBack && !hasChanged) return void (refreshMs = 0)

@@ -27,6 +27,8 @@ export interface PickOptions {
   /** With or without the dot. */
   extensions?: string[]
   multiple?: boolean
+  /** Only on the desktop. */
+  isFolder?: boolean
 }
 
 /** tRPC's HTTP exchange, carried over IPC so that the desktop and the browser see the same values and errors. */

@@ -1,5 +1,7 @@
 import { z } from 'zod'
+import { typedPath } from '../base/paths.ts'
 import { searchIn } from '../engine/contract/baselines.ts'
+import { readConfig } from '../models/config.ts'
 import { findLocalServers, listOffered } from '../models/discover.ts'
 import { draftSettingsSchema, draftTarget, saveDraft } from '../models/draft.ts'
 import { listModels } from '../models/inventory.ts'
@@ -16,6 +18,7 @@ export interface KnownProvider {
   isKeySet: boolean
 }
 
+const inConfig = procedure.input(z.object({ configPath: z.string().optional() }).optional())
 const byName = procedure.input(z.object({ name: z.string() }))
 
 /** Only the shape. The core checks the values, in words that the user can act on. */
@@ -30,8 +33,8 @@ const byDraft = procedure.input(
 
 /** A key travels one way: in, with a draft. */
 export const models = createRouter({
-  list: procedure.query(async () => ({
-    ...(await listModels()),
+  list: inConfig.query(async ({ input }) => ({
+    ...(await listModels(input?.configPath, true)),
     providers: services().map(({ name, label, baseUrl, keyVariable }): KnownProvider => ({
       name,
       label,
@@ -40,9 +43,17 @@ export const models = createRouter({
       isKeySet: Boolean(keyVariable && process.env[keyVariable]?.trim()),
     })),
   })),
+  /** Gives its absolute path. */
+  checkConfig: procedure
+    .input(z.object({ path: z.string() }))
+    .query(({ input }) => readConfig(typedPath(input.path))?.path),
   save: byDraft.mutation(({ input }) => saveDraft(input)),
   remove: byName.mutation(({ input }) => removeSavedModel(input.name)),
-  test: byName.mutation(({ ctx, input }) => testModel(input.name, { search: searchIn(ctx.lab.threads) })),
+  test: byName
+    .input(z.object({ configPath: z.string().optional() }))
+    .mutation(({ ctx, input: { name, configPath } }) =>
+      testModel(name, { configPath, search: searchIn(ctx.lab.threads) }),
+    ),
   testDraft: byDraft.mutation(({ input }) => testTarget(draftTarget(input))),
   offered: byDraft.mutation(({ input }) => listOffered(draftTarget(input))),
   findLocal: procedure.mutation(() => findLocalServers()),

@@ -1,15 +1,16 @@
 import { z } from 'zod'
 import { benchmarks } from '../engine/contract/registry.ts'
 import { threadTasks } from '../engine/lab/threads.ts'
-import { draftFrom, offeredModels, offeredDatasets, previewPrompt, draftFile } from '../engine/plan/draft.ts'
+import { offeredModels, offeredDatasets, previewPrompt, draftFile } from '../engine/plan/draft.ts'
+import { duplicateOf } from '../engine/plan/duplicate.ts'
 import { estimateSpec } from '../engine/plan/estimate.ts'
 import { optionsOf } from '../engine/plan/spec.ts'
 import { readStudyFile } from '../engine/plan/study-file.ts'
+import { readUploadedStudy } from '../engine/plan/uploaded-study.ts'
 import { designOf } from '../figures/design.ts'
-import { findStudy } from '../store/studies.ts'
 import { createRouter, procedure } from './trpc.ts'
 
-threadTasks({ offeredDatasets, estimateSpec, previewPrompt, draftFile })
+threadTasks({ offeredDatasets, estimateSpec, previewPrompt, draftFile, duplicateOf, readUploadedStudy })
 
 // Planning checks a spec's fields, in the same words as on the command line.
 const spec = z.record(z.string(), z.unknown())
@@ -40,8 +41,12 @@ export const newStudy = createRouter({
   fromFile: procedure
     .input(z.object({ path: z.string() }))
     .query(({ input }) => readStudyFile(input.path).spec),
+  /** `beside` are the files and folders that a browser sent with it. */
+  fromUpload: procedure
+    .input(z.object({ path: z.string(), beside: z.array(z.string()) }))
+    .query(({ ctx, input }) => ctx.screenThreads.run(readUploadedStudy, input.path, input.beside)),
   fromStudy: procedure
     .input(z.object({ study: z.string().min(1) }))
-    .query(({ ctx, input }) => draftFrom(ctx.lab.workspace, findStudy(ctx.lab.workspace, input.study))),
+    .query(({ ctx, input }) => ctx.screenThreads.query(duplicateOf, ctx.lab.path, input.study)),
   start: bySpec.mutation(({ ctx, input }) => ctx.start(input.spec)),
 })

@@ -10,6 +10,7 @@ import { listStudies } from '../store/studies.ts'
 import { markCorrectionsSeen, unseenCorrections } from '../store/verdicts.ts'
 import { MAX_RUNS } from './bridge.ts'
 import { compare } from './compare.ts'
+import { library } from './library.ts'
 import { measures } from './measures.ts'
 import { models } from './models.ts'
 import { newStudy } from './new-study.ts'
@@ -17,6 +18,7 @@ import { overview } from './overview.ts'
 import { scripts } from './scripts.ts'
 import { studies } from './studies.ts'
 import { createRouter, procedure, trialAddress } from './trpc.ts'
+import { workspaces } from './workspaces.ts'
 
 const browserFile = new PrivateFile('browser.json', z.string())
 
@@ -72,9 +74,11 @@ export const routes = createRouter({
   }),
   doctor: procedure.query(({ ctx }) => checkSetUp(ctx.lab)),
   kept,
+  workspaces,
   studies,
   corrections,
   newStudy,
+  library,
   models,
   packages,
   scripts,

@@ -5,6 +5,7 @@ import { otherModels, repricedRuns, savePrices } from '../engine/plan/model-of-r
 import { limitsSchema } from '../engine/plan/spec.ts'
 import { studySummaries, type StudySummary } from '../engine/results/study-result.ts'
 import { importFiles } from '../engine/transfer/import.ts'
+import { writeOutput } from '../engine/transfer/output.ts'
 import { removeStudy } from '../engine/transfer/remove.ts'
 import { check } from '../files/schema.ts'
 import { acceptedNames, setAcceptedNames } from '../models/saved.ts'
@@ -12,7 +13,7 @@ import { SCORINGS } from '../sandbox/types.ts'
 import { findStudy, listStudies, renameStudy } from '../store/studies.ts'
 import { createRouter, procedure } from './trpc.ts'
 
-threadTasks({ studySummaries, importFiles, removeStudy })
+threadTasks({ studySummaries, importFiles, removeStudy, writeOutput })
 
 export interface StudyRow extends StudySummary {
   /** Set while this app runs it. A running study without it belongs to another process. */

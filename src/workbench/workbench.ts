@@ -1,18 +1,19 @@
 import { EventEmitter } from 'node:events'
 import { messageOf, TrialFault } from '../base/errors.ts'
 import { onFileNotice } from '../base/file-notices.ts'
-import { sumOf } from '../base/lists.ts'
 import { term } from '../base/terms.ts'
 import { Lab } from '../engine/lab/lab.ts'
 import { Threads } from '../engine/lab/threads.ts'
 import { planStudy } from '../engine/plan/plan.ts'
 import type { Limits } from '../engine/plan/spec.ts'
-import { TimesLeft, type Notify } from '../engine/results/progress.ts'
+import { TimesLeft, type Notify, type Progress } from '../engine/results/progress.ts'
 import type { StudySummary } from '../engine/results/study-result.ts'
 import { backlogOf } from '../engine/run/pending.ts'
 import { resumeStudy, scoreStudy, startStudy } from '../engine/run/start.ts'
 import type { Ending, StudyRunner } from '../engine/run/study-runner.ts'
 import { importFiles, type Imported, type ImportRequest } from '../engine/transfer/import.ts'
+import { writeOutput } from '../engine/transfer/output.ts'
+import { prepareFolder } from '../files/output-files.ts'
 import { packagesChangedAt } from '../sandbox/packages/installed.ts'
 import { SandboxPool, SMALL_POOL } from '../sandbox/pool.ts'
 import type { Scoring } from '../sandbox/types.ts'
@@ -24,14 +25,15 @@ import { Downloads } from './downloads.ts'
 import { Measurer } from './measurer.ts'
 import { Rescorer, type RescoringState } from './rescorer.ts'
 import type { StudyRow } from './studies.ts'
+import type { Workbenches } from './workbenches.ts'
 
-interface Activity {
+export interface Activity {
   running: number
   /** From 0 to 1, over all running studies. */
   progress: number
 }
 
-type StudyEnd = Pick<Ending, 'status' | 'message'> & { name: string }
+export type StudyEnd = Pick<Ending, 'status' | 'message'> & { name: string }
 
 interface Notices {
   lasting: string[]
@@ -43,33 +45,38 @@ const ACTIVITY_MS = 500
 const MOST_ANSWERS = 20
 
 /** What a window talks to: one workspace, and the studies that this process is running in it. */
-export class Workbench extends EventEmitter<{ activity: [Activity]; end: [StudyEnd] }> {
+export class Workbench extends EventEmitter<{ activity: []; end: [StudyEnd] }> {
   readonly lab: Lab
+  /** All that this process has open. */
+  readonly siblings: Workbenches
   readonly rescorer: Rescorer
   readonly measurer: Measurer
   /** What became of an older workspace, and how files were read that are not Unicode, until the user dismisses it. */
   fileNotices: string[] = []
-  readonly #stopListening = onFileNotice(({ text }) => this.fileNotices.push(text))
+  readonly #stopListening: () => void
   readonly downloads = new Downloads()
   /** Threads of their own for the screens, which must not queue behind a baseline's searches. */
   readonly screenThreads = new Threads(2)
   readonly playground = new SandboxPool({ size: SMALL_POOL })
   readonly #running = new Map<string, StudyRunner>()
   readonly #starting = new Set<Promise<unknown>>()
+  readonly #following = new Set<Promise<void>>()
   readonly #notices = new Map<string, Notices>()
   readonly #timesLeft = new TimesLeft()
   #answers = { version: '', byQuestion: new Map<string, Promise<unknown>>() }
   #events = 0
   #closed: Promise<void> | undefined
 
-  constructor(workspacePath: string) {
+  constructor(workspacePath: string, siblings: Workbenches) {
     super()
+    this.siblings = siblings
     this.lab = new Lab(workspacePath)
     this.rescorer = new Rescorer(this.lab)
     this.measurer = new Measurer(this.lab)
     // Opened now, so that a bad workspace is reported before a window appears.
     const { upgradeNotice } = this.lab.workspace
     if (upgradeNotice) this.fileNotices.push(upgradeNotice)
+    this.#stopListening = onFileNotice(({ text }) => this.fileNotices.push(text))
   }
 
   /** A killed process writes nothing, so the leases that are still held are part of it. */
@@ -116,14 +123,17 @@ export class Workbench extends EventEmitter<{ activity: [Activity]; end: [StudyE
 
   /** Resolves to the study's id once it is under way. */
   start(spec: Record<string, unknown>): Promise<string> {
-    return this.#launch(async (notify) =>
-      startStudy(this.lab, { ...(await planStudy(spec, this.lab)), sparesStored: true }, notify),
-    )
+    return this.#launch(async (notify) => {
+      const plan = await planStudy(spec, this.lab)
+      if (plan.spec.output_path) prepareFolder(plan.spec.output_path)
+      return startStudy(this.lab, { ...plan, keepsScoring: true }, notify)
+    }, true)
   }
 
   resume(study: string, changes: Limits = {}): Promise<string> {
-    return this.#launch(async (notify) =>
-      resumeStudy(this.lab, findStudy(this.lab.workspace, study), changes, notify),
+    return this.#launch(
+      async (notify) => resumeStudy(this.lab, findStudy(this.lab.workspace, study), changes, notify),
+      true,
     )
   }
 
@@ -165,19 +175,20 @@ export class Workbench extends EventEmitter<{ activity: [Activity]; end: [StudyE
     await Promise.allSettled([runner?.ended])
   }
 
-  get activity(): Activity {
-    const all = Array.from(this.#running.values(), ({ progress }) => progress)
-    const ended = sumOf(all, ({ scored, failed }) => scored + failed)
-    const total = sumOf(all, ({ planned }) => planned)
-    return { running: all.length, progress: total === 0 ? 0 : ended / total }
+  /** Of the studies that it is running. */
+  get progresses(): Progress[] {
+    return Array.from(this.#running.values(), ({ progress }) => progress)
+  }
+
+  get isBusy(): boolean {
+    return this.#running.size + this.#starting.size > 0 || this.measurer.state.progress !== undefined
   }
 
   /** Stops the studies. Calls in flight are paid for, so they land first unless `now` is set. */
   async close({ now = false } = {}): Promise<void> {
     await Promise.allSettled(this.#starting)
-    const runners = [...this.#running.values()]
-    for (const runner of runners) runner.stop('Rulelab was closed.', { now })
-    const ends = [this.measurer.close(now), ...runners.map((runner) => runner.ended)]
+    for (const runner of this.#running.values()) runner.stop('Rulelab was closed.', { now })
+    const ends = [this.measurer.close(now), ...this.#following]
     this.#closed ??= Promise.allSettled(ends).then(async () => {
       this.#stopListening()
       await this.rescorer.close()
@@ -189,7 +200,7 @@ export class Workbench extends EventEmitter<{ activity: [Activity]; end: [StudyE
     return this.#closed
   }
 
-  #launch(begin: (notify: Notify) => Promise<StudyRunner>): Promise<string> {
+  #launch(begin: (notify: Notify) => Promise<StudyRunner>, writesOutput = false): Promise<string> {
     const notices: Notices = { lasting: [], early: [] }
     const launched = begin((notice, kind) => {
       if (kind === 'passing') notices.passing = notice
@@ -198,7 +209,10 @@ export class Workbench extends EventEmitter<{ activity: [Activity]; end: [StudyE
     })
       .then((runner) => {
         this.#notices.set(runner.study.id, notices)
-        void this.#follow(runner, notices)
+        const following: Promise<void> = this.#follow(runner, notices, writesOutput).finally(() =>
+          this.#following.delete(following),
+        )
+        this.#following.add(following)
         return runner.study.id
       })
       .finally(() => this.#starting.delete(launched))
@@ -206,10 +220,10 @@ export class Workbench extends EventEmitter<{ activity: [Activity]; end: [StudyE
     return launched
   }
 
-  async #follow(runner: StudyRunner, notices: Notices): Promise<void> {
+  async #follow(runner: StudyRunner, notices: Notices, writesOutput: boolean): Promise<void> {
     const { id, name } = runner.study
     this.#running.set(id, runner)
-    const report = (): boolean => this.emit('activity', this.activity)
+    const report = (): boolean => this.emit('activity')
     report()
     const ticker = setInterval(report, ACTIVITY_MS)
     let end: StudyEnd
@@ -221,6 +235,11 @@ export class Workbench extends EventEmitter<{ activity: [Activity]; end: [StudyE
       notices.lasting.push(end.message!)
     }
     clearInterval(ticker)
+    if (writesOutput && runner.study.spec.output_path) {
+      const written = this.screenThreads.query(writeOutput, this.lab.path, runner.study)
+      const { warnings } = await written.catch((error: unknown) => ({ warnings: [messageOf(error)] }))
+      notices.lasting.push(...warnings)
+    }
     this.#running.delete(id)
     this.rescorer.checkAgain()
     this.#events++

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import Database from 'better-sqlite3'
+import { DatabaseSync } from 'node:sqlite'
 import { expect, it } from 'vitest'
 import { removeStudy } from '../../src/engine/transfer/remove.ts'
 import { openWorkbench } from '../support/browser.ts'
@@ -16,7 +16,7 @@ async function workspaceWithGone() {
   const run = (...args) => rulelab([...args, '--workspace', path])
   await run(...ASK, '--name', 'here')
   await run(...ASK, '--name', 'gone', '--seed', 7)
-  const db = new Database(path)
+  const db = new DatabaseSync(path)
   db.exec(`
     UPDATE studies SET benchmark = 'riddles' WHERE name = 'gone';
     UPDATE runs SET benchmark = 'riddles' WHERE seed = 7;

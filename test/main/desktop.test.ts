@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { describe, expect, it, onTestFinished, vi } from 'vitest'
 import { CHANNELS } from '../../src/workbench/bridge.ts'
 import { testHome } from '../support/cli.ts'
@@ -51,6 +51,20 @@ for (const [name, open, canRun] of [
         .first()
         .waitFor()
       expect(server.calls).toHaveLength(4)
+    })
+
+    it('makes a workspace from the menu, and shows it', async () => {
+      const folder = scratch()
+      const { page, chooseMenu, chooseFile } = await open()
+      await page.getByRole('heading', { name: 'Studies', exact: true }).waitFor()
+      await chooseMenu('New Workspace…')
+      await page.getByLabel('Name').fill('next')
+      await chooseFile(folder)
+      await page.getByRole('button', { name: 'Choose a folder' }).click()
+      await expect.poll(() => page.getByLabel('Folder').inputValue()).toBe(folder)
+      await page.getByRole('button', { name: 'Create' }).click()
+      await page.getByRole('button', { name: 'Workspace next.db' }).waitFor()
+      expect(existsSync(join(folder, 'next.db'))).toBe(true)
     })
 
     it('plays a game of WILT in a worker thread', async () => {
@@ -128,14 +142,38 @@ describe('the main process', () => {
     expect(existsSync(join(testHome(), 'workspace.db'))).toBe(false)
   })
 
-  it('comes to the front for a second instance, and says so if that wanted another workspace', async () => {
-    const workspace = join(scratch(), 'w.db')
-    const { app, desktop, window } = await startMain({ workspace })
+  it('comes to the front for a second instance, and shows the workspace that it names', async () => {
+    const [workspace, other] = [join(scratch(), 'w.db'), join(scratch(), 'other.db')]
+    const { app, desktop, window, invoke } = await startMain({ workspace })
+    const shown = async () =>
+      JSON.parse((await invoke(CHANNELS.callApi, { procedure: 'workspaceVersion' })).body).result.data
+        .workspace
     window.minimized = true
-    app.emit('second-instance', {}, [], '', { workspace })
-    expect([window.minimized, desktop.windows.length, desktop.dialogs]).toEqual([false, 1, []])
-    app.emit('second-instance', {}, [], '', { workspace: '/data/other.db' })
-    expect(desktop.dialogs[0].detail).toContain('/data/other.db')
+    app.emit('second-instance', {}, [], '', {})
+    expect([window.minimized, desktop.windows.length, await shown()]).toEqual([false, 1, workspace])
+    app.emit('second-instance', {}, [], '', { workspace: other })
+    expect([await shown(), desktop.dialogs]).toEqual([other, []])
+    app.emit('second-instance', {}, [], '', {
+      workspace: write(scratch(), 'notes.db', 'No database. '.repeat(99)),
+    })
+    expect([await shown(), desktop.dialogs[0].detail]).toEqual([other, expect.stringContaining('notes.db')])
+  })
+
+  it('starts each file dialog in the folder of the last, after a restart too', async () => {
+    const [opened, saved] = [write(scratch(), 'a.csv', ''), join(scratch(), 'b.csv')]
+    const first = await startMain()
+    first.desktop.choices.push([opened], [saved])
+    await first.invoke(CHANNELS.pickFiles, {})
+    await first.invoke(CHANNELS.saveFile, { suggestedName: 'b.csv', content: 'b' })
+    expect(first.desktop.dialogs.map(({ defaultPath }) => defaultPath)).toEqual([
+      undefined,
+      join(dirname(opened), 'b.csv'),
+    ])
+    first.app.quit()
+    await first.desktop.exited.promise
+    const second = await startMain()
+    await second.invoke(CHANNELS.pickFiles, {})
+    expect(second.desktop.dialogs).toMatchObject([{ defaultPath: dirname(saved) }])
   })
 
   it("takes a workspace after a space, among Chromium's switches, and lets --no-sandbox stand", async () => {

@@ -28,6 +28,7 @@ it('runs a set as it was last run, and an own file without the starter set', asy
   await open(page, 'New study')
   await view(page, 'WILT')
   await pickFile(page, 'Add a file of rules', write(folder, 'rules.txt', 'lambda x, y, z: x < y\n'))
+  await button(page, 'Add').click()
   await textOf(page.locator('dt:text-is("Trials") + dd')).toBe('1')
 
   await view(page, 'Easy questions')

@@ -170,7 +170,7 @@ it('leads from every mark to its trials, in one frame for all benchmarks', async
   await cellsOf(page, 'Checks').toContain('every guard passed its self-test')
 })
 
-it('fits the noise ratios to each dataset, until one is chosen', async () => {
+it('fits the noise ratios to each dataset', async () => {
   const { folder } = await scriptedStudy(() => RIGHT)
   const rows = reverseRows(2).map(({ train, test: tests }) => ({
     train: train.normal.slice(0, 4),
@@ -190,9 +190,9 @@ it('fits the noise ratios to each dataset, until one is chosen', async () => {
   await expect.poll(ticked).toEqual(['0%', '25%'])
   await tick()
   await expect.poll(ticked).toEqual(['0%', '10%', '30%'])
-  await ratios.getByText('10%').click()
+  await ratios.getByText('50%').click()
   await tick()
-  await expect.poll(ticked).toEqual(['0%', '30%'])
+  await expect.poll(ticked).toEqual(['0%', '25%', '50%'])
 })
 
 it('adds a placebo to the noise that a dataset would have had', async () => {

@@ -18,7 +18,7 @@ it('runs the example study of complexity, to the same numbers in the app and on 
   for (const [name, text] of Object.entries({ Seed: '0', Rows: '3', Options: 'k=2,3,4', Name: 'chain' }))
     await type(dialog, name, text)
   await button(dialog, 'Generate').click()
-  await page.getByText('Added chain, with 9 rows.').waitFor()
+  await page.getByText('Added chain, with 9 items.').waitFor()
 
   const run = async (command, ...more) => {
     const result = await rulelab([...command.split(' '), ...more])

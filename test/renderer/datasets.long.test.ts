@@ -42,7 +42,7 @@ it('adds a file, audits it, follows the findings to their rows, and browses by k
   await (await chooser).setFiles(write(scratch(), 'mine.jsonl', jsonLines([first, first, second, third])))
   await press('Add', dialog)
   const { hash } = await page
-    .getByText('Added mine, with 3 rows.')
+    .getByText('Added mine, with 3 items.')
     .waitFor()
     .then(async () =>
       (await rulelab(['datasets', 'list', '--json'])).json.datasets.find(({ name }) => name === 'mine'),
@@ -114,7 +114,7 @@ it('generates, fetches, replaces and removes datasets, and answers while one is 
   await link('base7').click()
   await page.getByRole('heading', { name: 'Line 1' }).waitFor()
   held.resolve()
-  await page.getByText('Added far, with 2 rows.').waitFor()
+  await page.getByText('Added far, with 2 items.').waitFor()
   await link('All datasets').click()
 
   await press('Generate')
@@ -162,7 +162,7 @@ it('adds a dropped folder of folders, and audits it by its own files', async () 
   await page.getByRole('button', { name: 'Import' }).waitFor()
   await dropFiles(page, [folder])
   await page.getByRole('dialog').getByRole('button', { name: 'Add', exact: true }).click()
-  await page.getByText('Added corpus, with 2 rows.').waitFor()
+  await page.getByText('Added corpus, with 2 items.').waitFor()
   await page
     .getByRole('row', { name: /^corpus/ })
     .getByRole('button', { name: 'Audit' })

@@ -114,7 +114,7 @@ it('tries a generator on one item, and makes a dataset with it', async () => {
   await button(page, 'Generate a dataset').click()
   await page.getByLabel('Rows').fill('3')
   await button(page.getByRole('dialog'), 'Generate').click()
-  await page.getByText('Added my-generator-seed1-3rows, with 3 rows.').waitFor()
+  await page.getByText('Added my-generator-seed1-3rows, with 3 items.').waitFor()
 })
 
 it('draws grids side by side, marks the cells that differ, and imports replies on them', async () => {

@@ -20,7 +20,7 @@ export function openLab(path = join(scratch(), 'workspace.db')) {
 export async function finish(lab, work) {
   const ending = await work.ended
   return {
-    ...studyResult(lab.workspace, { ...work.study, lease: null }),
+    ...studyResult(lab.workspace, work.study),
     ...ending,
     message: ending.message && forTerminal(ending.message),
   }

@@ -39,6 +39,9 @@ export async function load(
       `${field('queries')} and ${field('query_noise')} have no effect, as no method queries. Add query to ${field('mode')}.`,
     )
 
+  if (options.noise_kind && !options.noise_ratio.some(Boolean))
+    grid.notices.push(`${field('noise_kind')} has no effect, as no ${field('noise_ratio')} is above 0.`)
+
   for (const file of chooseDatasets(options)) {
     const dataset = await openDataset(file, options.n_test)
     const { conditions, notices } = await conditionsOf(dataset, options, { limit, sandbox })

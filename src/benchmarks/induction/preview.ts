@@ -24,10 +24,12 @@ export const preview: Preview<InductionShapes> = {
   datasets: () =>
     datasetStore.list().datasets.map((file) => {
       const items = file.origin === 'added' ? readDataset(file).entries.map(({ item }) => item) : undefined
+      const examples = items ? fewestExamples(items) : USUAL_EXAMPLES
       return {
         name: file.name,
         items: file.rows,
-        examples: items ? fewestExamples(items) : USUAL_EXAMPLES,
+        examples,
+        isUneven: examples < USUAL_EXAMPLES && items?.some(({ train }) => train.normal.length > examples),
         kind: items ? usualKind(items) : 'dataset',
         group: GROUPS[file.task],
       }

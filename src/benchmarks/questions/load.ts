@@ -1,32 +1,18 @@
-import { basename, extname } from 'node:path'
 import { z } from 'zod'
 import { hashOf } from '../../base/hash.ts'
 import type { Grid } from '../../engine/contract/benchmark.ts'
 import type { OptionValues } from '../../engine/contract/define.ts'
 import { readTemplates, promptsOption } from '../../engine/contract/templates.ts'
-import { listOf, option } from '../../files/options.ts'
-import { readBytes } from '../../files/text-file.ts'
-import type { Dataset } from '../../store/records.ts'
+import { option } from '../../files/options.ts'
 import { isNumber } from './numbers.ts'
 import { namePlaces } from './places.ts'
-import { parseSet } from './set/read.ts'
-import { readSet, setStore, STARTER } from './set/store.ts'
+import { setOptions, setsOf } from './set/store.ts'
 import { entryOf, type Item, type Question, type QuestionShapes, type Settings } from './types.ts'
 
 export const TRIALS = 5
 
 export const options = {
-  dataset: option(listOf(z.string()).optional(), {
-    help: 'sets from "datasets list"',
-    argument: 'names',
-    default: 'starter, which is model-written',
-    isAxis: true,
-  }),
-  data_path: option(listOf(z.string(), 'paths').optional(), {
-    help: 'sets as CSV, TSV, XLSX, JSON or JSON Lines',
-    argument: 'files',
-    isAxis: true,
-  }),
+  ...setOptions,
   repeats: option(z.unknown().optional(), {
     label: 'Trials of each question',
     help: 'trials of each question',
@@ -47,18 +33,8 @@ const MOST_WORDS = 3
 export async function load(
   given: OptionValues<typeof options>,
 ): Promise<Grid<Settings, Item, QuestionShapes['rules']>> {
-  const { data_path: paths = [], dataset: names = paths.length > 0 ? [] : [STARTER] } = given
   const templates = readTemplates('questions', SLOTS, given.prompts)
-  const sets: (Omit<Dataset, 'entries'> & { questions: Question[] })[] = names
-    .map((name) => setStore.named(name))
-    .map((file) => ({ ...file, questions: readSet(file) }))
-  for (const path of paths)
-    sets.push({
-      name: basename(path, extname(path)),
-      origin: 'file',
-      path,
-      questions: await parseSet(readBytes(path), path),
-    })
+  const sets = await setsOf(given)
   return {
     cells: sets.map(({ name, origin, path, questions }) => {
       const entries = questions.map(entryOf)

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { addDataset, removeDatasets } from '../../engine/contract/dataset-store.ts'
+import { addDataset } from '../../engine/contract/dataset-store.ts'
 import { threadTasks } from '../../engine/lab/threads.ts'
 import { undoDecision } from '../../engine/trial/verdict.ts'
 import { createRouter, procedure } from '../../workbench/trpc.ts'
@@ -9,9 +9,9 @@ import { fullReplies, questionAddress, ruleOn, rulingSchema, tuningOf } from './
 import { EASY_PROBLEMS } from './set/easy-problems.ts'
 import { setStore } from './set/store.ts'
 
-const { addSetFile, checkQuestion, holdsSet, listSets, openSet, tunedSet } = editing
+const { checkQuestion, listSets, openSet, tunedSet } = editing
 
-threadTasks({ addSetFile, checkQuestion, holdsSet, listSets, openSet, tunedSet })
+threadTasks({ checkQuestion, listSets, openSet, tunedSet })
 threadTasks({ questionsOfSet, tunedSetOfStudy, tuningOf, fullReplies })
 
 const ofSet = procedure.input(z.object({ study: z.string().min(1), set: z.string() }))
@@ -25,9 +25,6 @@ const sets = createRouter({
   csv: procedure
     .input(named)
     .query(({ ctx, input }) => ctx.screenThreads.query(tunedSet, ctx.lab.path, input.name)),
-  holdsSet: procedure
-    .input(z.object({ path: z.string() }))
-    .query(({ ctx, input }) => ctx.screenThreads.run(holdsSet, input.path)),
   checkName: procedure.input(named).query(({ input }) => editing.checkNewName(input.name)),
   check: procedure
     .input(z.object({ edit: editing.editSchema, reply: z.string() }))
@@ -40,13 +37,9 @@ const sets = createRouter({
   copy: procedure
     .input(named.extend({ from: z.string() }))
     .mutation(({ input }) => editing.copySet(input.from, input.name)),
-  addFile: procedure
-    .input(named.extend({ path: z.string() }))
-    .mutation(({ ctx, input }) => ctx.screenThreads.run(addSetFile, input.path, input.name)),
   addEasyProblems: procedure.input(z.object({ replace: z.boolean() })).mutation(async ({ input }) => {
     await addDataset([setStore], EASY_PROBLEMS, input)
   }),
-  remove: procedure.input(named).mutation(({ input }) => removeDatasets([setStore], [input.name])),
 })
 
 const questions = createRouter({

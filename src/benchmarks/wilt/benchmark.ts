@@ -14,6 +14,7 @@ import { liesIn, load, options } from './load.ts'
 import { analyseRuns } from './queries/analyses.ts'
 import { readRuns, recognise } from './reference/read.ts'
 import { writeGames } from './reference/write.ts'
+import { ruleStore } from './rule-sets.ts'
 import { SPLITS } from './splits.ts'
 import { playOwn, tryStrategy } from './strategy.ts'
 import type { WiltShapes } from './types.ts'
@@ -53,6 +54,7 @@ export const wilt = defineBenchmark<WiltShapes, typeof options>({
     operators: { label: 'Operators in the guess', isMean: true },
     sizeRatio: { label: 'Set size', isMean: true },
   },
+  datasets: ruleStore,
   scripts: { strategies: ['base'] },
   load,
   settings: {
@@ -60,6 +62,7 @@ export const wilt = defineBenchmark<WiltShapes, typeof options>({
     levels,
     sampling: ({ strategy }) =>
       strategy?.temperature === undefined ? {} : { temperature: strategy.temperature },
+    remark: (all) => (all.some(({ swap }) => swap) ? 'with swapped tests' : undefined),
     script: ({ strategy }) => strategy,
     series: (settings) => ({ ...settings, lieRate: undefined, swap: settings.swap?.model }),
   },
@@ -92,8 +95,10 @@ export const wilt = defineBenchmark<WiltShapes, typeof options>({
     return game && `${BASELINE_LABEL} ${name === 'baseline-strict' ? confirm(game) : eliminate(game)}`
   },
   preview: {
-    datasets: () =>
-      Object.entries(SPLITS).map(([name, rules]) => ({ name, items: rules(0).length, group: 'Splits' })),
+    datasets: () => [
+      ...Object.entries(SPLITS).map(([name, rules]) => ({ name, items: rules(0).length, group: 'Built in' })),
+      ...ruleStore.list().datasets.map(({ name, rows }) => ({ name, items: rows, group: 'Yours' })),
+    ],
     async forecast(settings, _item, sandbox) {
       const { budget, swap, strategy } = settings
       return {

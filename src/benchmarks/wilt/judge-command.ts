@@ -7,8 +7,8 @@ import { scoringOption } from '../../terminal/flags.ts'
 import { onRun } from '../../terminal/terminal.ts'
 import { wordJudgement } from './figures/wording.ts'
 import { judge as judgeGuess, refuseRule } from './judge/index.ts'
-import { narrowed, splitNamed } from './load.ts'
 import { readOwnRules } from './own-rules.ts'
+import { narrowed, splitNamed } from './rule-sets.ts'
 
 const optionsSchema = z.object({
   split: z.string().default('lite'),

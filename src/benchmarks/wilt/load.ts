@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { inputError } from '../../base/errors.ts'
 import { hashOf } from '../../base/hash.ts'
 import { combinations, distinctBy } from '../../base/lists.ts'
-import { field, flag, term } from '../../base/terms.ts'
+import { field, flag } from '../../base/terms.ts'
 import type { LoadContext, Grid } from '../../engine/contract/benchmark.ts'
 import type { OptionValues } from '../../engine/contract/define.ts'
 import { promptsOption } from '../../engine/contract/templates.ts'
@@ -18,31 +18,13 @@ import { repr } from '../../python/value.ts'
 import type { Sandbox } from '../../sandbox/types.ts'
 import type { Dataset } from '../../store/records.ts'
 import { factors, levelsOfStrategy } from './factors.ts'
-import { readOwnRules } from './own-rules.ts'
 import { readPrompts } from './prompts.ts'
-import { SPLITS } from './splits.ts'
+import { ruleOptions, rulesOf } from './rule-sets.ts'
 import { tryStrategy } from './strategy.ts'
 import { evidenceOf, type Board, type Item, type Settings, type WiltShapes } from './types.ts'
 
 export const options = {
-  split: option(listOf(z.string()).optional(), {
-    help: Object.keys(SPLITS).join(', '),
-    argument: 'names',
-    default: 'lite',
-    isAxis: true,
-  }),
-  data_path: option(listOf(z.string(), 'paths').optional(), {
-    help: 'your own rules, as Python lambdas',
-    argument: 'files',
-    isAxis: true,
-  }),
-  single: option(wholeNumbers(z.int().min(1)).optional(), {
-    label: 'Only these rules',
-    help: 'only these rules, counted from 1, such as 1,5..9',
-    argument: 'numbers',
-    default: 'all',
-    isList: true,
-  }),
+  ...ruleOptions,
   mode: option(listOf(z.string(), 'paths').default(['base']), {
     help: 'base, or a strategy of your own in a Python file',
     argument: 'names',
@@ -83,41 +65,16 @@ export const budgetOf = (board: Board): number => (board === 'numbers' ? 30 : 5)
 export const liesIn = ({ lieRate, budget }: Pick<Settings, 'lieRate' | 'budget'>): number =>
   Math.round(lieRate * budget)
 
-export function splitNamed(name: string, seed: number): Dataset<Item> {
-  if (!Object.hasOwn(SPLITS, name)) {
-    throw inputError(
-      `There is no split called "${name}". Use one of ${Object.keys(SPLITS).join(', ')}, or ${term('ownFile', 'your own rules')}.`,
-    )
-  }
-  const entries = SPLITS[name]!(seed)
-  return { name: name === 'fresh' ? `fresh-seed${seed}` : name, origin: 'bundled', entries }
-}
-
-/** Only these rules of a dataset, counted from 1. */
-export function narrowed(dataset: Dataset<Item>, numbers: number[]): Dataset<Item> {
-  const entries = numbers.map((number) => {
-    const entry = dataset.entries[number - 1]
-    if (!entry) throw inputError(`${dataset.name} has no rule ${number}. Use 1 to ${dataset.entries.length}.`)
-    return entry
-  })
-  return { ...dataset, entries }
-}
-
 export async function load(
   given: OptionValues<typeof options>,
   context: LoadContext<WiltShapes>,
 ): Promise<Grid<Settings, Item, WiltShapes['rules']>> {
-  const { single, data_path: paths = [], split: splits = paths.length > 0 ? [] : ['lite'] } = given
   const templates = readPrompts(given.prompts)
-  const datasets = [
-    ...splits.map((name) => splitNamed(name, context.seed)),
-    ...(await Promise.all(paths.map(readOwnRules))),
-  ]
+  const datasets = await rulesOf(given, context.seed)
   const notices = new Set<string>()
   const modes = await modesOf(given, context.sandbox)
 
-  const cells = datasets.flatMap((whole) => {
-    const dataset = single ? narrowed(whole, single) : whole
+  const cells = datasets.flatMap((dataset) => {
     const { board } = dataset.entries[0]!.item
     const terms = combinations({
       way: modes,
@@ -175,7 +132,9 @@ function testsOf(
 ): Settings['swap'] {
   const termsOf = (one: Settings): string =>
     hashOf([one.budget, one.lieRate, one.mode, levelsOfStrategy(one)])
-  const runs = stored(model, (settings) => !settings.swap && termsOf(settings) === termsOf(terms))
+  const isAlike = (settings: Settings): boolean => termsOf(settings) === termsOf(terms)
+  const runs = stored((settings, player) => player === model && !settings.swap && isAlike(settings))
+  let swaps: ReturnType<typeof stored> | undefined
   const chosen = Object.entries(terms.strategy?.options ?? {}).map(
     ([name, value]) => ` and ${name}=${repr(value)}`,
   )
@@ -185,6 +144,10 @@ function testsOf(
       .map((trials) => trials.filter((trial) => trial.item.rule === item.rule))
       .find((found) => found.length > 0)
     if (!games) {
+      // A swap holds the tests that it took, so it outlasts their games, as in a bundle.
+      swaps ??= stored((settings) => settings.swap?.model === model && isAlike(settings))
+      const taken = swaps.map(([trial]) => trial?.settings.swap?.tests[item.rule]).find(Boolean)
+      if (taken) return [item.rule, taken]
       throw inputError(
         `${flag('swap')} needs the games of "${model}", which has not played rule ${label} of ${dataset.name} on these terms, with ${flag('mode')} ${way}. Run or import them first: the same study with ${flag('model')} ${model}, and without ${flag('swap')}.`,
       )

@@ -6,7 +6,7 @@ import { rowCounter } from '../../files/row-limit.ts'
 import { isJson, parseRows, unquoteJsonLines, type Row } from '../../files/rows.ts'
 import { check } from '../../files/schema.ts'
 import { isWorkbook, parseTable } from '../../files/table.ts'
-import { decodeText, readBytes } from '../../files/text-file.ts'
+import { decodeText, readBytes, readText } from '../../files/text-file.ts'
 import type { Dataset, Entry } from '../../store/records.ts'
 import type { Item } from './types.ts'
 
@@ -23,8 +23,34 @@ const COLUMNS = { key: ['rule'], all: [...KNOWN, 'difficulty'] }
 
 /** A user's rules: a lambda on each line, or JSON Lines, a table or a workbook with a `rule` field. */
 export async function readOwnRules(path: string): Promise<Dataset<Item>> {
-  const bytes = readBytes(path)
-  const rows = isWorkbook(bytes) ? await rowsOfSheets(bytes, path) : rowsOf(decodeText(bytes, path), path)
+  const entries = await parseRules(readBytes(path), path)
+  return { name: basename(path, extname(path)), origin: 'file', path, entries }
+}
+
+export const parseRules = async (bytes: Uint8Array, path: string): Promise<Entry<Item>[]> =>
+  entriesOf(await rowsInBytes(bytes, path), path)
+
+/** Rules that Rulelab has stored, and so are JSON Lines. */
+export const readStoredRules = (path: string): Entry<Item>[] =>
+  entriesOf(parseRows(readText(path), path), path)
+
+/** The rows of another benchmark may have a field called `rule` too. */
+export async function looksLikeRules(bytes: Uint8Array, path: string): Promise<boolean> {
+  if (!isWorkbook(bytes) && !decodeText(bytes, path).slice(0, 65_536).includes('lambda')) return false
+  const rows = await rowsInBytes(bytes, path).catch(() => [])
+  const fields = rows.map(({ data }): Record<string, unknown> => Object(data))
+  // A table with no column of rules is read line by line, so its header is the first rule.
+  const names = `${Object.keys(fields[0] ?? {}).join()} ${String(fields[0]?.rule)}`
+  return (
+    fields.some(({ rule }) => /^\s*lambda\s[^:]*:/.test(String(rule))) &&
+    !/\b(?:train|input|question)\b/i.test(names)
+  )
+}
+
+const rowsInBytes = async (bytes: Uint8Array, path: string): Promise<Row[]> =>
+  isWorkbook(bytes) ? rowsOfSheets(bytes, path) : rowsOf(decodeText(bytes, path), path)
+
+function entriesOf(rows: Row[], path: string): Entry<Item>[] {
   const seen = new Map<string, string>()
   const entries = rows.map(({ where, data }, i): Entry<Item> => {
     const { rule, id, description } = check(rowSchema, data, where)
@@ -50,7 +76,7 @@ export async function readOwnRules(path: string): Promise<Dataset<Item>> {
       `${seen.get(other.item.rule)}: this rule takes another count of numbers than the first. Put it in a file of its own.`,
     )
   }
-  return { name: basename(path, extname(path)), origin: 'file', path, entries }
+  return entries
 }
 
 async function rowsOfSheets(bytes: Uint8Array, path: string): Promise<Row[]> {

@@ -2,6 +2,7 @@ import type { Command } from 'commander'
 import { z } from 'zod'
 import { inputError } from '../../base/errors.ts'
 import { benchmarks } from '../../engine/contract/registry.ts'
+import { offer } from '../../engine/results/choices.ts'
 import { contrastOf } from '../../engine/results/contrast.ts'
 import { trialTable } from '../../engine/results/trial-table.ts'
 import { designOf } from '../../figures/design.ts'
@@ -56,7 +57,7 @@ export function contrast(program: Command): void {
     const { detect } = check(z.object({ detect: numeric(z.number().positive()).optional() }), flags)
     const workspace = await updateVerdicts(terminal, terminal.lab.workspaceToRead)
     const table = trialTable(workspace, findStudies(workspace, wanted))
-    if (!flags.between) throw inputError(`Name a factor with --between. ${table.offer()}`)
+    if (!flags.between) throw inputError(`Name a factor with --between. ${offer(table)}`)
     const found = contrastOf(table, { where: [], ...flags, between: flags.between, detect })
     terminal.print(found, () =>
       (found.bySeries ?? [found])

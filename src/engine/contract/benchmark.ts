@@ -80,8 +80,8 @@ export interface LoadContext<S extends Shapes = Shapes> {
   limit?: number
   seed: number
   sandbox: Sandbox
-  /** For each stored run of a model whose settings are accepted, its answered trials. The newest comes first. */
-  stored(model: string, accepts: (settings: S['settings']) => boolean): Solved<S>[][]
+  /** For each stored run that is accepted, its answered trials. The newest comes first. */
+  stored(accepts: (settings: S['settings'], model: string) => boolean): Solved<S>[][]
 }
 
 export interface About {
@@ -108,6 +108,8 @@ export interface AboutSettings<S extends Shapes = Shapes> {
   control?(settings: S['settings']): S['settings']
   /** The sampling to use where neither the user nor the model's config sets one. */
   sampling(settings: S['settings']): Sampling
+  /** What a study's default name adds to its models and datasets. */
+  remark?(settings: S['settings'][]): string | undefined
   /** The text of a file that the study named, which `export` writes out again. */
   script?(settings: S['settings']): { file: string; text: string } | undefined
 }
@@ -182,9 +184,9 @@ export interface Benchmark<S extends Shapes = Shapes> {
   factors: Record<string, Factor>
   /** What it counts in each trial. A run's JSON has their totals. */
   measures: Record<string, OwnMeasure>
-  /** Its datasets that `--dataset` can name. */
+  /** Its datasets that a study can name. */
   datasets?: DatasetStore
-  /** The kinds of Python file that it takes, by their folders, each with the names that are built in. */
+  /** The kinds of Python file that it takes, by their folders, each with the names that are built in. Methods come first. */
   scripts?: Record<string, readonly string[]>
   /** Checks its options, reads its datasets, and lists the conditions. */
   load(
@@ -228,6 +230,8 @@ export interface OfferedDataset {
   items: number
   /** How many examples a study of it shows, unless told otherwise. */
   examples?: number
+  /** Its items differ in how many they have, and `examples` is the fewest. */
+  isUneven?: boolean
   /** The kind of dose that a study of it has, unless told otherwise. */
   kind?: string
   /** A heading to list it under. */

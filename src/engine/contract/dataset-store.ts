@@ -8,7 +8,7 @@ import { checkName, nameOfSource, writeFiles } from '../../files/dataset-files.t
 import { download, isUrl } from '../../files/download.ts'
 import { readBytes, readText } from '../../files/text-file.ts'
 import { datasetHash } from '../../store/datasets.ts'
-import type { DatasetOrigin, Entry } from '../../store/records.ts'
+import type { Dataset, DatasetOrigin, Entry } from '../../store/records.ts'
 
 const ENDING = '.jsonl'
 
@@ -54,10 +54,22 @@ export interface AddOptions {
 interface DatasetKind<Task extends string> {
   /** What messages call one. */
   noun: string
+  /** The option that names them, if that is not `dataset`. */
+  option?: string
+  /** An option that picks among a file's items. A stored dataset holds only those that were picked. */
+  narrowedBy?: string
+  /** Names that no file may take, beyond those of the bundled ones. */
+  reserved?: string[]
   bundled(): DatasetFile<Task>[]
   /** Where the user's own are, under `datasets` in the data folder. */
   folders: { origin: DatasetOrigin; folder: string }[]
   read(file: DatasetFile<Task>): { task: Task; entries: Entry[] }
+  /** The datasets that a study's options name, as it would run them. */
+  open(options: Record<string, unknown>): Promise<Dataset[]>
+  /** JSON Lines that give these entries again. */
+  write(entries: Entry[]): string
+  /** Whether a dropped file or folder is one of these, and not results. It says nothing of its faults. */
+  holds(path: string): boolean | Promise<boolean>
   /** Whether a user's file is for this benchmark. The first benchmark takes those that none recognises. */
   recognises?(bytes: Buffer, source: string): boolean | Promise<boolean>
   /** Checks a user's file, and gives the JSON Lines to store. */
@@ -69,12 +81,16 @@ interface DatasetKind<Task extends string> {
   collections: Record<string, (from?: string) => Promise<NewDataset[]>>
 }
 
-/** The datasets of one benchmark that `--dataset` can name. They are plain files, so no index can go stale. */
+/** The datasets of one benchmark that a study can name. They are plain files, so no index can go stale. */
 export class DatasetStore<Task extends string = string> {
   readonly kind: DatasetKind<Task>
 
   constructor(kind: DatasetKind<Task>) {
     this.kind = kind
+  }
+
+  get option(): string {
+    return this.kind.option ?? 'dataset'
   }
 
   files(): DatasetFile<Task>[] {
@@ -129,7 +145,7 @@ export class DatasetStore<Task extends string = string> {
       checkName(name)
       const file = this.#fileFor(name, origin)
       const holder = this.holderOf(file.name)
-      if (holder?.origin === 'bundled' || (file.name === 'published' && this.kind.collections.published))
+      if (holder?.origin === 'bundled' || this.kind.reserved?.includes(file.name))
         throw inputError(`The name "${name}" is one of Rulelab's own. Choose another${flag}.`)
       const status = !holder ? 'added' : this.#holds(holder, text) ? 'unchanged' : 'replaced'
       if (status === 'replaced' && !replace)

@@ -24,13 +24,17 @@ export function readTemplates<Name extends string>(
   if (folder !== undefined) checkFolder(folder, files)
   return Object.fromEntries(
     Object.entries<Slots>(slots).map(([name, slotsOfName]) => {
-      const own = folder === undefined ? undefined : join(folder, `${name}.txt`)
-      const path = own && existsSync(own) ? own : packagePath('resources/prompts', benchmark, `${name}.txt`)
+      const path = templatePath(benchmark, name, folder)
       const template = readText(path).trim()
       checkSlots(template, slotsOfName, path)
       return [name, template]
     }),
   )
+}
+
+export function templatePath(benchmark: string, name: string, folder?: string): string {
+  const own = folder === undefined ? undefined : join(folder, `${name}.txt`)
+  return own && existsSync(own) ? own : packagePath('resources/prompts', benchmark, `${name}.txt`)
 }
 
 function checkFolder(folder: string, files: string[]): void {

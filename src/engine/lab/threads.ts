@@ -7,7 +7,9 @@ import { inheritWorkspaces, openWorkspaces, type OpenWorkspace } from '../../bas
 import { packagePath } from '../../base/paths.ts'
 import { Workspace } from '../../store/workspace.ts'
 
-const ENTRY = import.meta.filename.endsWith('.ts') ? 'src/api/thread.ts' : 'out/main/thread.js'
+const ENTRY = import.meta.filename.endsWith('.ts')
+  ? packagePath('src/api/thread.ts')
+  : packagePath('out/main/thread.js')
 
 type Task = (...args: never[]) => unknown
 
@@ -62,7 +64,7 @@ export class Threads {
   readonly #unfinished = new Set<(error: Error) => void>()
   #pool: Tinypool | undefined
 
-  constructor(size = Math.min(4, availableParallelism()), entry = packagePath(ENTRY)) {
+  constructor(size = Math.min(4, availableParallelism()), entry = ENTRY) {
     this.#size = size
     this.#entry = entry
   }

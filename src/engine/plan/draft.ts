@@ -1,4 +1,3 @@
-import { inputError } from '../../base/errors.ts'
 import { hashOf } from '../../base/hash.ts'
 import { distinctBy } from '../../base/lists.ts'
 import type { WithFactors } from '../../figures/design.ts'
@@ -9,17 +8,13 @@ import { readConfig } from '../../models/config.ts'
 import { listSavedModels } from '../../models/saved.ts'
 import type { Message } from '../../models/types.ts'
 import { withSandbox } from '../../sandbox/pool.ts'
-import { runsOfStudy } from '../../store/runs.ts'
-import type { Study } from '../../store/studies.ts'
-import type { Workspace } from '../../store/workspace.ts'
 import type { OfferedDataset, PromptPart } from '../contract/benchmark.ts'
 import { benchmarkNamed } from '../contract/registry.ts'
 import type { Lab } from '../lab/lab.ts'
 import { dryRun, narrowed } from '../trial/dry-run.ts'
 import { loadGrid } from './grid.ts'
-import { findModelOf } from './model-of-run.ts'
 import { planStudy } from './plan.ts'
-import { benchmarkOptions, commonSpecSchema, limitsOf } from './spec.ts'
+import { benchmarkOptions, commonSpecSchema } from './spec.ts'
 import { studyFileText } from './study-file.ts'
 
 type Spec = Record<string, unknown>
@@ -98,15 +93,4 @@ export async function draftFile(path: string, spec: Spec): Promise<string> {
   const given = Object.keys(spec).filter((field) => spec[field] !== undefined)
   const fields = ['benchmark', 'name', 'model', ...given, 'config_path']
   return studyFileText(Object.fromEntries(fields.map((field) => [field, planned[field]])))
-}
-
-/** A stored study's settings, less those that would rename it, split it, pay for it again, or overwrite its files. */
-export function draftFrom(workspace: Workspace, study: Study): Spec {
-  const { name, spec, marking } = study
-  if (!spec.model) throw inputError(`"${name}" was imported from files, so it has no settings to duplicate.`)
-  const { name: _name, fresh: _fresh, output_path: _folder, shard: _shard, ...settings } = spec
-  const { config_path } = limitsOf(study, {})
-  const runs = distinctBy(runsOfStudy(workspace, study), (run) => run.modelName)
-  const model = runs.map((run) => findModelOf(run, config_path)?.name ?? run.modelName)
-  return { ...settings, model, scoring: marking.scoring }
 }

@@ -11,7 +11,7 @@ import type { Lab } from '../lab/lab.ts'
 import { distinctRuns } from '../results/progress.ts'
 import { askedIn, repricedRuns } from './model-of-run.ts'
 import { planStudy, type Plan } from './plan.ts'
-import { budgetFor, inGeneration, locatePlan } from './save-plan.ts'
+import { inGeneration, locatePlan, settlePlan } from './save-plan.ts'
 import { limitsOf, type Limits } from './spec.ts'
 import { Workloads, type Workload } from './workload.ts'
 
@@ -23,16 +23,17 @@ export async function estimatePlan(
   using workspace = existsSync(path) ? new Workspace(path) : undefined
   const notices = [...plan.notices]
   const placed = workspace && locatePlan(workspace, plan, (notice) => notices.push(notice))
-  const { notice } = workspace ? budgetFor(workspace, plan, placed?.stored) : {}
+  const { notice, continued } = placed ? settlePlan(workspace, plan, placed) : {}
   if (notice) notices.push(notice)
   const runs = placed?.runs ?? plan.runs.map((run) => inGeneration(run, 0))
   const workloads = new Workloads(workspace, sandbox, plan.datasets)
-  return { ...(await estimateRuns(workloads, runs, plan.spec, placed?.stored)), notices }
+  return { ...(await estimateRuns(workloads, runs, plan.spec, continued)), notices }
 }
 
+/** For the app, which changes no stored study's scores. */
 export function estimateSpec(path: string, spec: Record<string, unknown>): Promise<Estimate> {
   return withSandbox(async (sandbox) =>
-    estimatePlan({ path, sandbox }, await planStudy(spec, { path, sandbox })),
+    estimatePlan({ path, sandbox }, { ...(await planStudy(spec, { path, sandbox })), keepsScoring: true }),
   )
 }
 

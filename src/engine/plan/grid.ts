@@ -111,14 +111,14 @@ function endingsOf(path: string): string[] {
 
 /** A benchmark's view of its earlier answers. It opens the workspace only when asked, and never makes one. */
 function storedAnswers(workspacePath: string, benchmark: string): LoadContext['stored'] {
-  return (model, accepts) => {
+  return (accepts) => {
     if (!existsSync(workspacePath)) return []
     using workspace = new Workspace(workspacePath)
     // By age and not by last use, so that looking at an old study does not change a later plan.
     const runs = listStudies(workspace)
       .toSorted((a, b) => b.createdAt - a.createdAt)
       .flatMap((study) => (study.benchmark === benchmark ? runsOfStudy(workspace, study) : []))
-    const wanted = runs.filter((run) => run.modelName === model && accepts(run.settings))
+    const wanted = runs.filter((run) => accepts(run.settings, run.modelName))
     return distinctRuns(wanted).map((run) =>
       trialsOfRun(workspace, run).flatMap(({ ordinal, repeat }) => {
         const trial = findAnswered(workspace, { run: run.id, ordinal, repeat })

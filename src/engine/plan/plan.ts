@@ -37,8 +37,8 @@ export interface Plan {
   notices: string[]
   /** Whether a budget was given, be it `none`. */
   namesBudget: boolean
-  /** Another name or scoring then makes a second study of the same runs, and does not change the first. */
-  sparesStored?: boolean
+  /** Another scoring, or a corrected answer, then makes a second study of the same runs, as another name always does. */
+  keepsScoring?: boolean
 }
 
 export async function planStudy(

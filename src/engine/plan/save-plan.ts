@@ -4,6 +4,7 @@ import { field, term } from '../../base/terms.ts'
 import { checkBudget } from '../../models/prices.ts'
 import { inheritColumns } from '../../store/columns.ts'
 import { saveDataset, updateFields } from '../../store/datasets.ts'
+import type { Marking } from '../../store/records.ts'
 import {
   fullestGeneration,
   runsOfStudy,
@@ -67,46 +68,86 @@ export function locatePlan(workspace: Workspace, plan: Plan, notify: Notify): Pl
   return { fingerprint, generation, stored: followed === own ? own : undefined, runs }
 }
 
-export function savePlan(workspace: Workspace, plan: Plan, notify: Notify): Study {
-  const { fingerprint, generation, stored, runs } = locatePlan(workspace, plan, notify)
-  for (const [hash, { entries }] of plan.datasets) {
-    saveDataset(workspace, plan.benchmark.name, hash, entries)
-    updateFields(workspace, hash, entries)
-  }
+const MOST_NAMES = 100
+
+/** The fingerprints of studies that have the same runs, under other names or scorings. */
+function placesFor(fingerprint: string): string[] {
+  const places = [fingerprint]
+  while (places.length < MOST_NAMES) places.push(hashOf([places.at(-1), 'copy']))
+  return places
+}
+
+/** Labels and notes change no score. A study of format 1 has no answer keys to compare. */
+function marksAlike(stored: Marking, planned: Marking): boolean {
+  const isSame = (a: unknown, b: unknown): boolean => hashOf([a]) === hashOf([b])
+  return (
+    stored.scoring === planned.scoring &&
+    isSame(stored.rules, planned.rules) &&
+    Object.entries(stored.keys ?? {}).every(([item, { key }]) =>
+      isSame(key, planned.keys?.[item]?.key ?? key),
+    )
+  )
+}
+
+/** The study that a plan goes on with or starts, with its name and its budget. It writes nothing. */
+export function settlePlan(workspace: Workspace, plan: Plan, placed: Placed): Settled & Identity {
+  const { fingerprint, generation, stored } = placed
   const { benchmark, spec, marking } = plan
   // The sample's name is not the user's choice, so it does not undo theirs.
   const chosen = stored && spec.name === benchmark.about.sample?.name ? undefined : spec.name
   const nameAfter = (study?: Study): string =>
     shardName(chosen ?? study?.name ?? defaultName(plan), spec.shard)
-  const wouldChange = (study?: Study): boolean =>
-    study?.generation === generation &&
-    (study.name !== nameAfter(study) || study.marking.scoring !== marking.scoring)
-  let own = fingerprint
-  while (plan.sparesStored && wouldChange(latestWithFingerprint(workspace, own))) own = hashOf([own, 'copy'])
-  const former = own === fingerprint ? stored : latestWithFingerprint(workspace, own)
-  const name = nameAfter(former)
+  const isMeant = (study: Study): boolean =>
+    study.name === nameAfter(study) && (!plan.keepsScoring || marksAlike(study.marking, marking))
+  const places = placesFor(fingerprint)
+  const holders = places.map((one) => latestWithFingerprint(workspace, one))
+  const taken = holders.flatMap((study) => (study?.generation === generation ? study : []))
+  const own = taken.find(isMeant)?.fingerprint ?? places.find((_, i) => holders[i]?.generation !== generation)
+  if (own === undefined)
+    throw inputError(`${MOST_NAMES} studies have these runs already. Use the name of one, or delete one.`)
+  const former = own === fingerprint ? stored : holders[places.indexOf(own)]
   const continued = former?.generation === generation ? former : undefined
-  const { budget, notice, isRefused } =
-    stored && !continued ? budgetBeside(workspace, plan, stored) : budgetFor(workspace, plan, continued)
+  const budget =
+    taken[0] && !continued ? budgetBeside(workspace, plan, taken[0]) : budgetFor(workspace, plan, continued)
+  return { ...budget, fingerprint: own, name: nameAfter(former), continued }
+}
+
+export function savePlan(workspace: Workspace, plan: Plan, notify: Notify): Study {
+  const placed = locatePlan(workspace, plan, notify)
+  const { generation, runs } = placed
+  const { fingerprint, name, continued, budget, notice, isRefused } = settlePlan(workspace, plan, placed)
   if (isRefused) throw inputError(notice!)
   if (notice) notify(notice)
   for (const { modelName, price } of runs) checkBudget(budget, modelName, price)
-  const id = shortId(own, generation)
+  const { benchmark, spec, marking } = plan
+  for (const [hash, { entries }] of plan.datasets) {
+    saveDataset(workspace, benchmark.name, hash, entries)
+    updateFields(workspace, hash, entries)
+  }
+  const id = shortId(fingerprint, generation)
   saveStudy(
     workspace,
-    { id, fingerprint: own, generation, name, benchmark: benchmark.name, spec: { ...spec, budget }, marking },
+    { id, fingerprint, generation, name, benchmark: benchmark.name, spec: { ...spec, budget }, marking },
     runs,
   )
   if (!continued) inheritColumns(workspace, id)
   return findStudy(workspace, id)
 }
 
-function defaultName({ runs }: Plan): string {
+function defaultName({ runs, benchmark }: Plan): string {
   const list = (name: 'modelName' | 'datasetName', plural: string): string => {
     const names = [...new Set(runs.map((run) => run[name]))]
     return names.length > 3 ? `${names.length} ${plural}` : names.join(', ')
   }
-  return `${list('modelName', 'models')} on ${list('datasetName', 'datasets')}`
+  const remark = benchmark.settings.remark?.(runs.map(({ settings }) => settings))
+  return `${list('modelName', 'models')} on ${list('datasetName', 'datasets')}${remark ? `, ${remark}` : ''}`
+}
+
+interface Identity {
+  fingerprint: string
+  name: string
+  /** Undefined for a new study. */
+  continued: Study | undefined
 }
 
 interface Settled {
@@ -117,7 +158,7 @@ interface Settled {
 }
 
 /** The budget under which a plan goes on with a stored study. Only a resume, which names the study, changes one. */
-export function budgetFor(workspace: Workspace, plan: Plan, stored: Study | undefined): Settled {
+function budgetFor(workspace: Workspace, plan: Plan, stored: Study | undefined): Settled {
   const [kept, given] = [stored && limitsOf(stored, {}).budget, plan.spec.budget]
   if (!stored || kept === undefined || kept === given) return { budget: given }
   const has = `"${stored.name}" has these runs, and keeps its budget of $${kept}.`

@@ -15,7 +15,7 @@ interface StudyFile {
   locate(error: unknown): unknown
 }
 
-export function readStudyFile(path: string): StudyFile {
+export function readStudyFile(path: string, base = dirname(resolve(path))): StudyFile {
   const lineCounter = new LineCounter()
   const document = parseDocument(readText(path).replaceAll('\u00a0', ' '), {
     lineCounter,
@@ -47,7 +47,7 @@ export function readStudyFile(path: string): StudyFile {
   const spec = { benchmark: benchmarks()[0]!.name, ...Object.fromEntries(given) }
 
   return {
-    spec: withAbsolutePaths(spec, dirname(resolve(path)), designOf(spec.benchmark).method),
+    spec: withAbsolutePaths(spec, base, designOf(spec.benchmark).method),
     locate(error) {
       if (!(error instanceof RulelabError) || error.code !== 'input') return error
       const [field = ''] = termsIn(messageOf(error)).find(isOption)?.values ?? []

@@ -5,6 +5,7 @@ import { kappaOf } from '../../stats/kappa.ts'
 import type { Agreement, Breakdown } from '../../stats/results.ts'
 import type { StoredColumn } from '../../store/columns.ts'
 import type { Workspace } from '../../store/workspace.ts'
+import { selectAll } from './choices.ts'
 import { poolsOf } from './comparison.ts'
 import { fieldNamed } from './item-fields.ts'
 import { ACCURACY, estimate, estimateRounds, ownColumnsOf, type Column } from './measures.ts'
@@ -18,7 +19,7 @@ const MOST_VALUES = 12
 
 export function breakDown(workspace: Workspace, studies: Studies, choices: Choice[]): Breakdown {
   const whole = trialTable(workspace, studies)
-  const where = whole.selectAll(choices)
+  const where = selectAll(whole, choices)
   const table = whole.ofItems(where)
   return breakdownOf(table, table.runsWhere(where))
 }

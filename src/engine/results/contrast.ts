@@ -15,6 +15,7 @@ import {
 import { changesOf, effectOf } from '../../stats/effect.ts'
 import { boundsOf, extremesOf, mayTurn, type Outcome } from '../../stats/failed-trials.ts'
 import type { Workspace } from '../../store/workspace.ts'
+import { factorNamed, offer, select, selectAll } from './choices.ts'
 import type { Measured } from './run-result.ts'
 import { trialTable, type RunsAt, type TrialTable } from './trial-table.ts'
 
@@ -60,24 +61,30 @@ function answer(whole: TrialTable, question: Question): Answer {
   const [column, { detect }] = [whole.column(question.measure), question]
   const isShare = column.unit === 'share'
   const refuse = (why: string): never => {
-    throw inputError(`${why} ${whole.offer()}`)
+    throw inputError(`${why} ${offer(whole)}`)
   }
-  const asked = whole.selectAll(question.where)
+  const asked = selectAll(whole, question.where)
   const choices = [question.between, question.across ?? []].flat()
-  const compared = choices.map((one) => whole.factorNamed(one.factor))
+  const compared = choices.map((one) => factorNamed(whole, one.factor))
   if (compared[0] === compared[1]) refuse(`"Between" and "across" are both ${compared[0]}. Name two factors.`)
   const table = whole.ofItems(
-    [...asked, ...whole.selectAll(choices.filter(({ levels }) => levels))],
+    [
+      ...asked,
+      ...selectAll(
+        whole,
+        choices.filter(({ levels }) => levels),
+      ),
+    ],
     compared,
   )
   const where = whole.withoutControls(asked, compared)
-  const [between, across] = choices.map((choice) => (choice.levels ? whole : table).select(choice, where))
+  const [between, across] = choices.map((choice) => select(choice.levels ? whole : table, choice, where))
   const { factor, levels: offered } = between!
   if (offered.length < 2)
     refuse(`A contrast needs two levels of ${factor}, and here it is only ${offered[0] ?? 'unset'}.`)
   if (across && across.levels.length !== 2)
     refuse(
-      `"Across" takes two levels of ${across.factor}, as in ${across.factor}=${whole.select({ factor: across.factor }).levels.slice(0, 2).join()}.`,
+      `"Across" takes two levels of ${across.factor}, as in ${across.factor}=${select(whole, { factor: across.factor }).levels.slice(0, 2).join()}.`,
     )
   if (across && splitsItems(across.factor)) {
     // A difference of differences is the same either way round.

@@ -5,13 +5,14 @@ import { mayTurn } from '../../stats/failed-trials.ts'
 import { holm } from '../../stats/significance.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import { causeOf } from './cause.ts'
+import { selectAll } from './choices.ts'
 import { answerIfAny, type Answer } from './contrast.ts'
 import { questionsFor } from './planned-tests.ts'
 import { trialTable, type Studies, type TrialTable } from './trial-table.ts'
 
 export function studyFindings(workspace: Workspace, studies: Studies, where: Choice[] = []): Finding[] {
   const table = trialTable(workspace, studies)
-  return findingsOf(table, table.selectAll(where))
+  return findingsOf(table, selectAll(table, where))
 }
 
 function answersTo(table: TrialTable, where: Selection[]): Answer[] {

@@ -4,6 +4,7 @@ import type { Level } from '../../stats/cells.ts'
 import { choiceOf, measureOf, type Choice, type Measure, type Selection } from '../../stats/contrast.ts'
 import type { ComparedRun, Glance } from '../../stats/results.ts'
 import type { Workspace } from '../../store/workspace.ts'
+import { offer } from './choices.ts'
 import { comparedRuns, comparisonOf } from './comparison.ts'
 import type { Measured } from './run-result.ts'
 import { summaryOf } from './summary.ts'
@@ -12,7 +13,7 @@ import { trialTable, type Studies, type TrialTable } from './trial-table.ts'
 /** `shown` are the runs that `where` keeps. */
 export function glanceOf(whole: TrialTable, where: Selection[], shown: Measured[]): Glance {
   const table = whole.ofItems(where)
-  if (shown.length === 0) throw inputError(`No run has all of those settings. ${table.offer()}`)
+  if (shown.length === 0) throw inputError(`No run has all of those settings. ${offer(table)}`)
   const isUnfinished = table.runs.some(({ result }) => result.trials < result.planned)
   return {
     comparison: comparisonOf(table, shown),

@@ -13,6 +13,7 @@ import type { Choice } from '../../stats/contrast.ts'
 import type { Estimate } from '../../stats/estimator.ts'
 import { meanOf } from '../../stats/intervals.ts'
 import type { Workspace } from '../../store/workspace.ts'
+import { factorNamed, offer, selectAll } from './choices.ts'
 import { ACCURACY } from './measures.ts'
 import type { Measured } from './run-result.ts'
 import { trialTable, type Studies, type TrialTable } from './trial-table.ts'
@@ -39,16 +40,16 @@ export const pivotOf = (workspace: Workspace, studies: Studies, measure: string,
 export function pivot(whole: TrialTable, name: string, layout: Layout): Table {
   const measure = whole.column(name)
   const [title = labelOf(measure), bestOf] = RANKED[measure.measure] ?? []
-  const asked = whole.selectAll(layout.where ?? [])
+  const asked = selectAll(whole, layout.where ?? [])
   const table = whole.ofItems(
     asked,
-    [layout.rows ?? [], layout.columns ?? []].flat().map((one) => whole.factorNamed(one)),
+    [layout.rows ?? [], layout.columns ?? []].flat().map((one) => factorNamed(whole, one)),
   )
   const offered = table.only(table.runsShown(asked))
   const design = designAmong(offered.runs.map(({ result }) => result))
   const varies = (factor: string): boolean => offered.varied().has(factor)
   const named = (factors?: string[]): string[] | undefined =>
-    factors?.map((factor) => whole.factorNamed(factor))
+    factors?.map((factor) => factorNamed(whole, factor))
   const given = named(layout.rows)
   const across = named(layout.columns) ?? [
     [design.dose ?? '', 'dataset'].find((one) => varies(one) && !given?.includes(one)) ?? 'dataset',
@@ -98,7 +99,7 @@ export function pivot(whole: TrialTable, name: string, layout: Layout): Table {
   })
   const sizes = computed.flatMap(({ cells }) => cells.flatMap((cell) => cell?.items ?? []))
   if (sizes.length === 0)
-    throw inputError(`No trial here has a value for ${measure.measure}. ${table.offer()}`)
+    throw inputError(`No trial here has a value for ${measure.measure}. ${offer(table)}`)
   const { pooled, lacksOf } = coverOf(
     table,
     computed.flatMap(({ runs }) => runs),

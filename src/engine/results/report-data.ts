@@ -9,6 +9,7 @@ import { findAnswered, findDetail } from '../../store/trials.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import { benchmarkNamed } from '../contract/registry.ts'
 import { breakdownOf } from './breakdown.ts'
+import { selectAll } from './choices.ts'
 import { findingsOf } from './findings.ts'
 import { glanceOf } from './glance.ts'
 import { methodsText } from './methods-text.ts'
@@ -25,7 +26,7 @@ export type Report = ReportData & { table: TrialTable; presentation: Presentatio
 export function openReport(workspace: Workspace, studies: Study[], where: Choice[] = []): Report {
   return workspace.read(() => {
     const table = trialTable(workspace, studies)
-    const chosen = table.selectAll(where)
+    const chosen = selectAll(table, where)
     const own = table.ofItems(chosen)
     const shown = own.runsShown(chosen)
     const { report } = benchmarkNamed(studies[0]!.benchmark)

@@ -1,6 +1,7 @@
 import { costOfTokens, rounded } from '../../models/prices.ts'
 import type { StudyHead, StudyResult } from '../../stats/results.ts'
 import { countBatched } from '../../store/batches.ts'
+import { leaseOf } from '../../store/lease.ts'
 import { spentBy } from '../../store/ledger.ts'
 import { runsOfStudy, shortId, type StudyRun } from '../../store/runs.ts'
 import { shardOf, wholeFingerprint } from '../../store/shards.ts'
@@ -36,14 +37,14 @@ export function studyHead(
   { status } = progressOf(workspace, study),
 ): StudyHead {
   const shard = shardOf(study)
+  const wasKilled = (): boolean => leaseOf(workspace, study.id) === 'abandoned'
   return {
     study: study.id,
     status,
     name: shareableName(study.name),
     scoring: study.marking.scoring,
     rules: study.marking.rules,
-    // A process that ends in order gives up its lease.
-    message: status === 'stopped' ? (study.message ?? (study.lease === null ? null : KILLED)) : null,
+    message: status === 'stopped' ? (study.message ?? (wasKilled() ? KILLED : null)) : null,
     shard: shard && { ...shard, study: shortId(wholeFingerprint(study.fingerprint), study.generation) },
     spent: spentBy(workspace, study.id),
     batchedCalls: countBatched(workspace, study.id),

@@ -3,11 +3,10 @@ import { canonicalJson, hashOf } from '../../base/hash.ts'
 import { distinctBy } from '../../base/lists.ts'
 import { memo } from '../../base/memo.ts'
 import { type Design, designOf, doseOf, FIELD, isField, kindOf, placeOf } from '../../figures/design.ts'
-import { oneLine, wordRules } from '../../figures/format.ts'
+import { wordRules } from '../../figures/format.ts'
 import { distinct } from '../../figures/series.ts'
-import { share } from '../../files/options.ts'
 import type { Condition, Level } from '../../stats/cells.ts'
-import type { Choice, Selection } from '../../stats/contrast.ts'
+import type { Selection } from '../../stats/contrast.ts'
 import { estimateOf, pool, type Pooled, type Tallies } from '../../stats/estimator.ts'
 import { sum } from '../../stats/intervals.ts'
 import type { Factors } from '../../stats/results.ts'
@@ -24,11 +23,8 @@ export interface RunsAt extends Condition {
   runs: Measured[]
 }
 
-const MOST_LISTED = 12
+export const MOST_LISTED = 12
 const MOST_PARTS = 100
-
-const listed = (levels: Level[]): string =>
-  oneLine(levels.slice(0, MOST_LISTED).join(', ')) + (levels.length > MOST_LISTED ? ', …' : '')
 
 export type Studies = (string | Study)[]
 
@@ -240,54 +236,6 @@ export class TrialTable {
     )
   }
 
-  /** What can be compared, for the end of a refusal. */
-  offer(): string {
-    const lines = [...this.offered()].map(([name, levels]) => `\n  ${name}: ${listed(levels)}`)
-    return lines.length > 0
-      ? `The runs differ in:${lines.join('')}`
-      : 'The runs differ in nothing. Add another study, or a wider grid.'
-  }
-
-  factorNamed(typed: string): string {
-    const factor =
-      [typed, typed.replaceAll('-', '_').toLowerCase()].find((name) => this.levels().has(name)) ??
-      [typed, FIELD + typed].find((name) => this.fields().has(name))
-    if (factor === undefined) throw inputError(`There is no factor called "${typed}". ${this.offer()}`)
-    return factor
-  }
-
-  /** The levels that a choice means. With none named, those of the runs that `where` keeps. */
-  select({ factor: typed, levels: texts }: Choice, where: Selection[] = []): Selection {
-    const factor = this.factorNamed(typed)
-    const all = this.levels().has(factor) ? this.levels() : this.fields()
-    const levels = texts?.map((text) => {
-      const level =
-        all.get(factor)!.find((one) => String(one) === text) ??
-        all.get(factor)!.find((one) => isSpelling(one, text) || this.design.wordLevel(factor, one) === text)
-      if (level === undefined)
-        throw inputError(
-          `No ${isField(factor) ? 'item' : 'run'} has ${factor} ${text}. It is ${listed(all.get(factor)!)}. ${this.offer()}`,
-        )
-      return level
-    })
-    return {
-      factor,
-      levels: distinct(levels ?? (all === this.levels() ? this.levels(where) : all).get(factor) ?? []),
-    }
-  }
-
-  /** A factor that is named twice keeps the levels that both name. */
-  selectAll(choices: Choice[]): Selection[] {
-    const chosen = Map.groupBy(
-      choices.map((choice) => this.select(choice)),
-      ({ factor }) => factor,
-    )
-    return Array.from(chosen, ([factor, all]) => ({
-      factor,
-      levels: all[0]!.levels.filter((level) => all.every(({ levels }) => levels.includes(level))),
-    }))
-  }
-
   /** A control is no dose, so it is left out beside a real one, unless the kind is in `where` or is `named`. */
   withoutControls(where: Selection[], named: string[] = []): Selection[] {
     const { kind = '', controls } = this.design
@@ -305,9 +253,10 @@ export class TrialTable {
 
   wordWhere(where: Selection[]): string[] {
     const { design } = this
-    return where.map(
-      ({ factor, levels }) =>
-        `Only ${design.nameOf(factor)} ${levels.map((level) => design.wordLevel(factor, level)).join(', ')}.`,
+    return where.map(({ factor, levels }) =>
+      factor === design.kind
+        ? `Only ${levels.map((level) => design.phrase(factor, level)).join(', ')}.`
+        : `Only ${design.nameOf(factor)} ${levels.map((level) => design.wordLevel(factor, level)).join(', ')}.`,
     )
   }
 
@@ -362,13 +311,4 @@ export class TrialTable {
       return { factors: factorsOf(runs[0]!), runs, scored, planned }
     })
   }
-}
-
-/** Such as `0.30`, `30%` and `3/10` for 0.3. */
-function isSpelling(level: Level, text: string): boolean {
-  if (typeof level !== 'number') return String(level).toLowerCase() === text.toLowerCase()
-  const number = text.endsWith('%')
-    ? Number(text.slice(0, -1)) / 100
-    : (share().safeParse(text).data ?? Number(text))
-  return Math.abs(level - number) < (text.endsWith('%') ? 5e-4 : 1e-6)
 }

@@ -112,7 +112,7 @@ export class StudyRunner {
     await Promise.all(backlogs.map((backlog) => this.#workModel(backlog)))
     if (this.#bug !== undefined) throw this.#bug
 
-    const progress = progressOf(workspace, { ...this.study, lease: null })
+    const progress = progressOf(workspace, this.study)
     if (this.#shortfall) this.#reasons.add(messageOf(this.#shortfall))
     if (this.#lastFailure) {
       const count = counted(Math.max(progress.failed, this.progress.failed), 'trial')
@@ -133,7 +133,8 @@ export class StudyRunner {
       this.#reasons.add(
         `Waiting to be sent: ${counted(unsent, 'request')}. The --do_batch command writes its file.`,
       )
-    const message = progress.status === 'done' ? null : [...this.#reasons].join('\n') || this.study.message
+    const status = progress.status === 'done' ? 'done' : 'stopped'
+    const message = status === 'done' ? null : [...this.#reasons].join('\n') || this.study.message
     try {
       setStudyMessage(workspace, this.study.id, message)
     } catch (error) {
@@ -141,7 +142,7 @@ export class StudyRunner {
       if (!workspaceFault(error, workspace.path)) throw error
     }
     const newCalls = sumOf(dispatchers, ({ replies }) => replies)
-    return { ...progress, message, newCalls, isOutOfBudget: Boolean(this.#shortfall) }
+    return { ...progress, status, message, newCalls, isOutOfBudget: Boolean(this.#shortfall) }
   }
 
   /** Round by round: all trials go as far as they can, and those whose calls were parked go on once a batch is back. */

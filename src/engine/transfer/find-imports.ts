@@ -2,6 +2,7 @@ import { readdirSync, statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { inputError } from '../../base/errors.ts'
 import { headOf, isCompanion, isDatabase, isSameFile, partOfOpenWorkspace } from '../../base/disk.ts'
+import { term } from '../../base/terms.ts'
 import { readBytes } from '../../files/text-file.ts'
 import { APPLICATION_ID } from '../../store/migrations.ts'
 import type { Benchmark } from '../contract/benchmark.ts'
@@ -98,7 +99,9 @@ export function findImports(
         found.files.set(owner, [...(found.files.get(owner) ?? []), path])
       else if (owner) found.summaries.push(path)
       else if (!isFolder)
-        throw inputError(`${path}: Rulelab cannot tell from this name what the file holds. ${expected}`)
+        throw inputError(
+          `${path}: Rulelab cannot tell from this name what the file holds. ${expected}${term('asDataset')}`,
+        )
       else if (/\.(?:jsonl?|csv)$/i.test(path)) strangers.push(path)
     }
   }

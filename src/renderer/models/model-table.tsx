@@ -5,6 +5,7 @@ import { wordAnswer, wordKey, wordPrice } from '../../figures/models.ts'
 import type { ListedModel } from '../../models/inventory.ts'
 import type { TestResult } from '../../models/test-call.ts'
 import { Button, UseInStudy } from '../../ui/button.tsx'
+import { useConfig } from '../../ui/form/draft.ts'
 import { api } from '../../ui/host/index.ts'
 import { Menu } from '../../ui/menu.tsx'
 import { Notice, Success } from '../../ui/notice.tsx'
@@ -32,7 +33,8 @@ export function ModelTable({ models, ...changes }: { models: ListedModel[] } & C
 function ModelRow({ model, ...changes }: { model: ListedModel } & Changes): ReactNode {
   const { name, origin, remote, price, problem } = model
   const [result, setResult] = useState<TestResult>()
-  const test = async (): Promise<void> => setResult(await api.models.test.mutate({ name }))
+  const test = async (): Promise<void> =>
+    setResult(await api.models.test.mutate({ name, configPath: useConfig.getState().path }))
   return (
     <tbody>
       <tr>

@@ -1,6 +1,6 @@
 import './models.css'
 import { useQuery } from '@tanstack/react-query'
-import { Plus, Radar, X } from 'lucide-react'
+import { FileCog, Plus, Radar, X } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { NOT_A_MODEL } from '../../figures/format.ts'
 import type { LocalServer } from '../../models/discover.ts'
@@ -9,6 +9,7 @@ import type { ListedModel } from '../../models/inventory.ts'
 import { Button, UseInStudy } from '../../ui/button.tsx'
 import { Card } from '../../ui/card.tsx'
 import { Dialog } from '../../ui/dialog.tsx'
+import { useConfig } from '../../ui/form/draft.ts'
 import { api } from '../../ui/host/index.ts'
 import { Warnings } from '../../ui/notice.tsx'
 import { refresh, trpc, UNWATCHED } from '../../ui/query.ts'
@@ -16,6 +17,7 @@ import { useChoice } from '../../ui/route.ts'
 import { Loaded, Screen } from '../../ui/screen.tsx'
 import { Table } from '../../ui/table.tsx'
 import type { KnownProvider } from '../../workbench/models.ts'
+import { ConfigDialog } from './config-dialog.tsx'
 import { ModelDialog } from './model-dialog.tsx'
 import { ModelTable } from './model-table.tsx'
 
@@ -25,7 +27,8 @@ const BASELINES: Record<string, string> = {
 }
 
 export function ModelsScreen(): ReactNode {
-  const loaded = useQuery(trpc.models.list.queryOptions(undefined, UNWATCHED))
+  const loaded = useQuery(trpc.models.list.queryOptions({ configPath: useConfig().path }, UNWATCHED))
+  const [isChoosing, setChoosing] = useState(false)
   const [form, setForm] = useState<{ settings: DraftSettings; edited?: ListedModel }>()
   const [doomed, setDoomed] = useState<ListedModel>()
   const [servers, setServers] = useState<LocalServer[]>()
@@ -59,6 +62,9 @@ export function ModelsScreen(): ReactNode {
       title="Models"
       controls={
         <>
+          <Button icon={FileCog} onClick={() => setChoosing(true)}>
+            Config file
+          </Button>
           <Button icon={Radar} action={async () => setServers(await api.models.findLocal.mutate())}>
             Find local servers
           </Button>
@@ -107,6 +113,7 @@ export function ModelsScreen(): ReactNode {
           )
         }}
       </Loaded>
+      {isChoosing && <ConfigDialog onClose={() => setChoosing(false)} />}
       {open && <ModelDialog {...open} providers={providers} onSaved={changed} onClose={close} />}
       {doomed && (
         <Dialog

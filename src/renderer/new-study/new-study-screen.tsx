@@ -6,31 +6,45 @@ import { messageOf } from '../../base/errors.ts'
 import { uiOf, type Spec } from '../../ui/benchmarks.ts'
 import { Button } from '../../ui/button.tsx'
 import { Field, Segments, TextField } from '../../ui/fields.tsx'
-import { blankDraft, change, namesIn, setDraft, textOf, useDraft } from '../../ui/form/draft.ts'
+import {
+  blankDraft,
+  change,
+  namesIn,
+  setDraft,
+  takeDataset,
+  textOf,
+  useConfig,
+  useDraft,
+} from '../../ui/form/draft.ts'
 import { DeclaredOptions, OptionControl } from '../../ui/form/option-control.tsx'
 import { api } from '../../ui/host/index.ts'
 import { Notice } from '../../ui/notice.tsx'
 import { declaredBenchmarks, trpc, useSettled } from '../../ui/query.ts'
 import { amend, go, useChoice, useRoute } from '../../ui/route.ts'
-import { Loaded, Screen } from '../../ui/screen.tsx'
+import { Loaded, Screen, Working } from '../../ui/screen.tsx'
 import { attempt } from '../../ui/toasts.tsx'
+import { ChangedFilesNotices } from './changed-files.tsx'
 import { EstimateFigures, PromptCard } from './preview.tsx'
 import { ModelPicker, MoreSettings } from './settings.tsx'
-import { openStudyFile, saveStudyFile } from './study-file.ts'
+import { pickStudyFile, saveStudyFile } from './study-file.tsx'
 
 /** Takes what the address asks for into the draft, and out of the address, so that Back does not undo later edits. */
 async function takeQuery(query: URLSearchParams): Promise<void> {
   const [study, dataset, model] = ['from', 'dataset', 'model'].map((name) => query.get(name))
-  if (query.size > 0) amend({ from: undefined, dataset: undefined, model: undefined })
   try {
-    if (study) setDraft(await api.newStudy.fromStudy.query({ study }))
+    if (study) {
+      const { spec, changed } = await api.newStudy.fromStudy.query({ study })
+      setDraft(spec, changed)
+    }
+    // The Datasets screen holds those of the default benchmark.
+    if (dataset) await takeDataset(uiOf().name, [dataset])
   } finally {
     if (!useDraft.getState().spec) setDraft(blankDraft())
+    const { model: models, config_path = useConfig.getState().path } = useDraft.getState().spec!
+    if (model) change({ model: namesIn([...namesIn(models), model]), config_path })
+    if (query.size > 0 && useRoute.getState().query === query)
+      amend({ from: undefined, dataset: undefined, model: undefined })
   }
-  // The Datasets screen holds those of the default benchmark.
-  if (dataset && useDraft.getState().spec!.benchmark !== uiOf().name) setDraft(blankDraft())
-  if (dataset) change({ dataset: [dataset], data_path: undefined })
-  if (model) change({ model: namesIn([...namesIn(useDraft.getState().spec?.model), model]) })
 }
 
 export function NewStudyScreen(): ReactNode {
@@ -41,15 +55,23 @@ export function NewStudyScreen(): ReactNode {
     if (isAsked || !useDraft.getState().spec) void attempt(() => takeQuery(query))
   }, [query, isAsked])
   const { data: offered } = useQuery(declaredBenchmarks)
-  return spec && offered ? (
+  return spec && offered && !isAsked ? (
     <Editor spec={spec} offered={offered} />
   ) : (
-    <Screen title="New study">{null}</Screen>
+    <Screen title="New study">
+      <Working className="loading">Loading…</Working>
+    </Screen>
   )
 }
 
-/** Advice links to a setting with `show=NAME`. */
-function useShownSetting(): void {
+/** Advice links to a setting with `show=NAME`, and gives values with `set=NAME=VALUE`. */
+function useAdvice(): void {
+  const query = useRoute((route) => route.query)
+  useEffect(() => {
+    if (!query.has('set')) return
+    change(Object.fromEntries(query.getAll('set').map((pair) => pair.split('='))))
+    amend({ set: undefined })
+  }, [query])
   const [name, setName] = useChoice('show')
   useEffect(() => {
     if (name === undefined) return
@@ -67,7 +89,7 @@ function Editor({ spec, offered }: { spec: Spec; offered: Offered }): ReactNode 
   const declared = useMemo(() => [...common, ...own], [common, own])
   const { form } = uiOf(benchmark)
   const placed = form?.gridFields ?? own.map(({ name }) => name)
-  useShownSetting()
+  useAdvice()
   const settled = useSettled(spec)
   const unnamed = { ...settled, name: undefined }
   const estimate = useQuery(trpc.newStudy.estimate.queryOptions({ spec: unnamed }))
@@ -92,7 +114,7 @@ function Editor({ spec, offered }: { spec: Spec; offered: Offered }): ReactNode 
       <Button icon={RotateCcw} look="quiet" onClick={() => setDraft(blankDraft(benchmark))}>
         Reset
       </Button>
-      <Button icon={FolderOpen} action={() => openStudyFile()}>
+      <Button icon={FolderOpen} action={pickStudyFile}>
         Open YAML
       </Button>
       <Button icon={Download} disabled={!isReady} action={() => saveStudyFile(spec)}>
@@ -105,6 +127,7 @@ function Editor({ spec, offered }: { spec: Spec; offered: Offered }): ReactNode 
   )
   return (
     <Screen title="New study" controls={controls}>
+      <ChangedFilesNotices />
       <div className="panes new-study">
         <section className="card" aria-label="Choices">
           {offered.length > 1 && (
@@ -145,11 +168,6 @@ function Editor({ spec, offered }: { spec: Spec; offered: Offered }): ReactNode 
               <Notice>{missing}</Notice>
             ) : (
               <Loaded query={estimate}>{(data) => <EstimateFigures estimate={data} />}</Loaded>
-            )}
-            {spec.output_path !== undefined && (
-              <Notice>
-                The files under output_path are written only when this study runs in a terminal.
-              </Notice>
             )}
           </section>
           <PromptCard spec={unnamed} />

@@ -17,13 +17,14 @@ import type { RescoringState } from '../../workbench/rescorer.ts'
 import { MethodsScreen } from '../methods/methods-screen.tsx'
 import { ModelsScreen } from '../models/models-screen.tsx'
 import { NewStudyScreen } from '../new-study/new-study-screen.tsx'
-import { openStudyFile } from '../new-study/study-file.ts'
+import { pickStudyFile } from '../new-study/study-file.tsx'
 import { SideScreen } from '../side/side-screen.tsx'
-import { FileDrop, importPicked } from '../studies/import.tsx'
+import { FileDrop, importPicked } from '../studies/file-drop.tsx'
 import { ResultsScreen } from '../studies/results-screen.tsx'
 import { ResumeDialog } from '../studies/resume-dialog.tsx'
 import { StudiesScreen } from '../studies/studies-screen.tsx'
 import { Sidebar } from './sidebar.tsx'
+import { showWorkspaces, WorkspaceDialogs } from './workspaces.tsx'
 
 const SCREENS: ScreenEntry[] = [
   { name: 'studies', ...SHARED_SCREENS.studies, icon: FlaskConical, Screen: StudiesScreen },
@@ -37,7 +38,9 @@ const SCREENS: ScreenEntry[] = [
 /** The menu's commands that do not name a screen. */
 const ACTIONS: Partial<Record<MenuCommand, () => unknown>> = {
   import: importPicked,
-  'open-study': openStudyFile,
+  'open-study': pickStudyFile,
+  workspaces: () => showWorkspaces('list'),
+  'new-workspace': () => showWorkspaces('new'),
   back: () => history.back(),
 }
 
@@ -76,6 +79,7 @@ export function App(): ReactNode {
       </main>
       <FileDrop />
       <ResumeDialog />
+      <WorkspaceDialogs />
     </div>
   )
 }

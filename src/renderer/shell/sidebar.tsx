@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query'
-import { Stethoscope } from 'lucide-react'
+import { ChevronsUpDown, Stethoscope } from 'lucide-react'
 import { Fragment, useState, type ReactNode } from 'react'
 import { reword } from '../../ui/advice.ts'
 import type { ScreenEntry } from '../../ui/benchmarks.ts'
@@ -10,6 +10,7 @@ import { trpc, UNWATCHED } from '../../ui/query.ts'
 import { Loaded } from '../../ui/screen.tsx'
 import { Table } from '../../ui/table.tsx'
 import icon from '../icon.svg'
+import { showWorkspaces } from './workspaces.tsx'
 
 interface SidebarProps {
   screens: ScreenEntry[]
@@ -40,9 +41,12 @@ export function Sidebar({ screens, current, workspace, linkOf }: SidebarProps): 
         </Fragment>
       ))}
       <footer className="row">
-        <small className="workspace" title={workspace}>
-          Workspace <strong className="one-line">{fileName(workspace)}</strong>
-        </small>
+        <button className="workspace" title={workspace} onClick={() => showWorkspaces('list')}>
+          <small>
+            Workspace <strong className="one-line">{fileName(workspace)}</strong>
+          </small>
+          <ChevronsUpDown />
+        </button>
         <Button
           icon={Stethoscope}
           look="quiet"

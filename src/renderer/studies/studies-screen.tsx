@@ -13,7 +13,7 @@ import { StudyFault } from '../../ui/study/study-fault.tsx'
 import { PauseOrResume, SampleButton, StudyProgress } from '../../ui/study/study-progress.tsx'
 import { useStudies } from '../../ui/study/use-studies.ts'
 import type { StudyRow } from '../../workbench/studies.ts'
-import { importPicked } from './import.tsx'
+import { importPicked } from './file-drop.tsx'
 import { StudyMenu } from './study-menu.tsx'
 
 export function StudiesScreen(): ReactNode {

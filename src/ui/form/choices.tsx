@@ -1,15 +1,11 @@
 import { useQuery } from '@tanstack/react-query'
-import { FolderOpen } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { counted, ratio } from '../../figures/format.ts'
 import { distinct } from '../../figures/series.ts'
-import type { Spec } from '../benchmarks.ts'
-import { Button } from '../button.tsx'
 import { Choices, Field, listed, type FieldProps, type Options } from '../fields.tsx'
-import { fileName, host } from '../host/index.ts'
 import { trpc, UNWATCHED } from '../query.ts'
 import { Loaded } from '../screen.tsx'
-import { change, namesIn, numbersIn, textOf, useDraft } from './draft.ts'
+import { change, chooseDatasets, namesIn, numbersIn, useDraft } from './draft.ts'
 
 interface DraftChoicesProps<T extends string | number> extends FieldProps {
   /** The field of the draft that it sets. */
@@ -111,42 +107,16 @@ export function DatasetChoices({ benchmark, name: field, chosen }: DatasetChoice
               }))}
               value={chosen}
               onChange={(picked) =>
-                change({
-                  [field]: [...chosen.filter((name) => !own.some((one) => one.name === name)), ...picked],
-                })
+                chooseDatasets(
+                  field,
+                  [...chosen.filter((name) => !own.some((one) => one.name === name)), ...picked],
+                  datasets,
+                )
               }
             />
           </div>
         ))
       }}
     </Loaded>
-  )
-}
-
-export const pathsIn = (spec: Spec): string[] => [spec.data_path ?? []].flat().map(textOf)
-
-/** A draft's own files, and a button that adds more. `of` says what they hold. `onAdd` takes a new one instead of the draft. */
-export function FileChoices(props: { spec: Spec; of: string; onAdd?: (paths: string[]) => void }): ReactNode {
-  const { spec, of, onAdd } = props
-  const paths = pathsIn(spec)
-  const addFiles = async (): Promise<void> => {
-    const picked = await host.pickFiles({ multiple: !onAdd })
-    if (onAdd) onAdd(picked)
-    else change({ data_path: distinct([...paths, ...picked]) })
-  }
-  return (
-    <div className="open-choices">
-      {paths.length > 0 && (
-        <Choices
-          label={`Files of ${of}`}
-          options={paths.map((path) => ({ value: path, label: fileName(path), title: path }))}
-          value={paths}
-          onChange={(data_path) => change({ data_path })}
-        />
-      )}
-      <Button icon={FolderOpen} action={addFiles}>
-        Add a file of {of}
-      </Button>
-    </div>
   )
 }

@@ -25,7 +25,7 @@ const isSplit = ({ cells }: MatrixRow): boolean =>
   cells.some((cell) => cell && cell.correct > 0) && cells.some((cell) => cell && cell.correct < cell.trials)
 
 /** Items against runs. Datasets that share items are shown together. */
-export function Items({ studies, where, comparison: { runs: own } }: ViewProps): ReactNode {
+export function Items({ studies, where, all, comparison: { runs: own } }: ViewProps): ReactNode {
   const ids = studies.map(({ study }) => study)
   const { runsBeside } = uiOf(own[0]!.benchmark)
   const others = useQuery({
@@ -38,34 +38,33 @@ export function Items({ studies, where, comparison: { runs: own } }: ViewProps):
   })
   const panels = [...Map.groupBy([...own, ...beside], ({ panel }) => panel).values()]
   const [wanted] = useChoice('dataset')
-  const shown =
-    wanted === undefined
-      ? panels.toSorted((a, b) => b.length - a.length)[0]
-      : panels.find((members) => members.some(({ dataset }) => dataset === wanted))
-  const runs = shown ?? own
+  const isWanted = ({ dataset }: { dataset: string }): boolean => dataset === wanted
+  // Where a filter hides the chosen one, another stands in.
+  const runs =
+    panels.find((members) => members.some(isWanted)) ?? panels.toSorted((a, b) => b.length - a.length)[0]!
   const { levels, columns } = layOut(runs)
   const asked = { runs: columns.map(({ run }) => refOf(run)), beside: beside.map(refOf), where }
   const loaded = useQuery(trpc.compare.matrix.queryOptions(asked, { placeholderData: undefined }))
   const [only, setOnly] = useChoice('only')
-  if (!shown) return <Missing what="dataset" clears={['dataset']} />
+  if (wanted !== undefined && !all.some(isWanted)) return <Missing what="dataset" clears={['dataset']} />
 
   const options = panels.map((members) => ({
     value: members[0]!.dataset,
     label: distinct(members.map(({ dataset }) => dataset)).join(' and '),
   }))
-  const all = loaded.data ?? []
-  const split = all.filter(isSplit)
-  const onlySplit = only ? only === 'disagreements' : split.length > 0 && all.length > FITS_THE_WINDOW
-  const rows = onlySplit ? split : all
+  const items = loaded.data ?? []
+  const split = items.filter(isSplit)
+  const onlySplit = only ? only === 'disagreements' : split.length > 0 && items.length > FITS_THE_WINDOW
+  const rows = onlySplit ? split : items
   const title = 'Items against runs'
-  const repeats = all.some(({ cells }) => cells.some((cell) => cell && cell.trials > 1))
+  const repeats = items.some(({ cells }) => cells.some((cell) => cell && cell.trials > 1))
     ? ' 1/2 is one correct repeat of two scored. Amber is partly or nearly correct.'
     : ''
   return (
     <Card
       title={title}
       className="matrix-card"
-      caption={`${loaded.data ? `${count(rows.length)} of ${counted(all.length, 'item')}. ` : ''}✓ correct, ≈ nearly, × wrong, ! failed.${repeats} A square opens its trial; the arrow keys move between them.`}
+      caption={`${loaded.data ? `${count(rows.length)} of ${counted(items.length, 'item')}. ` : ''}✓ correct, ≈ nearly, × wrong, ! failed.${repeats} A square opens its trial; the arrow keys move between them.`}
       controls={
         <>
           <Checkbox checked={onlySplit} onChange={(isOn) => setOnly(isOn ? 'disagreements' : 'all')}>
@@ -88,7 +87,7 @@ export function Items({ studies, where, comparison: { runs: own } }: ViewProps):
             <Matrix {...{ title, levels, columns, rows }} link={(run, item) => linkToRun(run, runs, item)} />
           ) : (
             <p className="muted">
-              {all.length > 0 ? 'The runs agree on every item.' : 'No trial has been scored yet.'}
+              {items.length > 0 ? 'The runs agree on every item.' : 'No trial has been scored yet.'}
             </p>
           )
         }

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { Random } from '../../../src/base/random.ts'
 import { openDataset } from '../../../src/benchmarks/induction/datasets/dataset.ts'
-import { isDataset } from '../../../src/benchmarks/induction/routes/datasets.ts'
+import { ownerOf } from '../../../src/engine/transfer/dropped.ts'
 import { rowsInText } from '../../../src/benchmarks/induction/datasets/read.ts'
 import { jsonLines, scratch, write } from '../../support/files.ts'
 import writeXlsx from 'write-excel-file/node'
@@ -96,6 +96,18 @@ describe('repeated rows', () => {
   })
 })
 
+it.each([[[]], [[{ input: 3, output: 0 }]]])(
+  'warns of a test that is an example, with the noise %j',
+  async (noise) => {
+    const example = { input: 2, output: 4 }
+    const row = { train: { normal: [example], noise }, test: [example] }
+    const { notices } = await open(write(scratch(), 'a.jsonl', jsonLines([row])))
+    expect(notices).toEqual([
+      expect.stringMatching(/line 1: this item has a test's input among its examples/),
+    ])
+  },
+)
+
 describe('a folder of folders', () => {
   const task = (n) => JSON.stringify({ train: [{ input: n, output: n }], test: [{ input: 0, output: 0 }] })
   function corpus() {
@@ -121,8 +133,8 @@ describe('a folder of folders', () => {
   it('is a dataset when dropped, unless it holds replies or nothing', async () => {
     const folder = corpus()
     mkdirSync(join(folder, 'empty'))
-    expect([await isDataset(folder), await isDataset(join(folder, 'empty'))]).toEqual([true, false])
+    expect([await ownerOf(folder), await ownerOf(join(folder, 'empty'))]).toEqual(['induction', null])
     write(folder, 'out/m.replies.jsonl', '{"response": ""}')
-    expect(await isDataset(folder)).toBe(false)
+    expect(await ownerOf(folder)).toBeNull()
   })
 })

@@ -146,7 +146,7 @@ it('takes spare examples for a placebo where it has no rule, and says what a row
   ])
   const refusal = (noise_kind) => load({ data_path, noise_ratio: 0.5, noise_kind })
   await expect(refusal('placebo')).rejects.toThrow(
-    /plain.jsonl, line 1: a placebo .* 0 spare of the 3 needed. Lower n_train/,
+    /plain.jsonl, line 1: a placebo needs spare examples.* n_train 4 with noise_ratio 0.5\.$/,
   )
   await expect(refusal('input')).rejects.toThrow(/line 1: noise_kind input needs this row's rule/)
   await expect(refusal('dataset')).rejects.toThrow(
@@ -259,4 +259,21 @@ describe('the placebo', () => {
     const isMisled = (prompt) => prompt.includes('Output: [-1]') && /Input: \[\d*[0-3],/.test(prompt)
     expect(await consistencies(({ prompt }) => (isMisled(prompt) ? WRONG : RIGHT))).toEqual([0.6, 1])
   })
+})
+
+it.each([
+  [[3, 3], {}],
+  [[3, 5, 8], {}],
+  [[8, 8], { n_train: 7, noise_ratio: '0,2/7' }],
+  [[12, 11], {}],
+])('refuses a placebo on rows of %j examples once, with settings that work', async (sizes, asked) => {
+  const rows = sizes.map((length, place) => ({
+    train: Array.from({ length }, (_, i) => ({ input: i, output: [i, place] })),
+    test: [{ input: 99, output: [99, place] }],
+  }))
+  const spec = { data_path: write(scratch(), 'few.jsonl', jsonLines(rows)), noise_kind: 'near,placebo' }
+  const { message } = await load({ ...spec, noise_ratio: '0,0.3', ...asked }).catch((error) => error)
+  const [, n_train, noise_ratio] = /can do n_train (\d+) with noise_ratio (\S+)\.$/.exec(message)
+  const { cells } = await load({ ...spec, n_train, noise_ratio })
+  expect(cells.map(({ settings }) => settings.noiseKind)).toEqual([undefined, 'near', 'placebo'])
 })

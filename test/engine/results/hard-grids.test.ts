@@ -70,6 +70,9 @@ it('names a model that gains, one with nothing to lose, and one with no clean ru
   expect(said).toContain('lost had nothing to lose')
   expect(said).toContain('with and without noise: late.')
   expect(said).not.toContain('No loss')
+  const { stdout: floor } = await run('contrast --between noise_ratio=0,0.3 --where model=lost')
+  expect(floor).toContain('nothing to lose')
+  expect(floor).not.toContain('could have shown')
   expect((await run('contrast --between model=falls,gains --across noise_ratio=0,0.3')).stdout).toContain(
     'changes accuracy by −50.0 with falls and by +83.3 with gains',
   )

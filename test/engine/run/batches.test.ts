@@ -308,6 +308,14 @@ it('writes a file of requests without a key, and goes on from its results round 
   expect(elsewhere).toMatchObject({ code: 2, stderr: expect.stringContaining('asked for none of these') })
 })
 
+it('counts the requests that an earlier command left in the file', async () => {
+  const folder = scratch()
+  const command = ['induction', '--model', 'gpt-4o', '--dataset', 'caesar', '--limit', 2, '--do_batch', 1]
+  const said = async (...more) => (await rulelab([...command, '--output_path', folder, ...more])).stdout
+  expect(await said()).toMatch(/^Wrote 2 requests to .*jsonl\.\n/)
+  expect(await said('--noise_ratio', '0.1,0.2')).toMatch(/^Wrote 4 requests .* also holds 2 requests from/)
+})
+
 it("writes a cut-off request again with room, and scores no other model's result", async () => {
   const folder = scratch()
   const command = ['induction', '--model', 'gpt-4o', '--dataset', 'caesar', '--limit', 1, '--json']

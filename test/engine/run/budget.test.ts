@@ -51,7 +51,7 @@ describe('a study that its budget has stopped', () => {
     const spec = specOf(server, { model: 'a', limit: 2 })
     const { study } = await runSpec(lab, { ...spec, budget: 0.03 })
     const inApp = async (more) => {
-      const plan = { ...(await planStudy({ ...spec, ...more }, lab)), sparesStored: true }
+      const plan = { ...(await planStudy({ ...spec, ...more }, lab)), keepsScoring: true }
       return finish(lab, await startStudy(lab, plan, () => {}))
     }
     const state = () => [findStudy(lab.workspace, study).spec.budget, server.calls.length]

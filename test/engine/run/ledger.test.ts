@@ -1,6 +1,6 @@
 import { copyFileSync } from 'node:fs'
 import { join } from 'node:path'
-import Database from 'better-sqlite3'
+import { DatabaseSync } from 'node:sqlite'
 import { expect, it } from 'vitest'
 import { estimateResume } from '../../../src/engine/plan/estimate.ts'
 import { studySummaries } from '../../../src/engine/results/study-result.ts'
@@ -103,9 +103,10 @@ it('keeps a budget when every byte of every prompt is written to the cache', asy
 function released(change = '') {
   const path = join(scratch(), 'released.db')
   copyFileSync(fixture('workspaces', 'format-1.db'), path)
-  const database = new Database(path)
+  const database = new DatabaseSync(path)
   const paid = database.prepare('SELECT study, paid / 1e9 AS paid FROM spending').all()
-  database.exec(change).close()
+  database.exec(change)
+  database.close()
   return { path, paid }
 }
 

@@ -152,7 +152,7 @@ it('leaves no file where the disk fills up, and gives a bundle its name last', a
     run.call(this, sql, ...parameters)
     if (!sql.startsWith('VACUUM')) return
     expect(existsSync(path)).toBe(false)
-    throw Object.assign(new Error('database or disk is full'), { code: 'SQLITE_FULL' })
+    throw Object.assign(new Error('database or disk is full'), { errcode: 13 })
   })
   expect(() => writeBundle(lab.workspace, study, path)).toThrow('study.db was not written')
   spy.mockRestore()

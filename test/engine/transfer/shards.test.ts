@@ -1,6 +1,6 @@
 import { copyFileSync, existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import Database from 'better-sqlite3'
+import { DatabaseSync } from 'node:sqlite'
 import { describe, expect, it } from 'vitest'
 import { estimateResume, estimateSpec } from '../../../src/engine/plan/estimate.ts'
 import { planStudy } from '../../../src/engine/plan/plan.ts'
@@ -251,7 +251,8 @@ describe('merging', () => {
     good.workspace.get('PRAGMA wal_checkpoint(TRUNCATE)')
     const bytes = readFileSync(good.path)
     const edited = (name, start, sql) => {
-      new Database(write(folder, name, start)).exec(sql).close()
+      using database = new DatabaseSync(write(folder, name, start))
+      database.exec(sql)
       return join(folder, name)
     }
     const content = contentOf(lab)

@@ -4,6 +4,7 @@ import { lists } from './lists/index.ts'
 import { BITS_PER_MISS, type ShownExample, type Program, type Proposer, type StatedTypes } from './program.ts'
 import { substitutions } from './substitutions.ts'
 
+/** A new proposer changes answers, so it also raises `VERSION` in `models/baselines.ts`. */
 const PROPOSERS: readonly Proposer[] = [bases, substitutions, lists]
 
 const BITS_PER_CHARACTER = 5

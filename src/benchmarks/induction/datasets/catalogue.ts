@@ -1,16 +1,19 @@
 import { existsSync } from 'node:fs'
 import { basename, extname, join } from 'node:path'
+import { z } from 'zod'
+import { isFolder } from '../../../base/disk.ts'
 import { inputError } from '../../../base/errors.ts'
 import { hashOf } from '../../../base/hash.ts'
 import { packagePath } from '../../../base/paths.ts'
 import { field, flag, term } from '../../../base/terms.ts'
 import { DatasetStore, type NewDataset } from '../../../engine/contract/dataset-store.ts'
 import { readPinned } from '../../../files/download.ts'
-import type { Options } from '../options.ts'
+import { check } from '../../../files/schema.ts'
+import { options as declared, type Options } from '../options.ts'
 import type { Task } from '../types.ts'
-import { readDataset, toJsonLines, placesOf, type DatasetFile } from './dataset.ts'
+import { openDataset, readDataset, toJsonLines, placesOf, type DatasetFile } from './dataset.ts'
 import type { TaskRow } from './flat-rows.ts'
-import { rowsAt, isTableOfExamples, rowsInBytes, rowsInText } from './read.ts'
+import { holdsExamples, taskFilesIn, rowsAt, isTableOfExamples, rowsInBytes, rowsInText } from './read.ts'
 
 interface Subset {
   name: string
@@ -38,12 +41,23 @@ const textOf = (rows: TaskRow<object>[], source: string): string =>
   toJsonLines(rows.map((row) => ({ ...row.data, places: placesOf(row, source) })))
 const hashOfText = (text: string): string => hashOf(rowsInText(text, '').map(({ data }) => data))
 
+const choiceSchema = z
+  .object(declared)
+  .pick({ dataset: true, data_path: true, task: true, task_type: true, n_test: true })
+
 export const datasetStore = new DatasetStore<Task>({
   noun: 'dataset',
   bundled: () =>
     SUBSETS.map(({ name, task, file }) => ({ name, origin: 'bundled', task, path: pathOf(file) })),
   folders: (['published', 'added', 'import'] as const).map((origin) => ({ origin, folder: origin })),
+  reserved: ['published'],
   read: readDataset,
+  open(options) {
+    const choice = check(choiceSchema, options)
+    return Promise.all(chooseDatasets(choice).map((file) => openDataset(file, choice.n_test)))
+  },
+  write: (entries) => toJsonLines(entries.map(({ item, notes }) => ({ ...notes, ...Object(item) }))),
+  holds: async (path) => (isFolder(path) ? (await taskFilesIn(path)).length > 0 : holdsExamples(path)),
   recognises: isTableOfExamples,
   convert: async (bytes, source, nTest) => textOf(await rowsInBytes(bytes, source, nTest), source),
   convertFolder: async (folder, nTest) => textOf(await rowsAt(folder, nTest), folder),

@@ -77,7 +77,7 @@ function datasetOf(
   const task = given ?? inferTask(items)
   const { input, output } = inferTypes(items)
   const isOwn = origin === 'file' || origin === 'added'
-  const leaks = places.filter((_, i) => isOwn && items[i]!.train.noise.length === 0 && showsATest(items[i]!))
+  const leaks = places.filter((_, i) => isOwn && showsATest(items[i]!))
   const repeats = [...copies, ...all.flatMap(({ flat }) => flat?.repeats ?? [])].map(({ where }) => where)
   const notice = ([first, ...more]: string[], what: string): string[] =>
     first === undefined ? [] : [`${first}: ${what}.${more.length > 0 ? ` So do ${more.length} more.` : ''}`]

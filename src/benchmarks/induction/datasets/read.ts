@@ -7,7 +7,7 @@ import { fieldsBeside } from '../../../files/fields.ts'
 import { numeric } from '../../../files/options.ts'
 import { checkedRows, isJson, type Row } from '../../../files/rows.ts'
 import { check, exampleSchema, valueSchema } from '../../../files/schema.ts'
-import { delimiterOf, isWorkbook, parseTable } from '../../../files/table.ts'
+import { hasColumn, isWorkbook, parseTable } from '../../../files/table.ts'
 import { decodeText, readBytes } from '../../../files/text-file.ts'
 import { FLAT_COLUMNS, NO_FIELDS, typedRows, itemsOfRows, type TaskRow } from './flat-rows.ts'
 
@@ -55,9 +55,6 @@ const flatRowSchema = z.object({
 const SHAPES = 'A row has "input" and "output", or else "train" and "test", which are lists of such.'
 
 const has = (data: unknown, field: string): boolean => Object.hasOwn(Object(data), field)
-const hasColumn = (text: string, name: string): boolean =>
-  delimiterOf(text, { key: [name], all: [name] }) !== undefined
-
 /** `nTest` is how many of each task's flat rows are held out. */
 export function rowsInText(text: string, source: string, nTest?: number): TaskRow<DatasetRow>[] {
   // A cell "train" is a header above cells of examples, and otherwise a row's split.

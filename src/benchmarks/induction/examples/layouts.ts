@@ -1,7 +1,8 @@
 import { inputError, RulelabError } from '../../../base/errors.ts'
-import { field } from '../../../base/terms.ts'
+import { field, term } from '../../../base/terms.ts'
 import type { LoadContext } from '../../../engine/contract/benchmark.ts'
 import { counted } from '../../../figures/format.ts'
+import { distinct } from '../../../figures/series.ts'
 import type { InductionDataset } from '../datasets/dataset.ts'
 import type { Options } from '../options.ts'
 import { RANDOM_POSITION, type Item, type Layout, type Drawing } from '../types.ts'
@@ -18,6 +19,10 @@ export const fewestExamples = (items: Item[]): number =>
 export const usualKind = (items: Item[]): 'dataset' | 'near' =>
   items.some(({ train }) => train.noise.length > 0) ? 'dataset' : 'near'
 
+/** The lines of Rulelab's own copy mean nothing to whoever added the file. */
+const placeIn = ({ origin, name, entries, places }: InductionDataset, ordinal: number): string =>
+  origin === 'added' ? `${name}, item ${entries[ordinal]!.label}` : places[ordinal]!
+
 /** What the options ask for, with this dataset's defaults. It refuses a row that has too few examples. */
 export async function conditionsOf(
   dataset: InductionDataset,
@@ -27,7 +32,9 @@ export async function conditionsOf(
   const items = dataset.entries.map(({ item }) => item)
   const options: Options = { ...given, noise_kind: given.noise_kind ?? [usualKind(items)] }
   const usual = options.n_train ? undefined : usualSize(dataset, options, limit)
-  const expanded = (options.n_train ?? [usual!.size]).map((size) => expandLayouts(options, size))
+  const sizes = options.n_train ?? [usual!.size]
+  refuseFullRows(dataset, options, Math.max(...sizes), limit)
+  const expanded = sizes.map((size) => expandLayouts(options, size))
 
   const gaps = new Set<string>()
   const madeFor = examplesByRule(dataset, sandbox, gaps)
@@ -40,17 +47,32 @@ export async function conditionsOf(
     if (usual?.mayFallShort) continue
     items.slice(0, limit).forEach((item, ordinal) => {
       const shortage = shortageOf(item, layout, byRule && keyOfItem(item) in byRule)
-      if (shortage) throw inputError(`${dataset.places[ordinal]}: ${shortage}`)
+      if (!shortage) return
+      const advice = layout.noiseKind === 'placebo' ? adviceFor(items.slice(0, limit), options) : ''
+      throw inputError(`${placeIn(dataset, ordinal)}: ${shortage}${advice}`)
     })
   }
   for (const [ordinal, { test }] of items.slice(0, limit).entries()) {
     if (test.length < (options.n_test ?? 1))
       throw inputError(
-        `${dataset.places[ordinal]}: ${field('n_test')} is ${options.n_test}, but this row has ${test.length} tests. Use ${test.length} or less.`,
+        `${placeIn(dataset, ordinal)}: ${field('n_test')} is ${options.n_test}, but this row has ${test.length} tests. Use ${test.length} or less.`,
       )
   }
   const notices = [usual?.notice ?? [], expanded.flatMap((one) => one.notices), [...gaps]].flat()
   return { conditions, notices }
+}
+
+/** A row that shows all its examples has none left for a placebo, so advice on the ratio alone would not help. */
+function refuseFullRows(dataset: InductionDataset, options: Options, size: number, limit?: number): void {
+  if (!options.noise_kind?.includes('placebo') || !options.noise_ratio.some(Boolean)) return
+  const items = dataset.entries.slice(0, limit).map(({ item }) => item)
+  const full = items.findIndex(
+    ({ train }) => train.noise.length + train.ood.length === 0 && train.normal.length === size,
+  )
+  if (full >= 0)
+    throw inputError(
+      `${placeIn(dataset, full)}: a placebo needs spare examples, and ${field('n_train')} ${size} shows all that this row has.${adviceFor(items, options) || ' Give it more.'}`,
+    )
 }
 
 interface Size {
@@ -74,21 +96,35 @@ function usualSize({ name, entries }: InductionDataset, options: Options, limit?
   const range = `The rows of ${name} have ${fewest} to ${counted(most, 'example')}.`
   if ([...options.noise_ratio, ...options.ood_ratio].some((ratio) => ratio > 0))
     throw inputError(
-      `${field('n_train')} is needed. ${range} A ratio must mean the same in all, so set it to ${fewest} or less.`,
+      `${field('n_train')} is needed. ${range} A ratio must mean the same in all, so set it to ${fewest} or less.${adviceFor(items.slice(0, limit), options, fewest)}`,
     )
   const size = Math.min(most, USUAL_EXAMPLES)
   return { size, mayFallShort: true, notice: `${range} Each shows what it has, up to ${size}.` }
 }
 
 /** A row with fewer than ten normal examples may still fill ten slots, with noisy ones. */
-function suffices(items: Item[], options: Options): boolean {
+function suffices(items: Item[], options: Options, size = USUAL_EXAMPLES, hasPlacebos = true): boolean {
   try {
-    const { layouts } = expandLayouts(options, USUAL_EXAMPLES)
-    return items.every((item) => layouts.every((layout) => !shortageOf(item, layout, true)))
+    const { layouts } = expandLayouts(options, size)
+    return items.every((item) => layouts.every((layout) => !shortageOf(item, layout, hasPlacebos)))
   } catch (error) {
     if (error instanceof RulelabError) return false
     throw error
   }
+}
+
+/** Settings that every row can fill: the most examples, with the ratios that are nearest to those asked for. */
+function adviceFor(items: Item[], options: Options, most = fewestExamples(items)): string {
+  for (let size = most; size > 1; size--) {
+    const counts = distinct(
+      options.noise_ratio.map((ratio) => ratio && Math.max(1, Math.round(ratio * size))),
+    )
+    const noise_ratio = counts.map((count) => ratioOf(count, size))
+    if (!suffices(items, { ...options, noise_ratio }, size, false)) continue
+    const ratios = counts.map((count) => wordRatio(count, size)).join(',')
+    return ` Every row can do ${field('n_train')} ${size} with ${field('noise_ratio')} ${ratios}.${term('settings', `n_train=${size}`, `noise_ratio=${ratios}`)}`
+  }
+  return ''
 }
 
 /** A count's ratio, as short as `countFor` will take it back. */
@@ -181,7 +217,7 @@ function shortageOf(item: Item, layout: Layout, hasPlacebos = false): string | u
   }
   if (noiseKind !== 'placebo' || hasPlacebos || needs + noisy <= has) return undefined
   return (
-    `a placebo takes the row's noisy inputs and its rule, or else spare examples. This row lacks one of the first, ` +
-    `and has ${has - needs} spare of the ${noisy} needed. Lower ${field('n_train')}, or add examples.`
+    `a placebo of ${noisy} among ${nTrain} needs ${counted(noisy, 'spare example')}, and this row has ${has - needs}. ` +
+    `Lower ${field('n_train')}, or give the row more examples, or noisy ones and a "function".`
   )
 }

@@ -1,31 +1,15 @@
 import { z } from 'zod'
-import { isFolder } from '../../../base/disk.ts'
-import { RulelabError } from '../../../base/errors.ts'
-import { addDataset, removeDatasets, type AddOptions } from '../../../engine/contract/dataset-store.ts'
+import { addDataset, type AddOptions } from '../../../engine/contract/dataset-store.ts'
 import { threadTasks } from '../../../engine/lab/threads.ts'
 import { fileOptionsSchema } from '../../../engine/scripts/options.ts'
-import { findImports } from '../../../engine/transfer/find-imports.ts'
 import { check } from '../../../files/schema.ts'
 import { withSandbox } from '../../../sandbox/pool.ts'
 import { createRouter, procedure } from '../../../workbench/trpc.ts'
 import { auditDataset, type Audit } from '../datasets/audit/index.ts'
 import { datasetNamed, datasetStore } from '../datasets/catalogue.ts'
 import type { DatasetList, DatasetSummary } from '../datasets/dataset.ts'
-import { taskFilesIn, holdsExamples } from '../datasets/read.ts'
 import type { GenerateOptions } from '../generators/index.ts'
 import { datasetOutline, datasetRow } from '../queries/browse.ts'
-
-/** Whether a dropped file or folder is a dataset. A folder that also holds replies or a workspace is imported. */
-export async function isDataset(path: string): Promise<boolean> {
-  if (!isFolder(path)) return holdsExamples(path)
-  try {
-    const { files, results, workspaces } = findImports([path], {}, '', () => {})
-    if (files.size + results.length + workspaces.length > 0) return false
-  } catch (error) {
-    if (!(error instanceof RulelabError)) throw error
-  }
-  return (await taskFilesIn(path)).length > 0
-}
 
 const listDatasets = (): DatasetList => datasetStore.list()
 
@@ -40,7 +24,7 @@ async function generateOne(generator: string, options: GenerateOptions): Promise
   return withSandbox((sandbox) => generateDatasets([generator], options, sandbox))
 }
 
-threadTasks({ isDataset, listDatasets, datasetOutline, datasetRow, auditByName, generateOne, addOne })
+threadTasks({ listDatasets, datasetOutline, datasetRow, auditByName, generateOne, addOne })
 
 const named = z.object({ name: z.string() })
 const chosenSchema = z.object({ option: fileOptionsSchema.optional() })
@@ -49,9 +33,6 @@ const saving = z.object({ name: z.string().optional(), replace: z.boolean() })
 /** Long work goes to the lab's threads, which leaves the others free for the screens. */
 export const datasets = createRouter({
   list: procedure.query(({ ctx }) => ctx.screenThreads.run(listDatasets)),
-  holdsExamples: procedure
-    .input(z.object({ path: z.string() }))
-    .query(({ ctx, input }) => ctx.screenThreads.run(isDataset, input.path)),
   outline: procedure
     .input(named)
     .query(({ ctx, input }) => ctx.screenThreads.run(datasetOutline, input.name)),
@@ -78,5 +59,4 @@ export const datasets = createRouter({
       saving.extend({ source: z.string(), from: z.string().optional(), nTest: z.int().min(1).optional() }),
     )
     .mutation(({ ctx, input: { source, ...options } }) => ctx.lab.threads.run(addOne, source, options)),
-  remove: procedure.input(named).mutation(({ input }) => removeDatasets([datasetStore], [input.name])),
 })

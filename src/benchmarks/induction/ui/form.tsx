@@ -1,11 +1,13 @@
 import { useQuery } from '@tanstack/react-query'
-import { useEffect, useRef, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
+import type { OfferedDataset } from '../../../engine/contract/benchmark.ts'
 import { designOf } from '../../../figures/design.ts'
 import { distinct } from '../../../figures/series.ts'
 import type { BenchmarkForm, Spec } from '../../../ui/benchmarks.ts'
 import { Field } from '../../../ui/fields.tsx'
-import { DatasetChoices, DraftChoices, FileChoices, RatioChoices } from '../../../ui/form/choices.tsx'
-import { change, namesIn, numbersIn, textOf } from '../../../ui/form/draft.ts'
+import { DatasetChoices, DraftChoices, RatioChoices } from '../../../ui/form/choices.tsx'
+import { FileChoices } from '../../../ui/form/file-choices.tsx'
+import { namesIn, numbersIn, textOf } from '../../../ui/form/draft.ts'
 import { UNWATCHED } from '../../../ui/query.ts'
 import { ModeChoices } from '../../../ui/scripts/mode-choices.tsx'
 import { trpc } from './api.ts'
@@ -32,6 +34,7 @@ const KINDS = {
 }
 
 const FIRST_RATIOS = [0, 0.1, 0.3]
+const USUAL_EXAMPLES = 10
 const RANDOM = -1
 const MOST_POSITIONS = 20
 
@@ -59,24 +62,33 @@ function Queries({ spec }: { spec: Spec }): ReactNode {
   )
 }
 
+/** How many examples some datasets show. Where they or their rows differ, a ratio needs `n_train` to say so. */
+function sizeOf(names: string[], offered: OfferedDataset[]): { size: number; n_train?: number } {
+  const chosen = offered.filter(({ name }) => names.includes(name))
+  const size = Math.min(USUAL_EXAMPLES, ...chosen.flatMap(({ examples }) => examples ?? []))
+  const differ = chosen.some(({ examples, isUneven }) => isUneven || examples !== size)
+  return { size, n_train: differ ? size : undefined }
+}
+
+/** A ratio must be a whole number of the examples. Noise stays noise, however few they are. */
+const nearest = (ratios: number[], size: number): number[] =>
+  distinct(ratios.map((ratio) => Number((Math.max(ratio && 1, Math.round(ratio * size)) / size).toFixed(6))))
+
+/** The ratios follow the number of examples, unless the user has set that. */
+function withDatasets(spec: Spec, dataset: string[], offered: OfferedDataset[]): Spec {
+  const [before, after] = [sizeOf(namesIn(spec.dataset), offered), sizeOf(dataset, offered)]
+  if (spec.n_train !== undefined && spec.n_train !== before.n_train) return { dataset }
+  const ratios = numbersIn(spec.noise_ratio)
+  const isUntouched = ratios.join() === nearest(FIRST_RATIOS, before.size).join()
+  const fitted = nearest(isUntouched ? FIRST_RATIOS : ratios.map(Number).filter(Number.isFinite), after.size)
+  return { dataset, n_train: after.n_train, ...(after.size !== before.size && { noise_ratio: fitted }) }
+}
+
 function Grid({ spec }: { spec: Spec }): ReactNode {
   const offered =
     useQuery(trpc.newStudy.datasets.queryOptions({ benchmark: textOf(spec.benchmark) }, UNWATCHED)).data ?? []
-  const sizes = offered.flatMap(({ name, examples = 10 }) =>
-    namesIn(spec.dataset).includes(name) ? examples : [],
-  )
-  const shown = Math.max(...numbersIn(spec.n_train ?? Math.min(10, ...sizes)).map(Number)) || 10
-  // A ratio must be a whole number of the examples.
-  const nearest = (ratios: number[]): number[] =>
-    distinct(ratios.map((ratio) => Number((Math.round(ratio * shown) / shown).toFixed(6))))
-  const fitting = nearest(FIRST_RATIOS).join()
-  const ratios = numbersIn(spec.noise_ratio).join()
-  const filledIn = useRef(FIRST_RATIOS.join())
-  useEffect(() => {
-    const isUntouched = [filledIn.current, FIRST_RATIOS.join()].includes(ratios) && spec.n_train === undefined
-    if (isUntouched && ratios !== fitting) change({ noise_ratio: numbersIn(fitting) })
-    if (isUntouched || ratios === fitting) filledIn.current = fitting
-  }, [ratios, fitting, spec.n_train])
+  const { size } = sizeOf(namesIn(spec.dataset), offered)
+  const shown = Math.max(...numbersIn(spec.n_train ?? size).map(Number)) || USUAL_EXAMPLES
   const isOwn = (name: string): boolean => offered.find((one) => one.name === name)?.kind === 'dataset'
   const usualKind = spec.data_path === undefined && namesIn(spec.dataset).every(isOwn) ? 'dataset' : 'near'
   // With no kind chosen the study has the usual noise, so a first control is added to that.
@@ -90,15 +102,15 @@ function Grid({ spec }: { spec: Spec }): ReactNode {
     <>
       <Field label="Datasets" more={{ label: 'Add a dataset', screen: 'datasets' }}>
         <DatasetChoices benchmark="induction" name="dataset" chosen={namesIn(spec.dataset)} />
-        {spec.data_path !== undefined && <FileChoices spec={spec} of="examples" />}
+        <FileChoices spec={spec} of="examples" />
       </Field>
       <ModeChoices name="mode" spec={spec} kind="methods" noun="method" builtIn={METHODS} />
       <Queries spec={spec} />
       <RatioChoices
         name="noise_ratio"
         label="Noise ratio"
-        hint="The share of the examples that are wrong. Noisy runs are paired with the one at 0%."
-        offered={nearest([0, 0.1, 0.2, 0.3, 0.4, 0.5])}
+        hint={`The share of the ${shown} examples that are wrong. Noisy runs are paired with the one at 0%.`}
+        offered={nearest([0, 0.1, 0.2, 0.3, 0.4, 0.5], shown)}
       />
       <DraftChoices
         name="noise_kind"
@@ -123,6 +135,7 @@ function Grid({ spec }: { spec: Spec }): ReactNode {
 export const form: BenchmarkForm = {
   initial: { dataset: ['caesar'], noise_ratio: FIRST_RATIOS },
   Grid,
+  withDatasets,
   gridFields: [
     'dataset',
     'data_path',

@@ -1,7 +1,6 @@
 import { Database, SquareTerminal } from 'lucide-react'
 import type { BenchmarkUi } from '../../../ui/benchmarks.ts'
 import { screens } from '../screens.ts'
-import { api } from './api.ts'
 import { DatasetsScreen } from './datasets/datasets-screen.tsx'
 import { form } from './form.tsx'
 import { PlaygroundScreen } from './playground/playground-screen.tsx'
@@ -14,7 +13,7 @@ export default {
   transcript,
   scripts,
   combines: true,
-  datasets: { screen: 'datasets', holds: (path) => api.datasets.holdsExamples.query({ path }) },
+  datasetScreen: 'datasets',
   screens: [
     { name: 'playground', ...screens.playground, icon: SquareTerminal, Screen: PlaygroundScreen },
     { name: 'datasets', ...screens.datasets, icon: Database, Screen: DatasetsScreen },

@@ -2,15 +2,13 @@ import { isDeepStrictEqual } from 'node:util'
 import { z } from 'zod'
 import { inputError, RulelabError } from '../../../base/errors.ts'
 import { hashOf } from '../../../base/hash.ts'
-import { benchmarks } from '../../../engine/contract/registry.ts'
 import { checkName } from '../../../files/dataset-files.ts'
-import { readBytes } from '../../../files/text-file.ts'
 import type { DatasetOrigin, Verdict } from '../../../store/records.ts'
 import type { Workspace } from '../../../store/workspace.ts'
 import { mark } from '../mark.ts'
 import { withDecisions } from '../decisions.ts'
 import { membersOf } from '../set/fields.ts'
-import { looksLikeSet, parseSet, questionsFrom } from '../set/read.ts'
+import { questionsFrom } from '../set/read.ts'
 import { readSet, setStore } from '../set/store.ts'
 import { fieldsOf, setAsCsv, setAsJsonLines } from '../set/write.ts'
 import { entryOf, type Detail, type Question, type QuestionsResult } from '../types.ts'
@@ -202,16 +200,4 @@ export function deleteQuestion(name: string, id: string): void {
 export function copySet(from: string, name: string): void {
   checkNewName(name)
   saveSet(name, readSet(setStore.named(from)))
-}
-
-export async function addSetFile(path: string, name: string): Promise<void> {
-  checkNewName(name)
-  saveSet(name, await parseSet(readBytes(path), path))
-}
-
-/** Whether a dropped file is meant as a set. A file of replies may hold questions too, and is known by its name. */
-export function holdsSet(path: string): boolean {
-  if (!/\.(?:jsonl?|csv|tsv|xlsx)$/i.test(path)) return false
-  if (benchmarks().some(({ reference }) => reference.recognise(path, {}) === 'replies')) return false
-  return looksLikeSet(readBytes(path), path)
 }

@@ -1,16 +1,15 @@
 import { useQuery } from '@tanstack/react-query'
-import { useState, type ReactNode } from 'react'
+import type { ReactNode } from 'react'
 import { distinct } from '../../../figures/series.ts'
 import type { BenchmarkForm, Spec } from '../../../ui/benchmarks.ts'
 import { Choices, Field } from '../../../ui/fields.tsx'
-import { FileChoices, pathsIn } from '../../../ui/form/choices.tsx'
+import { FileChoices, pathsIn } from '../../../ui/form/file-choices.tsx'
 import { change, namesIn } from '../../../ui/form/draft.ts'
 import { OptionControl } from '../../../ui/form/option-control.tsx'
 import { UNWATCHED } from '../../../ui/query.ts'
 import { Loaded } from '../../../ui/screen.tsx'
 import { setName, wordAuthors } from '../figures/tables.ts'
 import { trpc } from './api.ts'
-import { NameDialog } from './set-dialogs.tsx'
 
 const STARTER = 'starter'
 
@@ -22,9 +21,8 @@ const labelOf = (dataset: string): string =>
 function Grid({ spec }: { spec: Spec }): ReactNode {
   const offered = useQuery(trpc.questions.sets.list.queryOptions(undefined, UNWATCHED))
   const chosen = setsIn(spec)
-  const [path, setPath] = useState<string>()
-  const takeSet = (name: string): void =>
-    change({ dataset: [...chosen.filter((set) => set !== STARTER), name] })
+  const takeSets = (names: string[]): void =>
+    change({ dataset: distinct([...chosen.filter((set) => set !== STARTER), ...names]) })
   return (
     <>
       <Field label="Question sets" more={{ label: 'Write or add a set', screen: 'sets' }}>
@@ -47,8 +45,7 @@ function Grid({ spec }: { spec: Spec }): ReactNode {
         label="Your own files"
         hint="CSV, TSV, XLSX, JSON or JSON Lines, with “question” and “answer”. It joins your sets."
       >
-        <FileChoices spec={spec} of="questions" onAdd={([first]) => setPath(first)} />
-        {path && <NameDialog path={path} onAdded={takeSet} onClose={() => setPath(undefined)} />}
+        <FileChoices spec={spec} of="questions" onAdded={takeSets} />
       </Field>
       <OptionControl name="repeats" />
       <OptionControl

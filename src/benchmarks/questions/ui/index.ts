@@ -4,7 +4,6 @@ import type { BenchmarkUi } from '../../../ui/benchmarks.ts'
 import { linkTo } from '../../../ui/route.ts'
 import { setName } from '../figures/tables.ts'
 import { screens } from '../screens.ts'
-import { api } from './api.ts'
 import { form } from './form.tsx'
 import { Leaderboard } from './results.tsx'
 import { SetsScreen } from './set-list.tsx'
@@ -23,6 +22,6 @@ export default {
     },
   },
   screens: [{ name: 'sets', ...screens.sets, icon: MessageCircleQuestion, Screen: SetsScreen }],
-  datasets: { screen: 'sets', holds: (path) => api.questions.sets.holdsSet.query({ path }) },
+  datasetScreen: 'sets',
   wordBundled: (dataset) => setName({ dataset, datasetOrigin: 'bundled' }),
 } satisfies BenchmarkUi

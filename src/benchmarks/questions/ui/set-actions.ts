@@ -17,10 +17,13 @@ export async function draftStudy(set: string): Promise<void> {
     ({ benchmark, imported, datasets }) => benchmark === 'questions' && !imported && datasets.includes(set),
   )
   const { model, config_path } = useDraft.getState().spec ?? {}
-  const spec = last
+  const { spec, changed } = last
     ? await api.newStudy.fromStudy.query({ study: last.study })
-    : { ...blankDraft('questions'), ...(model ? { model, config_path } : {}) }
-  openDraft(spec)
+    : { spec: { ...blankDraft('questions'), ...(model ? { model, config_path } : {}) }, changed: [] }
+  openDraft(
+    spec,
+    changed.filter(({ stored }) => !('data_path' in stored)),
+  )
   change({ dataset: [set], data_path: undefined })
 }
 

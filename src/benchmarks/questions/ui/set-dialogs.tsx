@@ -1,41 +1,33 @@
 import { useState, type ReactNode } from 'react'
 import { Dialog } from '../../../ui/dialog.tsx'
 import { Checkbox, TextField } from '../../../ui/fields.tsx'
-import { fileName } from '../../../ui/host/index.ts'
 import { tell } from '../../../ui/toasts.tsx'
 import { api } from './api.ts'
 import { setsChanged } from './set-actions.ts'
 
-/** Where a set comes from: another set, a file or, with neither, the editor. */
-export interface SetSource {
+/** For a copy of the set `from`, or else for an empty one. */
+export function NameDialog(props: {
   from?: string
-  path?: string
-}
-
-export function NameDialog(props: SetSource & { onAdded(name: string): void; onClose(): void }): ReactNode {
-  const { from, path, onAdded, onClose } = props
-  const stem =
-    path &&
-    fileName(path)
-      .replace(/\.[^.]*$/, '')
-      .replace(/[^\p{L}\p{M}\p{N}_.-]+/gu, '-')
-  const [typed, setTyped] = useState(from ? `${from}-copy` : (stem ?? ''))
+  onAdded(name: string): void
+  onClose(): void
+}): ReactNode {
+  const { from, onAdded, onClose } = props
+  const [typed, setTyped] = useState(from ? `${from}-copy` : '')
   const name = typed.trim()
   const action = async (): Promise<void> => {
     const { sets } = api.questions
     if (from) await sets.copy.mutate({ from, name })
-    else if (path) await sets.addFile.mutate({ path, name })
     else await sets.checkName.query({ name })
     setsChanged()
     onAdded(name)
   }
   return (
     <Dialog
-      title={from ? `Copy ${from}` : path ? `Add ${fileName(path)}` : 'New set'}
+      title={from ? `Copy ${from}` : 'New set'}
       description={
         from && 'Each question keeps the kind of its author: a model-written one stays model-written.'
       }
-      submit={{ label: from ? 'Copy' : path ? 'Add' : 'Create', disabled: name === '', action }}
+      submit={{ label: from ? 'Copy' : 'Create', disabled: name === '', action }}
       onClose={onClose}
     >
       <TextField

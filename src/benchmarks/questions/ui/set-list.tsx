@@ -4,6 +4,7 @@ import { Copy, Download, FolderOpen, Play, Plus, Share } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { forApp } from '../../../base/terms.ts'
 import { distinct } from '../../../figures/series.ts'
+import { AddFilesDialog } from '../../../ui/add-files.tsx'
 import { Button } from '../../../ui/button.tsx'
 import { Card } from '../../../ui/card.tsx'
 import { ConfirmButton } from '../../../ui/dialog.tsx'
@@ -16,8 +17,14 @@ import { setName, wordAuthors } from '../figures/tables.ts'
 import type { ListedSet } from '../queries/editing.ts'
 import { api, trpc } from './api.ts'
 import { draftStudy, exportSet, keepEdit, setsChanged, useUnsaved } from './set-actions.ts'
-import { EasyProblemsDialog, NameDialog, type SetSource } from './set-dialogs.tsx'
+import { EasyProblemsDialog, NameDialog } from './set-dialogs.tsx'
 import { SetEditor } from './set-editor.tsx'
+
+/** Where a set comes from: another set, a file or, with neither, the editor. */
+interface SetSource {
+  from?: string
+  path?: string
+}
 
 export function SetsScreen(): ReactNode {
   const [name] = useChoice('set')
@@ -26,7 +33,7 @@ export function SetsScreen(): ReactNode {
   const loaded = useQuery(trpc.questions.sets.list.queryOptions(undefined, UNWATCHED))
   const hasEdits = useUnsaved(({ edits }) => edits.some(({ set }) => set === name))
   const [chosen, setSource] = useState<SetSource>()
-  const source = dropped ? { path: dropped } : chosen
+  const source: SetSource | undefined = dropped ? { path: dropped } : chosen
   const close = (): void => {
     setSource(undefined)
     setDropped(undefined)
@@ -50,7 +57,16 @@ export function SetsScreen(): ReactNode {
             )
           }}
         </Loaded>
-        {source && <NameDialog key={dropped} {...source} onAdded={open} onClose={close} />}
+        {source?.path ? (
+          <AddFilesDialog
+            key={source.path}
+            files={[{ benchmark: 'questions', path: source.path }]}
+            onAdded={([set]) => open(set!)}
+            onClose={close}
+          />
+        ) : (
+          source && <NameDialog from={source.from} onAdded={open} onClose={close} />
+        )}
       </div>
     </Screen>
   )
@@ -67,7 +83,7 @@ function SetList(props: { stored: ListedSet[]; onSource(source: SetSource): void
   const [isDownloading, setDownloading] = useState(false)
   const isStored = (name: string): boolean => stored.some((set) => set.name === name)
   const remove = async (name: string): Promise<void> => {
-    if (isStored(name)) await api.questions.sets.remove.mutate({ name })
+    if (isStored(name)) await api.library.remove.mutate({ benchmark: 'questions', name })
     keepEdit(name)
     setsChanged()
   }

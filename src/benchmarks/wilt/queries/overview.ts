@@ -1,3 +1,4 @@
+import { selectAll } from '../../../engine/results/choices.ts'
 import { itemsIn, withDatasetLabels } from '../../../engine/results/dataset-labels.ts'
 import { measureRun } from '../../../engine/results/run-result.ts'
 import { trialTable } from '../../../engine/results/trial-table.ts'
@@ -37,6 +38,6 @@ export const runsByPerson = (workspace: Workspace, study: string): WiltRun[] =>
 /** Of the games on the rules that the filters leave, and of a person's. */
 export function analyseStudies(workspace: Workspace, studies: string[], where: Choice[]): RunAnalysis[] {
   const table = trialTable(workspace, studies)
-  const own = table.ofItems(table.selectAll(where)).runs.map(({ run }) => run)
+  const own = table.ofItems(selectAll(table, where)).runs.map(({ run }) => run)
   return analyseRuns(workspace, [...own, ...gamesBeside(workspace, studies[0]!)])
 }

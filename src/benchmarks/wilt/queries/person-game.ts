@@ -7,7 +7,8 @@ import type { Sandbox } from '../../../sandbox/types.ts'
 import type { Dataset } from '../../../store/records.ts'
 import type { Workspace } from '../../../store/workspace.ts'
 import { play } from '../game.ts'
-import { budgetOf, narrowed, splitNamed } from '../load.ts'
+import { budgetOf } from '../load.ts'
+import { narrowed, splitNamed } from '../rule-sets.ts'
 import { consult, isOnBoard } from '../oracle.ts'
 import { parseAction } from '../parse.ts'
 import { readPrompts, showInput } from '../prompts.ts'
@@ -39,6 +40,8 @@ interface StoredGame {
   split: string
   seed: number
   ordinal: number
+  /** The user's own rules, which may be replaced or removed in mid-game. */
+  added?: Dataset<Item>
 }
 
 /**
@@ -71,7 +74,8 @@ export class PersonGame {
       tests: [],
       isPractice: !unseen.includes(ordinal),
     }
-    const game = JSON.stringify({ known, split, seed, ordinal } satisfies StoredGame)
+    const added = dataset.origin === 'bundled' ? undefined : { ...dataset, path: undefined }
+    const game = JSON.stringify({ known, split, seed, ordinal, added } satisfies StoredGame)
     this.#workspace.write(() => this.#workspace.insert('games_in_play', { benchmark: 'wilt', game }))
     return this
   }
@@ -157,7 +161,7 @@ export class PersonGame {
     if (this.#isBusy) throw inputError('Your last move is still being answered.')
     this.#isBusy = true
     try {
-      return await make(game, splitNamed(game.split, game.seed))
+      return await make(game, game.added ?? splitNamed(game.split, game.seed))
     } catch (error) {
       if (!(error instanceof TrialFault)) throw error
       // The fault's own words may quote the hidden rule.

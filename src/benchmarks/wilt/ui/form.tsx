@@ -2,14 +2,9 @@ import type { ReactNode } from 'react'
 import { distinct } from '../../../figures/series.ts'
 import type { BenchmarkForm, Spec } from '../../../ui/benchmarks.ts'
 import { Field } from '../../../ui/fields.tsx'
-import {
-  DatasetChoices,
-  DraftChoices,
-  FileChoices,
-  pathsIn,
-  RatioChoices,
-} from '../../../ui/form/choices.tsx'
-import { namesIn } from '../../../ui/form/draft.ts'
+import { DatasetChoices, DraftChoices, RatioChoices } from '../../../ui/form/choices.tsx'
+import { change, namesIn } from '../../../ui/form/draft.ts'
+import { FileChoices, pathsIn } from '../../../ui/form/file-choices.tsx'
 import { OptionControl } from '../../../ui/form/option-control.tsx'
 import { ModeChoices } from '../../../ui/scripts/mode-choices.tsx'
 import { useStudies } from '../../../ui/study/use-studies.ts'
@@ -23,6 +18,7 @@ function Grid({ spec }: { spec: Spec }): ReactNode {
   const splits = namesIn(spec.split ?? (paths.length > 0 ? [] : 'lite'))
   const swaps = namesIn(spec.swap)
   const players = distinct([...played.flatMap(({ models }) => models.map(({ name }) => name)), ...swaps])
+  const take = (names: string[]): void => change({ split: distinct([...namesIn(spec.split), ...names]) })
   return (
     <>
       <Field
@@ -31,8 +27,11 @@ function Grid({ spec }: { spec: Spec }): ReactNode {
       >
         <DatasetChoices benchmark="wilt" name="split" chosen={splits} />
       </Field>
-      <Field label="Your own rules" hint="A Python lambda on each line, or a table with a rule column.">
-        <FileChoices spec={spec} of="rules" />
+      <Field
+        label="Your own rules"
+        hint="A Python lambda on each line, or a table with a rule column. It joins the splits."
+      >
+        <FileChoices spec={spec} of="rules" onAdded={take} isRemovable />
       </Field>
       <ModeChoices name="mode" spec={spec} kind="strategies" noun="strategy" builtIn={STRATEGIES} />
       <OptionControl name="max_tests" />

@@ -105,7 +105,7 @@ function Swaps({ study, runs }: Games): ReactNode {
 }
 
 async function draftSwap(study: string): Promise<void> {
-  const spec = await api.newStudy.fromStudy.query({ study })
+  const { spec, changed } = await api.newStudy.fromStudy.query({ study })
   const { name } = (await api.studies.list.query()).find((one) => one.study === study)!
-  openDraft({ ...spec, name: `Swap of ${name}`, swap: spec.model })
+  openDraft({ ...spec, name: `Swap of ${name}`, swap: spec.model }, changed)
 }

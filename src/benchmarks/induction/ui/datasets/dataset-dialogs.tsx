@@ -3,6 +3,7 @@ import { FolderOpen } from 'lucide-react'
 import { useEffect, useRef, useState, type ReactNode } from 'react'
 import { messageOf } from '../../../../base/errors.ts'
 import { counted } from '../../../../figures/format.ts'
+import { wordAdded } from '../../../../ui/add-files.tsx'
 import { Button } from '../../../../ui/button.tsx'
 import { Dialog } from '../../../../ui/dialog.tsx'
 import { Checkbox, Field, Segments, TextField, useTexts, wholeNumber } from '../../../../ui/fields.tsx'
@@ -239,5 +240,5 @@ function wordSaved(saved: DatasetSummary[]): string {
   const [first] = changed
   if (!first) return 'Those rows are here already. Nothing changed.'
   if (changed.length > 1) return `Added ${counted(changed.length, 'dataset')}.`
-  return `${first.status === 'added' ? 'Added' : 'Replaced'} ${first.name}, with ${counted(first.rows, 'row')}.`
+  return wordAdded(first)
 }

@@ -49,7 +49,7 @@ function DatasetList({ loaded }: { loaded: Loading<Listing> }): ReactNode {
       question={`Remove ${name}?`}
       description="Rulelab's copy is deleted. Results stay, since a workspace has its own copy of the items."
       verb="Remove"
-      action={() => api.datasets.remove.mutate({ name }).finally(datasetsChanged)}
+      action={() => api.library.remove.mutate({ benchmark: 'induction', name }).finally(datasetsChanged)}
     />
   )
 
