@@ -1,11 +1,12 @@
+import { sumOf } from '../base/lists.ts'
 import { estimatePlan } from '../engine/plan/estimate.ts'
 import { planStudy } from '../engine/plan/plan.ts'
 import { outputFolder } from '../engine/plan/shard.ts'
 import { studyResult } from '../engine/results/study-result.ts'
-import { checkRequestFiles, requestFiles } from '../engine/run/batches/by-hand.ts'
+import { checkRequestFiles, writeRequestFiles } from '../engine/run/batches/by-hand.ts'
 import { startStudy } from '../engine/run/start.ts'
 import { counted } from '../figures/format.ts'
-import { prepareFolder, writeFiles } from '../files/output-files.ts'
+import { prepareFolder } from '../files/output-files.ts'
 import { batchOf } from '../store/batches.ts'
 import { updateVerdicts } from './rescoring.ts'
 import { printEstimate, stopWithWorkLeft, watch, wordStudy } from './study.ts'
@@ -29,25 +30,29 @@ export async function writeRequests(
   await updateVerdicts(terminal, lab.workspace)
 
   const waiting = plan.models.map((model) => ({ model, keys: runner.parkedFor(model.name) }))
-  let written = 0
-  const files = waiting.flatMap(({ model, keys }) => {
-    const parts = requestFiles(lab.workspace, folder, model, keys)
-    for (const part of parts) written += [...part.lines()].filter(Boolean).length
-    return writeFiles(folder, parts, notify)
-  })
+  const byModel = waiting.map(({ model, keys }) => writeRequestFiles(lab.workspace, folder, model, keys))
+  const newFiles = byModel.flatMap(({ files }) => files)
+  const earlierFiles = byModel.flatMap(({ earlier }) => earlier)
+  const written = sumOf(byModel, (one) => one.written)
   const parked = waiting.flatMap(({ keys }) => keys)
   const requests = parked.filter((key) => !batchOf(lab.workspace, key)).length
   const batched = parked.length - requests
-  const earlier =
-    written > requests
-      ? ` It also holds ${counted(written - requests, 'request')} from earlier today. If you have uploaded any of those, move the file away and run this again, or you pay for them twice.`
-      : ''
-  const result = { ...studyResult(lab.workspace, runner.study), newCalls: 0, requests, files }
-  terminal.print(result, () =>
-    requests === 0 && batched > 0
-      ? `${counted(batched, 'call is', 'calls are')} in a batch already, so there is nothing to ask yet. To collect them: ${terminal.suggest(`resume ${runner.study.id}`)}`
-      : requests === 0
-        ? `${wordStudy(result)}\n\nEvery reply is stored, so there is nothing to ask.`
-        : `Wrote ${counted(requests, 'request')} to ${files.join(', ')}.${earlier}\nSend that as a batch, then: ${terminal.suggest('import RESULTS.jsonl')}`,
-  )
+  const files = written > 0 ? newFiles : earlierFiles
+  const result = { ...studyResult(lab.workspace, runner.study), newCalls: 0, requests, files, earlierFiles }
+  terminal.print(result, () => {
+    if (requests === 0 && batched > 0)
+      return `${counted(batched, 'call is', 'calls are')} in a batch already, so there is nothing to ask yet. To collect them: ${terminal.suggest(`resume ${runner.study.id}`)}`
+    if (requests === 0) return `${wordStudy(result)}\n\nEvery reply is stored, so there is nothing to ask.`
+    return [
+      written > 0
+        ? `Wrote ${counted(written, 'request')} to ${newFiles.join(', ')}. Send that as a batch.`
+        : [],
+      earlierFiles.length > 0
+        ? `${written > 0 ? 'The rest' : "This study's requests"} are in ${earlierFiles.join(', ')} already. Send that unless you have.`
+        : [],
+      `Then: ${terminal.suggest('import RESULTS.jsonl')}`,
+    ]
+      .flat()
+      .join('\n')
+  })
 }

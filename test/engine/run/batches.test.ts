@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { readdirSync, readFileSync, renameSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it, vi } from 'vitest'
 import { planStudy } from '../../../src/engine/plan/plan.ts'
@@ -308,12 +308,47 @@ it('writes a file of requests without a key, and goes on from its results round 
   expect(elsewhere).toMatchObject({ code: 2, stderr: expect.stringContaining('asked for none of these') })
 })
 
-it('counts the requests that an earlier command left in the file', async () => {
-  const folder = scratch()
+describe('a file of requests that may have been uploaded', () => {
   const command = ['induction', '--model', 'gpt-4o', '--dataset', 'caesar', '--limit', 2, '--do_batch', 1]
-  const said = async (...more) => (await rulelab([...command, '--output_path', folder, ...more])).stdout
-  expect(await said()).toMatch(/^Wrote 2 requests to .*jsonl\.\n/)
-  expect(await said('--noise_ratio', '0.1,0.2')).toMatch(/^Wrote 4 requests .* also holds 2 requests from/)
+  const ask = (folder, ...more) => rulelab([...command, '--output_path', folder, ...more])
+  const rowsOf = (path) => readFileSync(path, 'utf8').trim().split('\n').map(JSON.parse)
+  const WIDER = ['--noise_ratio', '0,0.1,0.2']
+
+  it('is never added to, and none of its requests is written again', async () => {
+    const folder = scratch()
+    const [first] = (await ask(folder, '--json')).json.files
+    const uploaded = readFileSync(first, 'utf8')
+    const { stdout } = await ask(folder, ...WIDER)
+    expect(stdout).toMatch(/^Wrote 4 requests to .*_part2\.jsonl\..*\nThe rest are in .*\d\.jsonl already/)
+    expect(readFileSync(first, 'utf8')).toBe(uploaded)
+    const ids = readdirSync(folder).flatMap((name) => rowsOf(join(folder, name)).map((row) => row.custom_id))
+    expect([ids.length, new Set(ids).size]).toEqual([6, 6])
+
+    expect((await ask(folder, '--json')).json).toMatchObject({ files: [first], earlierFiles: [first] })
+    expect((await ask(folder)).stdout).toMatch(/^This study's requests are in .* Send that unless you have/)
+  })
+
+  it('counts on a later day too', async () => {
+    const folder = scratch()
+    const old = join(folder, 'gpt-4o_00_00.jsonl')
+    renameSync((await ask(folder, '--json')).json.files[0], old)
+    const { json } = await ask(folder, ...WIDER, '--json')
+    expect(json).toMatchObject({ requests: 6, earlierFiles: [old] })
+    expect(json.files.map((path) => rowsOf(path).length)).toEqual([4])
+  })
+
+  it('stays as it is when the results of another come back', async () => {
+    const folder = scratch()
+    const [first] = (await ask(folder, '--json')).json.files
+    const [second] = (await ask(folder, ...WIDER, '--json')).json.files
+    const results = rowsOf(first).map(({ custom_id, body }, index) =>
+      resultLine(custom_id, callOf('openai', body, { index }), index === 0 ? EXPIRED : { text: 'No idea' }),
+    )
+    await rulelab(['import', write(scratch(), 'out.jsonl', jsonLines(results))])
+    const { json } = await ask(folder, ...WIDER, '--json')
+    expect(json).toMatchObject({ requests: 5, files: [first], earlierFiles: [second] })
+    expect([first, second].map((path) => rowsOf(path).length)).toEqual([1, 4])
+  })
 })
 
 it("writes a cut-off request again with room, and scores no other model's result", async () => {

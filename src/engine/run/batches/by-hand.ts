@@ -1,9 +1,9 @@
-import { existsSync } from 'node:fs'
+import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { headOf } from '../../../base/disk.ts'
 import { inputError } from '../../../base/errors.ts'
 import { isLargeJson, objectsIn } from '../../../files/large-json.ts'
-import { safeFileName, type OutputFile } from '../../../files/output-files.ts'
+import { safeFileName, writeFiles } from '../../../files/output-files.ts'
 import { isJson, parseRows } from '../../../files/rows.ts'
 import { check } from '../../../files/schema.ts'
 import { readText } from '../../../files/text-file.ts'
@@ -38,37 +38,77 @@ export function checkRequestFiles({ models, spec }: Plan): void {
     )
 }
 
+export interface RequestFiles {
+  /** The paths of the files to upload, and the number of requests in them. */
+  files: string[]
+  written: number
+  /** The paths of earlier files that hold some of the requests, and may have been uploaded. */
+  earlier: string[]
+}
+
 /**
- * As with the research script, a day's commands add to one file for each model. It loses the lines whose replies
- * have been stored or are awaited since, so that the next round's file asks for nothing twice.
+ * Nothing tells whether a file has been uploaded. So until a reply to it is stored, it is never added to, and its
+ * requests go into no other. After that, today's file is written again with what is left to ask.
  */
-export function requestFiles(
+export function writeRequestFiles(
   workspace: Workspace,
   folder: string,
   model: Model,
   keys: string[],
-): OutputFile[] {
+): RequestFiles {
   const today = new Date()
   const day = [today.getMonth() + 1, today.getDate()].map((part) => String(part).padStart(2, '0')).join('_')
-  const nameOf = (part: number): string =>
-    `${safeFileName(model.name)}_${day}${part > 0 ? `_part${part + 1}` : ''}.jsonl`
+  const prefix = `${safeFileName(model.name)}_`
+  const nameOf = (part: number): string => `${prefix}${day}${part > 0 ? `_part${part + 1}` : ''}.jsonl`
+  const isOurs = (name: string): boolean =>
+    name.startsWith(prefix) && /^\d\d_\d\d(?:_part\d+)?\.jsonl$/.test(name.slice(prefix.length))
+  const isWanted = (key: string): boolean => !hasCall(workspace, key) && !batchOf(workspace, key)
 
   const lines = new Map<string, string>()
-  let oldParts = 0
-  for (; existsSync(join(folder, nameOf(oldParts))); oldParts++) {
-    for (const line of readText(join(folder, nameOf(oldParts))).split('\n')) {
-      const key = /"custom_id":\s*"([^"]*)"/.exec(line)?.[1] ?? line
-      if (line.trim() && !hasCall(workspace, key) && !batchOf(workspace, key)) lines.set(key, line)
+  const mayBeOut = new Map<string, Set<string>>()
+  const reusable = new Set<string>()
+  for (const name of readdirSync(folder).filter(isOurs).toSorted()) {
+    const held = requestsIn(join(folder, name))
+    if (held.size > 0 && held.keys().every(isWanted)) mayBeOut.set(name, new Set(held.keys()))
+    else if (name.startsWith(prefix + day)) {
+      reusable.add(name)
+      for (const [key, line] of held) if (isWanted(key)) lines.set(key, line)
     }
   }
   for (const key of keys) {
     const call = findParked(workspace, key)
     if (call?.batch === null) lines.set(key, model.requestLine!(key, call.request))
   }
+  for (const held of mayBeOut.values()) for (const key of held) lines.delete(key)
 
+  const write = (name: string, part: string[]): string[] =>
+    writeFiles(folder, [{ name, kind: 'derived', lines: () => part }], () => {})
+  let at = 0
+  const files = inParts(lines.values()).flatMap((part) => {
+    while (mayBeOut.has(nameOf(at))) at++
+    reusable.delete(nameOf(at))
+    return write(nameOf(at++), part)
+  })
+  // A file that is no longer needed is emptied, lest it be uploaded again.
+  for (const name of reusable) write(name, [''])
+  const earlier = [...mayBeOut].filter(([, held]) => keys.some((key) => held.has(key)))
+  return { files, written: lines.size, earlier: earlier.map(([name]) => join(folder, name)) }
+}
+
+/** The lines of a file, by their keys. */
+function requestsIn(path: string): Map<string, string> {
+  const lines = readText(path).split('\n')
+  return new Map(
+    lines
+      .filter((line) => line.trim())
+      .map((line) => [/"custom_id":\s*"([^"]*)"/.exec(line)?.[1] ?? line, line]),
+  )
+}
+
+function inParts(lines: Iterable<string>): string[][] {
   const parts: string[][] = []
   let room = 0
-  for (const line of lines.values()) {
+  for (const line of lines) {
     const bytes = Buffer.byteLength(line) + 1
     if (bytes > room || parts.at(-1)!.length === MOST_LINES) {
       parts.push([])
@@ -77,9 +117,7 @@ export function requestFiles(
     parts.at(-1)!.push(line)
     room -= bytes
   }
-  // A part that is no longer needed is emptied, lest it be uploaded again.
-  while (parts.length < oldParts) parts.push([''])
-  return parts.map((part, i) => ({ name: nameOf(i), kind: 'derived', lines: () => part }))
+  return parts
 }
 
 interface ResultFile {
