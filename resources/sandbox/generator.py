@@ -1,11 +1,13 @@
 """Draws one item from a user's generator."""
 
 import random
+from collections.abc import Callable
 from copy import deepcopy
 from math import isfinite
 from typing import Any
 
 from mistakes import Mistake, call, kind_of, line_of, takes
+from seeds import give_entropy, seed_modules
 
 # Repeats in a row, after which there is taken to be no new input.
 PATIENCE = 1000
@@ -56,11 +58,14 @@ def _fault_in(fields: Any) -> str | None:
 
 
 def draw(
-    namespace: dict[str, Any], seed: str, count: int, options: dict[str, Any], passed: list[str]
+    load: Callable[[], dict[str, Any]], seed: str, count: int, options: dict[str, Any], passed: list[str]
 ) -> list[Any]:
+    give_entropy(f"entropy of {seed}")
+    # What the file draws from `random` at its top level is the same for all items, as after one import.
+    namespace = load()
     if options:
         namespace["OPTIONS"].update(options)
-    random.seed(seed)
+    seed_modules(seed)
     made, line = call(namespace["make"], random.Random(seed), **{name: options[name] for name in passed})
     if not (
         isinstance(made, (tuple, list)) and len(made) in (2, 3) and takes(made[0], 1) and takes(made[1], 0)

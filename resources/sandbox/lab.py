@@ -1,19 +1,18 @@
 """Runs a user's file on the answers so far, up to the first request that has none."""
 
 import random
-import sys
 from collections.abc import Callable, Iterable
 from copy import deepcopy
 from typing import Any, NoReturn
 
 from mistakes import Mistake, Overrun, call, function_named, kind_of
 from prompts import Failure
+from seeds import give_entropy, seed_modules
 
 ROLES = ("system", "user", "assistant")
 DEFAULT_MAX_CALLS = 100
 # Each other request of the lab starts the file again, so there must be an end to them too.
 REQUESTS_PER_CALL = 10
-_seed_random = random.Random.seed
 
 
 class Unanswered(BaseException):
@@ -187,7 +186,8 @@ def advance(
     """One go through the file for one trial: its next request, or its result."""
     given, seed, answers = go
     if seeds_all:
-        _seed_everything(seed)
+        give_entropy(seed + 2**32)
+        seed_modules(seed)
     namespace = load()
     if not seeds_all:
         random.seed(seed)
@@ -201,17 +201,3 @@ def advance(
         return lab._unanswered
     # The file may have caught the exception that was to stop it.
     return lab._unanswered or ["result", lab._end(result, line)]
-
-
-def _seed_everything(seed: int) -> None:
-    """The sandbox has no entropy, so `Random()` and NumPy's `default_rng()` get theirs from the seed too."""
-    entropy = random.Random(seed + 2**32)
-
-    def seed_random(self: random.Random, a: Any = None, version: int = 2) -> None:
-        _seed_random(self, entropy.getrandbits(128) if a is None else a, version)
-
-    random.Random.seed = seed_random
-    sys.modules["random"].__dict__["_urandom"] = entropy.randbytes
-    random.seed(seed)
-    if numpy_random := sys.modules.get("numpy.random"):
-        numpy_random.seed(seed)

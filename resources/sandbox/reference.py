@@ -4,6 +4,7 @@ import ast
 import re
 from types import CodeType
 
+from default_dtype import widen_comparisons
 from values import CANDIDATE_FILE
 
 # The script looks for the name in the text, so a `def` in a comment or a string counts too.
@@ -21,6 +22,8 @@ def plan(source: str) -> tuple[CodeType, str | None]:
     )
     if not postpones_annotations:
         module = _EagerAnnotations().visit(module)
+    if "dtype" in source:
+        widen_comparisons(module)
     return compile(module, CANDIDATE_FILE, "exec"), first[1] if first else None
 
 

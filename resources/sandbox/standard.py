@@ -15,6 +15,7 @@ from analysis import (
     only_declares,
 )
 from checkers import Function, is_checker, needs_one_input, takes_input
+from default_dtype import widen_comparisons
 from unused_imports import single_imports, tolerate_unused_imports
 from values import CANDIDATE_FILE
 
@@ -34,17 +35,20 @@ class Statement:
 def plan(source: str) -> tuple[list[Statement], str | None]:
     """The top-level statements to run, and the name of the function to call."""
     import_may_fail = True
+    names_dtype = "dtype" in source
     try:
         whole = compile(source, CANDIDATE_FILE, "exec")
         import_may_fail = "import" in source and inner_import_may_fail(whole)
         # Most replies end here, which spares building their syntax tree.
-        if ENTRY in whole.co_names and only_declares(whole) and not import_may_fail:
+        if ENTRY in whole.co_names and only_declares(whole) and not (import_may_fail or names_dtype):
             return [Statement(ast.Pass(), whole)], ENTRY
     except SyntaxError:
         pass
     module = ast.parse(source, CANDIDATE_FILE)
     if import_may_fail:
         tolerate_unused_imports(module)
+    if names_dtype:
+        widen_comparisons(module)
     statements = list(_compile_each(module))
     entry = _entry(statements)
     if entry != ENTRY and (method := _method(module, entry)):

@@ -50,7 +50,7 @@ class Script:
             elif task == "options":
                 result = generator.describe(load())
             else:
-                result = generator.draw(load(), *given)
+                result = generator.draw(load, *given)
         except Mistake as mistake:
             result = ["mistake", mistake.line or _last_line(mistake), mistake.message, type(mistake).__name__]
         except BaseException as error:

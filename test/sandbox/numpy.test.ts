@@ -54,6 +54,25 @@ describe('NumPy', () => {
     )
   })
 
+  it.each(['standard', 'reference'])('takes its own integers for int under %s scoring', async (scoring) => {
+    const desktop = {
+      'a.dtype == int': true,
+      'int == a.dtype': true,
+      'a.dtype != int': false,
+      "a.dtype == 'int'": true,
+      'a.dtype == np.dtype(int)': true,
+      'a.dtype in (bool, int)': true,
+      'a.dtype not in [float, int]': false,
+      '(dtype := a.dtype) is not None and dtype == int': true,
+      '(a / 2).dtype == int': false,
+      'a.astype("int8").dtype in (int, float)': false,
+      'type("Own", (), {"dtype": int}).dtype == int': true,
+      'type(x[0]) == int': true,
+    }
+    const code = fn('import numpy as np', 'a = np.array(x)', `return [${Object.keys(desktop).join(', ')}]`)
+    expect(await once(code, { scoring })).toEqual(ok(Object.values(desktop)))
+  })
+
   it('imports a part that has a shared library and is not loaded yet', async () => {
     expect(
       await once(np('from numpy.linalg import lapack_lite', 'return callable(lapack_lite.dgelsd)')),

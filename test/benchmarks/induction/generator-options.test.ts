@@ -45,6 +45,20 @@ it('draws 2,000 examples for an item', async () => {
   await expect(generate(file(), undefined, { examples: 2001 })).rejects.toThrow('from 1 to 2000')
 })
 
+it.each([
+  ['import numpy as np', 'int(np.random.randint(10**9))'],
+  ['import numpy as np', 'int(np.random.default_rng().integers(10**9))'],
+  ['import numpy as np\nown = np.random.default_rng()', 'int(own.integers(10**9))'],
+  ['import random', 'random.Random().randrange(10**9)'],
+  ['import random', 'random.randrange(10**9)'],
+])('draws another rule for each item and seed with %s and %s', async (head, draw) => {
+  const text = `${head}\ndef make(rng):\n    k = ${draw}\n    return lambda x: x + k, lambda: rng.randrange(999), {"k": k}\n`
+  const rules = async (seed) => (await generate(text, undefined, { seed })).map(({ k }) => k)
+  const first = await rules(0)
+  expect(new Set([...first, ...(await rules(1))]).size).toBe(4)
+  expect(await rules(0)).toEqual(first)
+})
+
 it('leaves a file alone that has another use for the name OPTIONS', async () => {
   const text =
     'OPTIONS = [5]\ndef make(rng):\n    return lambda x: OPTIONS[0] * x, lambda: rng.randrange(999)\n'
