@@ -51,6 +51,10 @@ const TERMS = {
   editModel: (_name?: string) => NO_WORDS,
   savedKey: (place: string): Words => [`from ${place}`, 'saved under Models'],
   acceptName: (): Words => [' ("answers_as" in its config entry, or "rulelab models accept")', ''],
+  acceptWeights: (model: string, weights: string): Words => [
+    `run: rulelab models accept ${model} ${weights}`,
+    `add "answers_as": "${weights}" to its config entry, or run: rulelab models accept ${model} ${weights}`,
+  ],
 
   otherWorkspace: (): Words => [' Name another file with --workspace.', ' Choose another file.'],
   keepApart: (): Words => [' To keep them apart, use another --workspace.', ''],

@@ -80,3 +80,5 @@ export function onceEach(
     told.add(topic)
   }
 }
+
+export const LOADING_NOTICE = 'the server is loading the model. Waiting.'

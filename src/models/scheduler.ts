@@ -1,4 +1,4 @@
-import { CallFailed, ModelStopped, onceEach, ProviderError } from './faults.ts'
+import { CallFailed, LOADING_NOTICE, ModelStopped, onceEach, ProviderError } from './faults.ts'
 import type { Objection } from './flaws.ts'
 import { DEFAULT_DELAYS, RetryPolicy, type Delays, type History } from './retry-policy.ts'
 import type { Provider, Reply, Request } from './types.ts'
@@ -140,8 +140,7 @@ export class CallScheduler {
       call.reject(new CallFailed(`${name}: ${tries}${what} ${fault.cure ?? ''}`.trim(), { cause: fault }))
     }
 
-    if (fault.kind === 'loading')
-      return this.#tellOnce('loading', 'the server is loading the model. Waiting.')
+    if (fault.kind === 'loading') return this.#tellOnce('loading', LOADING_NOTICE)
     if (fault.kind === 'overloaded' || fault.kind === 'crowded' || fault.status === 503)
       this.#lowerLimit(fault, startedAt)
     if (decision.pauseAllMs >= LONG_WAIT_MS) {

@@ -74,6 +74,8 @@ export interface Reply {
   answeredBy?: string
   /** The provider that a router, such as OpenRouter, passed the call on to. */
   servedBy?: string
+  /** Which file a local server had loaded, where it tells. */
+  weights?: string
   flaws?: Flaw[]
   /** The Responses API's label on an answer, which goes back with it in later turns. */
   phase?: string
@@ -102,6 +104,8 @@ export interface Price {
 export interface Provider {
   /** One attempt. It rejects with a `ProviderError`, or with the signal's reason. */
   complete(request: Request, signal?: AbortSignal): Promise<Reply>
+  /** What a reply's `weights` would be now. It costs nothing. */
+  weights?(): Promise<string | undefined>
   /** A baseline has none. */
   batches?(): Promise<BatchApi>
 }

@@ -1,7 +1,9 @@
-import type { Reply, Request } from '../models/types.ts'
+import { canonicalJson } from '../base/hash.ts'
+import type { ModelIdentity, Reply, Request } from '../models/types.ts'
 import { lackedAPackage } from '../sandbox/packages.ts'
 import type { Outcome } from '../sandbox/types.ts'
 import { releaseClaim } from './lease.ts'
+import { shareableModel } from './shareable.ts'
 import { packed } from './texts.ts'
 import type { Workspace } from './workspace.ts'
 
@@ -27,6 +29,18 @@ export function callNumber(workspace: Workspace, key?: string): number {
 
 export const findReply = (workspace: Workspace, key: string): Reply | undefined =>
   workspace.parsed<Call>(['reply'], 'SELECT reply FROM calls WHERE key = ?', key)[0]?.reply
+
+/** A model's replies to studies, the latest first, each read when it is asked for. */
+export function repliesOf(workspace: Workspace, model: ModelIdentity): IteratorObject<Reply> {
+  const numbers = workspace.column<number>(
+    'SELECT rowid FROM calls WHERE run IN (SELECT id FROM runs WHERE model IN (?, ?)) ORDER BY rowid DESC',
+    ...[model, shareableModel(model)].map((form) => canonicalJson(form)),
+  )
+  const sql = 'SELECT reply FROM calls WHERE rowid = ?'
+  return numbers
+    .values()
+    .flatMap((at) => workspace.parsed<Call>(['reply'], sql, at).map(({ reply }) => reply))
+}
 
 export const findRequest = (workspace: Workspace, key: string): Request | undefined =>
   workspace.parsed<Call>(['request'], 'SELECT request FROM calls WHERE key = ?', key)[0]?.request

@@ -72,12 +72,12 @@ export async function startModelServer(
   async function serve(request, response: ServerResponse) {
     const { url = '', headers } = request
     const path = url.split('?')[0]
+    const routed = await route?.(request, path)
+    if (routed) return respond(response, undefined, routed)
     if (path === '/v1/models') {
       listings.push(headers)
       return sendRaw(response, { status: 200, body: { data: models.map((id) => ({ id })) } })
     }
-    const routed = await route?.(request, path)
-    if (routed) return respond(response, undefined, routed)
     const api = APIS[/\/v1\/(messages|responses|chat\/completions)$/.exec(path)?.[1] ?? '']
     const body: any = await json(request).catch(() => undefined)
     if (!api || !body) return sendRaw(response, failure(404, 'No such route'))

@@ -15,6 +15,7 @@ import { savePlan } from '../plan/save-plan.ts'
 import { limitsOf, type Limits } from '../plan/spec.ts'
 import type { Notify } from '../results/progress.ts'
 import type { Connected } from './dispatcher.ts'
+import { refuseOtherWeights } from './same-weights.ts'
 import { StudyRunner } from './study-runner.ts'
 
 /** Starts a planned study, or goes on with it. All that can be refused is refused before anything is stored. */
@@ -95,8 +96,11 @@ async function getReady(
 ): Promise<Map<string, Connected>> {
   const search = searchIn(lab.threads, benchmark)
   const connected = new Map<string, Connected>()
-  for (const model of models)
-    connected.set(model.name, { model, provider: await model.connect(notify, search) })
+  for (const model of models) {
+    const one = { model, provider: await model.connect(notify, search) }
+    await refuseOtherWeights(lab.workspace, one)
+    connected.set(model.name, one)
+  }
   if (!benchmarkNamed(benchmark).scorer.runsNoCode) await lab.sandbox.ready()
   return connected
 }

@@ -5,7 +5,7 @@ import { ProviderError } from '../faults.ts'
 import { anthropicClient } from './anthropic.ts'
 import { classify } from './classify.ts'
 import { MOST_BYTES } from './receive.ts'
-import { clientOptions, startOf, type ClientOptions } from './transport.ts'
+import { clientOptions, startOf } from './transport.ts'
 import { NotAReply, parseBody } from './wire.ts'
 
 const modelsSchema = z.array(z.object({ id: z.string() }))
@@ -44,23 +44,4 @@ export async function offeredModels(
     const { kind, message, cure: known } = classify(error, { target, keyCure: cure, scrub })
     throw new ProviderError(kind, message, { cure: kind === 'not-found' || !known ? typeIt : known })
   }
-}
-
-const loadedSchema = z.object({
-  models: z.array(z.object({ name: z.string(), context_length: z.number().positive() })),
-})
-const OLLAMA_SECONDS = 5
-
-/**
- * Ollama fits a prompt and a reply into its context by forgetting their start, and no reply shows that. Its own API
- * tells the context's length, which may differ after each load. Undefined where that cannot be had.
- */
-export async function ollamaContext(options: ClientOptions, model: string): Promise<number | undefined> {
-  const client = new OpenAI({ ...options, baseURL: options.baseURL.replace(/\/v1$/, '') })
-  const body = await client
-    .get('/api/ps', { signal: AbortSignal.timeout(OLLAMA_SECONDS * 1000) })
-    .catch(() => {})
-  const tagged = (name: string): string => name.toLowerCase().replace(/:latest$/, '')
-  return loadedSchema.safeParse(body).data?.models.find(({ name }) => tagged(name) === tagged(model))
-    ?.context_length
 }

@@ -1,13 +1,14 @@
 import type { BatchApi } from '../batch-api.ts'
 import { isRecord } from '../config.ts'
 import { scrubber, type Credential, type Target } from '../credential.ts'
-import { onceEach, ProviderError } from '../faults.ts'
+import { LOADING_NOTICE, onceEach, ProviderError } from '../faults.ts'
 import { inspected } from '../flaws.ts'
 import type { Api } from '../services.ts'
 import type { Provider, Reply, Request, Tokens } from '../types.ts'
 import { Adaptations, stoppingAtSettings } from './adaptations.ts'
 import { classify } from './classify.ts'
 import { formatOf } from './formats.ts'
+import type { Loaded } from './loaded.ts'
 import { Deadline, receive } from './receive.ts'
 import { Streaming } from './streaming.ts'
 import { clientOptions, type ClientOptions } from './transport.ts'
@@ -26,7 +27,8 @@ export async function connectRemote(
   const context = { target, keyCure, scrub: scrubber(key, endpoint) }
   const adaptations = new Adaptations(target)
   const streaming = new Streaming(entry.stream)
-  let isOllama = entry.provider === 'ollama'
+  let server = entry.provider
+  let fileOfLlamaCpp: string | undefined
   const seconds = entry.timeout ?? DEFAULT_TIMEOUT_SECONDS
   const tellOnce = onceEach(name, notify)
 
@@ -56,7 +58,9 @@ export async function connectRemote(
       const reply = replyIn(body, format)
       if (isCumulative(reply.usage?.output)) throw cumulative(reply.usage)
       if (isWholeStream) streaming.saw(reply.usage ? 'good' : 'poor')
-      isOllama ||= isRecord(body) && body.system_fingerprint === 'fp_ollama'
+      const fingerprint = isRecord(body) ? String(body.system_fingerprint) : ''
+      if (fingerprint === 'fp_ollama') server = 'ollama'
+      else if (/^b\d+-\w+$/.test(fingerprint)) server = 'llamacpp'
       return reply
     } catch (fault) {
       signal?.throwIfAborted()
@@ -73,8 +77,16 @@ export async function connectRemote(
     }
   }
 
-  function annotate(request: Request, sent: Outgoing, received: Reply, contextLength?: number): Reply {
+  async function loadedNow(): Promise<Loaded> {
+    if (server !== 'ollama' && server !== 'llamacpp') return {}
+    const { loadedInOllama, weightsInLlamaCpp } = await import('./loaded.ts')
+    if (server === 'ollama') return loadedInOllama(options, target.model)
+    return { weights: (fileOfLlamaCpp ??= await weightsInLlamaCpp(options, target.model)) }
+  }
+
+  function annotate(request: Request, sent: Outgoing, received: Reply, loaded: Loaded = {}): Reply {
     const reply = { ...received, answeredBy: received.answeredBy && context.scrub(received.answeredBy) }
+    if (loaded.weights) reply.weights = loaded.weights
     if (sent.protocol === 'responses') {
       if (!entry.protocol)
         tellOnce('protocol', 'the model is not on chat completions, so the Responses API is used.')
@@ -85,7 +97,7 @@ export async function connectRemote(
       if (notice) tellOnce(label, notice)
       reply.adaptations = [...(reply.adaptations ?? []), label]
     }
-    const limits = { limit: sent.maxTokens, loweredBy: sent.loweredBy, context: contextLength }
+    const limits = { limit: sent.maxTokens, loweredBy: sent.loweredBy, context: loaded.context }
     return inspected(sent.model, request, reply, limits)
   }
 
@@ -95,16 +107,18 @@ export async function connectRemote(
       outgoing = { ...outgoing, stream: streaming.mode, cache: adaptations.cacheFor(outgoing) }
       for (;;) {
         const outcome = await exchange(outgoing, signal)
-        if (!(outcome instanceof ProviderError)) {
-          const ollama = isOllama ? await import('./offered.ts') : undefined
-          return annotate(request, outgoing, outcome, await ollama?.ollamaContext(options, outgoing.model))
-        }
+        if (!(outcome instanceof ProviderError))
+          return annotate(request, outgoing, outcome, await loadedNow())
         // An attempt that may be charged must reach the budget before another is made.
         if (outcome.mayBeCharged) throw outcome
         const adapted = streaming.learn(outgoing, outcome) ?? adaptations.learn(request, outgoing, outcome)
         if (!adapted) throw stoppingAtSettings(outgoing, outcome)
         outgoing = adapted
       }
+    },
+    async weights(): Promise<string | undefined> {
+      const { servedWeights } = await import('./loaded.ts')
+      return servedWeights(options, target.model, () => tellOnce('loading', LOADING_NOTICE))
     },
     async batches(): Promise<BatchApi<Outgoing>> {
       const { connectBatches } = await import('./batch/index.ts')

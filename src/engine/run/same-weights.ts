@@ -1,0 +1,28 @@
+import { inputError } from '../../base/errors.ts'
+import { term } from '../../base/terms.ts'
+import { objectionTo } from '../../models/flaws.ts'
+import { repliesOf } from '../../store/journal.ts'
+import type { Workspace } from '../../store/workspace.ts'
+import type { Connected } from './dispatcher.ts'
+
+/**
+ * Replies are stored under a model's id, and a local server can have another quantisation or checkpoint under that
+ * id from one day to the next. The stored replies would then pass for the new model's.
+ */
+export async function refuseOtherWeights(
+  workspace: Workspace,
+  { model, provider }: Connected,
+): Promise<void> {
+  if (!provider.weights) return
+  const latest = repliesOf(workspace, model.identity).find(
+    (reply) => objectionTo(reply, model)?.kind !== 'other-model',
+  )
+  const before = latest?.weights
+  const now = before && (await provider.weights())
+  if (!now || now === before || model.tolerance?.answersAs.includes(now)) return
+  throw inputError(
+    `${model.name}: the stored replies came from ${before}, but the server now has ${now} under that id. ` +
+      `Give that model an id of its own (llama.cpp's --alias, or "ollama cp"), or load the first again. ` +
+      `If both are one model, ${term('acceptWeights', model.name, now)}.`,
+  )
+}
