@@ -24,11 +24,21 @@ const LINKS = new Set(
   option options choice choices answer answers und oder sowohl als auch weder noch et ou ni y o e ambas ambos
   和 与 或 と 都 对 и или`.split(/\s+/),
 )
+/** "And" and "or" in fifty other languages. Some are English words or names, so they count only between two letters. */
+const AND_OR =
+  `en och og eller eða ja tai või ir ar un vai i lub a nebo alebo ili ali és vagy și sau dhe ose eta edo
+  ve veya və yaxud va yoki dan atau na au và hoặc και ή і ці або та және не և կամ და ან و أو یا اور ו- או और या
+  এবং বা மற்றும் அல்லது และ หรือ 、 または 및 와 과 또는`.split(/\s+/)
+const BETWEEN_LETTERS = new RegExp(
+  String.raw`(?<=\b[A-Z]\b\)?,?)\s?(?:${AND_OR.join('|')})\s?(?=\(?\b[A-Z]\b)`,
+  'g',
+)
 const NAMED_OUTRIGHT =
   /\b(?:(?:[Oo]ption|[Cc]hoice|[Aa]nswer)s? \(?[A-Z]\b|(?:[Bb]oth|[Nn]either|[Ee]ither) \(?[A-Z]\)? (?:and|nor|or) \(?[A-Z]\b).*/s
 
 /** The places that a choice names by letter, from 0. */
-function lettersIn(choice: string, count: number): number[] {
+function lettersIn(written: string, count: number): number[] {
+  const choice = written.replace(BETWEEN_LETTERS, ' & ')
   const outright = NAMED_OUTRIGHT.exec(choice)?.[0]
   const words = outright?.match(/\b[A-Z]\b/g) ?? choice.match(/[A-Za-zÀ-ÿА-я]+|[\p{L}\p{N}]/gu) ?? []
   const placeOf = (word: string): number => (/^[a-z]$/i.test(word) ? parseInt(word, 36) - 10 : Infinity)

@@ -21,8 +21,20 @@ it.each(
 })
 
 it.each(
+  `af ar az be bg bn ca da de el es et eu fa fi fr gl he hi hr hu hy id is it ja ka kk ko lt lv mk ms nb nl pl pt ro
+  ru sq sr sv sw ta th tr uk ur uz vi zh cs sk`.split(/\s+/),
+)('finds the letters that "and" or "or" joins in %s', (locale) => {
+  const lists = ['conjunction', 'disjunction'].map((type) => new Intl.ListFormat(locale, { type }))
+  expect(lists.map((list) => list.format(['A', 'C'])).filter((one) => !namePlaces([...TREES, one]))).toEqual(
+    [],
+  )
+})
+
+it.each(
   `Vitamin A|Vitamins A and C|Yes, Box B|A tree|I and II only|None of these|Both|a + b|1 and 2|B|E and F|
-  Two stories above the ground|None above 5|The above-average one|A is taller than B`.split(/\|\s*/),
+  Two stories above the ground|None above 5|The above-average one|A is taller than B|Dan B|Aa C`.split(
+    /\|\s*/,
+  ),
 )('finds that "%s" does not', (choice) => {
   expect(namePlaces([...TREES, choice])).toBe(false)
 })
