@@ -7,7 +7,7 @@ import { Dialog } from './dialog.tsx'
 import { TextField } from './fields.tsx'
 import { api, fileName } from './host/index.ts'
 import { Notice } from './notice.tsx'
-import { refresh, UNWATCHED } from './query.ts'
+import { libraryChanged, UNWATCHED } from './query.ts'
 import { tell } from './toasts.tsx'
 
 export interface NewFile {
@@ -20,10 +20,6 @@ interface AddFilesProps {
   onAdded(names: string[]): unknown
   onClose(): void
 }
-
-/** Datasets are files, which the workspace's version does not cover. */
-export const libraryChanged = (): Promise<void> =>
-  refresh({ predicate: ({ meta, queryKey }) => Boolean(meta?.isUnwatched) && queryKey[0] !== 'new-files' })
 
 export const wordAdded = ({ name, status, rows }: DatasetSummary): string =>
   `${status === 'added' ? 'Added' : 'Replaced'} ${name}, with ${counted(rows, 'item')}.`
@@ -58,14 +54,14 @@ export function AddFilesDialog({ files, onAdded, onClose }: AddFilesProps): Reac
   const action = async (): Promise<void> => {
     if (distinct(rows.map(({ name }) => name.toLowerCase())).length < rows.length)
       throw new Error('Two files have one name. Change one.')
-    const saved = []
+    const saved: DatasetSummary[] = []
     try {
       for (const { benchmark, path, name, holder } of rows)
         saved.push(
           ...(await api.library.add.mutate({ benchmark, path, name, replace: holder !== undefined })),
         )
     } finally {
-      await libraryChanged()
+      await libraryChanged(saved)
     }
     for (const one of saved)
       tell(one.status === 'unchanged' ? `${one.name} holds this already. Nothing changed.` : wordAdded(one))

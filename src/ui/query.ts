@@ -58,6 +58,15 @@ export async function refresh(filters: QueryFilters): Promise<void> {
   )
 }
 
+/** Datasets are files, which the workspace's version does not cover. A query under `['of-dataset', NAME]` is dropped. */
+export function libraryChanged(written: { name: string }[] = []): Promise<void> {
+  for (const { name } of written)
+    void queryClient.resetQueries({ queryKey: ['of-dataset', name], fetchStatus: 'idle' })
+  return refresh({
+    predicate: ({ meta, queryKey }) => Boolean(meta?.isUnwatched) && queryKey[0] !== 'new-files',
+  })
+}
+
 export const workspaceVersion = trpc.workspaceVersion.queryOptions(undefined, UNWATCHED)
 
 /** The benchmarks and their options, which never change. */

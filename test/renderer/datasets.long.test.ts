@@ -86,6 +86,24 @@ it('adds a file, audits it, follows the findings to their rows, and browses by k
   await page.getByRole('heading', { name: 'Line 249' }).waitFor()
 })
 
+it('drops an audit when dropped files replace its dataset, though only a rule differs', async () => {
+  const [row] = firstRows('crypto/caesar.jsonl', 1)
+  const mistaken = { ...row, function: 'def fn(x): return x' }
+  await rulelab(['datasets', 'add', write(scratch(), 'mine.jsonl', jsonLines([mistaken]))])
+  const { page, dialog, press, rowOf } = await openDatasets()
+  await press('Audit', rowOf('mine'))
+  await rowOf('mine')
+    .getByRole('link', { name: /finding/ })
+    .waitFor()
+  await dropFiles(
+    page,
+    ['mine', 'more'].map((name) => write(scratch(), `${name}.jsonl`, jsonLines([row]))),
+  )
+  await press('Replace', dialog)
+  await rowOf('more').waitFor()
+  expect(await rowOf('mine').innerText()).not.toContain('finding')
+})
+
 it('generates, fetches, replaces and removes datasets, and answers while one is on its way', async () => {
   const held = Promise.withResolvers()
   const server = createServer(

@@ -1,14 +1,14 @@
 import { useQuery } from '@tanstack/react-query'
 import { FolderOpen, Trash2 } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
-import { AddFilesDialog, libraryChanged } from '../add-files.tsx'
+import { AddFilesDialog } from '../add-files.tsx'
 import type { Spec } from '../benchmarks.ts'
 import { Button } from '../button.tsx'
 import { Dialog } from '../dialog.tsx'
 import { Choices } from '../fields.tsx'
 import { api, fileName, host } from '../host/index.ts'
 import { Menu } from '../menu.tsx'
-import { trpc, UNWATCHED } from '../query.ts'
+import { libraryChanged, trpc, UNWATCHED } from '../query.ts'
 import { change, namesIn, textOf } from './draft.ts'
 
 export const pathsIn = (spec: Spec): string[] => [spec.data_path ?? []].flat().map(textOf)

@@ -7,14 +7,14 @@ import { Button } from '../../../ui/button.tsx'
 import { ConfirmButton } from '../../../ui/dialog.tsx'
 import { binding, listed, TextField } from '../../../ui/fields.tsx'
 import { Notice } from '../../../ui/notice.tsx'
-import { UNWATCHED, useSettled } from '../../../ui/query.ts'
+import { libraryChanged, UNWATCHED, useSettled } from '../../../ui/query.ts'
 import { amend } from '../../../ui/route.ts'
 import { SelectField } from '../../../ui/select.tsx'
 import { wordSimilarity, wordThreshold } from '../figures/tuning.ts'
 import type { Checked, Typed } from '../queries/editing.ts'
 import type { Question } from '../types.ts'
 import { api, trpc } from './api.ts'
-import { keepEdit, setsChanged, useUnsaved } from './set-actions.ts'
+import { keepEdit, useUnsaved } from './set-actions.ts'
 
 const AUTHORS = { human: 'A person', model: 'A model', unknown: 'Unknown' }
 
@@ -60,14 +60,14 @@ export function QuestionForm({ set, id, stored, isReadOnly, onSaved }: FormProps
   const save = async (): Promise<void> => {
     const savedAs = await api.questions.sets.saveQuestion.mutate(edit)
     keepEdit(set, id)
-    setsChanged()
+    void libraryChanged()
     onSaved(savedAs)
   }
   const remove = async (): Promise<void> => {
     await api.questions.sets.deleteQuestion.mutate({ name: set, id })
     keepEdit(set, id)
     amend({ question: undefined })
-    setsChanged()
+    void libraryChanged()
   }
   const bind = binding<'question' | 'id' | 'threshold' | 'category' | 'source' | 'notes'>(fields, change)
   const text = (field: Parameters<typeof bind>[0], label: string, placeholder?: string): ReactNode => (

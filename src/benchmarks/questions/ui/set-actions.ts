@@ -1,12 +1,8 @@
 import { blankDraft, change, openDraft, useDraft } from '../../../ui/form/draft.ts'
 import { kept } from '../../../ui/kept.ts'
-import { refresh } from '../../../ui/query.ts'
 import { save } from '../../../ui/toasts.tsx'
 import type { Typed } from '../queries/editing.ts'
-import { api, trpc } from './api.ts'
-
-/** Sets are files, which the workspace's version does not cover. */
-export const setsChanged = (): void => void refresh(trpc.questions.sets.pathFilter())
+import { api } from './api.ts'
 
 export const exportSet = async (name: string): Promise<void> =>
   save(`${name}.csv`, await api.questions.sets.csv.query({ name }))

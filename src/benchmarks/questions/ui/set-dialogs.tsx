@@ -1,9 +1,9 @@
 import { useState, type ReactNode } from 'react'
 import { Dialog } from '../../../ui/dialog.tsx'
 import { Checkbox, TextField } from '../../../ui/fields.tsx'
+import { libraryChanged } from '../../../ui/query.ts'
 import { tell } from '../../../ui/toasts.tsx'
 import { api } from './api.ts'
-import { setsChanged } from './set-actions.ts'
 
 /** For a copy of the set `from`, or else for an empty one. */
 export function NameDialog(props: {
@@ -18,7 +18,7 @@ export function NameDialog(props: {
     const { sets } = api.questions
     if (from) await sets.copy.mutate({ from, name })
     else await sets.checkName.query({ name })
-    setsChanged()
+    void libraryChanged()
     onAdded(name)
   }
   return (
@@ -44,7 +44,7 @@ export function EasyProblemsDialog({ isHeld, onClose }: { isHeld: boolean; onClo
   const [replace, setReplace] = useState(false)
   const action = async (): Promise<void> => {
     await api.questions.sets.addEasyProblems.mutate({ replace })
-    setsChanged()
+    void libraryChanged()
     tell('Added easy-problems and easy-problems-open.')
   }
   return (

@@ -9,14 +9,14 @@ import { Button } from '../../../ui/button.tsx'
 import { Card } from '../../../ui/card.tsx'
 import { ConfirmButton } from '../../../ui/dialog.tsx'
 import { host } from '../../../ui/host/index.ts'
-import { UNWATCHED } from '../../../ui/query.ts'
+import { libraryChanged, UNWATCHED } from '../../../ui/query.ts'
 import { go, linkTo, useChoice } from '../../../ui/route.ts'
 import { Loaded, Missing, Screen } from '../../../ui/screen.tsx'
 import { ACTIONS, Table } from '../../../ui/table.tsx'
 import { setName, wordAuthors } from '../figures/tables.ts'
 import type { ListedSet } from '../queries/editing.ts'
 import { api, trpc } from './api.ts'
-import { draftStudy, exportSet, keepEdit, setsChanged, useUnsaved } from './set-actions.ts'
+import { draftStudy, exportSet, keepEdit, useUnsaved } from './set-actions.ts'
 import { EasyProblemsDialog, NameDialog } from './set-dialogs.tsx'
 import { SetEditor } from './set-editor.tsx'
 
@@ -85,7 +85,7 @@ function SetList(props: { stored: ListedSet[]; onSource(source: SetSource): void
   const remove = async (name: string): Promise<void> => {
     if (isStored(name)) await api.library.remove.mutate({ benchmark: 'questions', name })
     keepEdit(name)
-    setsChanged()
+    void libraryChanged()
   }
   const actions = [
     { verb: 'Run', icon: Play, act: draftStudy },

@@ -8,13 +8,13 @@ import { Button } from '../../../../ui/button.tsx'
 import { Dialog } from '../../../../ui/dialog.tsx'
 import { Checkbox, Field, Segments, TextField, useTexts, wholeNumber } from '../../../../ui/fields.tsx'
 import { fileName, host } from '../../../../ui/host/index.ts'
-import { UNWATCHED } from '../../../../ui/query.ts'
+import { libraryChanged, UNWATCHED } from '../../../../ui/query.ts'
 import { Working } from '../../../../ui/screen.tsx'
 import { SelectField } from '../../../../ui/select.tsx'
 import { tell } from '../../../../ui/toasts.tsx'
 import type { DatasetSummary } from '../../datasets/dataset.ts'
 import { api, trpc } from '../api.ts'
-import { datasetsChanged, TASK_LABELS } from './stored.ts'
+import { TASK_LABELS } from './stored.ts'
 
 interface Closable {
   onClose: () => void
@@ -231,7 +231,7 @@ function SaveDialog({ verb, disabled, save, onClose, children, ...words }: SaveD
 }
 
 export function announce(saved: DatasetSummary[]): void {
-  datasetsChanged(saved)
+  void libraryChanged(saved)
   tell(wordSaved(saved))
 }
 

@@ -6,7 +6,7 @@ import { count, counted } from '../../../../figures/format.ts'
 import { Button, UseInStudy } from '../../../../ui/button.tsx'
 import { ConfirmButton } from '../../../../ui/dialog.tsx'
 import { Notice } from '../../../../ui/notice.tsx'
-import { UNWATCHED, type Loading } from '../../../../ui/query.ts'
+import { libraryChanged, UNWATCHED, type Loading } from '../../../../ui/query.ts'
 import { amend, linkTo, useRoute } from '../../../../ui/route.ts'
 import { Loaded, Missing, Screen } from '../../../../ui/screen.tsx'
 import { ACTIONS, Table } from '../../../../ui/table.tsx'
@@ -14,7 +14,7 @@ import type { DatasetList as Listing, DatasetSummary } from '../../datasets/data
 import { api, trpc } from '../api.ts'
 import { DatasetBrowser } from './dataset-browser.tsx'
 import { AddDialog, announce, GenerateDialog, PublishedDialog } from './dataset-dialogs.tsx'
-import { datasetsChanged, ORIGIN_LABELS, TASK_LABELS, useAudit } from './stored.ts'
+import { ORIGIN_LABELS, TASK_LABELS, useAudit } from './stored.ts'
 
 export function DatasetsScreen(): ReactNode {
   const name = useRoute(({ query }) => query.get('dataset'))
@@ -49,7 +49,7 @@ function DatasetList({ loaded }: { loaded: Loading<Listing> }): ReactNode {
       question={`Remove ${name}?`}
       description="Rulelab's copy is deleted. Results stay, since a workspace has its own copy of the items."
       verb="Remove"
-      action={() => api.library.remove.mutate({ benchmark: 'induction', name }).finally(datasetsChanged)}
+      action={() => api.library.remove.mutate({ benchmark: 'induction', name }).finally(libraryChanged)}
     />
   )
 

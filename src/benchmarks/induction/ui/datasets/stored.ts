@@ -1,8 +1,8 @@
 import { useQuery } from '@tanstack/react-query'
-import { queryClient, refresh, UNWATCHED } from '../../../../ui/query.ts'
+import { UNWATCHED } from '../../../../ui/query.ts'
 import type { Audit } from '../../datasets/audit/index.ts'
 import type { DatasetSummary } from '../../datasets/dataset.ts'
-import { api, trpc } from '../api.ts'
+import { api } from '../api.ts'
 
 export const TASK_LABELS: Record<DatasetSummary['task'], string> = {
   arithmetic: 'Arithmetic',
@@ -27,7 +27,8 @@ export function useAudit({ name, hash }: DatasetSummary): {
 } {
   const { data, isFetching, refetch } = useQuery({
     ...UNWATCHED,
-    queryKey: ['audit', name, hash],
+    // The hash leaves out the rows' functions, which an audit checks.
+    queryKey: ['of-dataset', name, 'audit', hash],
     queryFn: () => api.datasets.audit.mutate({ name }),
     enabled: false,
     gcTime: Infinity,
@@ -38,12 +39,4 @@ export function useAudit({ name, hash }: DatasetSummary): {
     isRunning: isFetching,
     run: () => refetch({ throwOnError: true, cancelRefetch: false }),
   }
-}
-
-/** Datasets are files, which the workspace's version does not cover. */
-export function datasetsChanged(written: DatasetSummary[] = []): void {
-  // The hash leaves out the rows' functions, which an audit checks.
-  for (const { name } of written)
-    void queryClient.resetQueries({ queryKey: ['audit', name], fetchStatus: 'idle' })
-  void refresh(trpc.datasets.list.queryFilter())
 }
