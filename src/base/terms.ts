@@ -52,8 +52,8 @@ const TERMS = {
   savedKey: (place: string): Words => [`from ${place}`, 'saved under Models'],
   acceptName: (): Words => [' ("answers_as" in its config entry, or "rulelab models accept")', ''],
   acceptWeights: (model: string, weights: string): Words => [
-    `run: rulelab models accept ${model} ${weights}`,
-    `add "answers_as": "${weights}" to its config entry, or run: rulelab models accept ${model} ${weights}`,
+    `run "rulelab models accept ${model} ${weights}"`,
+    `add "answers_as": "${weights}" to its config entry, or run "rulelab models accept ${model} ${weights}"`,
   ],
 
   otherWorkspace: (): Words => [' Name another file with --workspace.', ' Choose another file.'],

@@ -171,11 +171,32 @@ it('takes example tables on Studies for datasets, and starts a study with ratios
   await chip(page, 'caesar').click()
   await chip(page, 'Placebo').click()
   await textOf(page.getByRole('alert')).toContain('six, item')
+  await textOf(page.getByRole('alert')).toMatch(/^[^_]*“Noise ratios”[^_]*$/)
   await page.getByRole('link', { name: 'Use these settings' }).click()
   await textOf(page.getByRole('group', { name: 'Noise ratios' }).locator('label:has(:checked)')).toBe(
     '0%|25%',
   )
   await newCalls(page).toBe('6')
+})
+
+it('takes a fraction for a ratio, and says when a kind of noise has no ratio to act on', async () => {
+  await rulelab(['datasets', 'add', write(scratch(), 'six.csv', table(9, 3))])
+  const { page } = await openWorkbench()
+  await visit(page, '#/new-study?dataset=six')
+  const checked = page.getByRole('group', { name: 'Noise ratios' }).locator('label:has(:checked)')
+  await textOf(checked).toBe('0%|16.7%|33.3%')
+  await page.getByLabel('Another noise ratio').fill('2/3')
+  await page.keyboard.press('Enter')
+  await textOf(checked).toBe('0%|16.7%|33.3%|66.7%')
+  await newCalls(page).toBe('4')
+
+  for (const ratio of ['16.7%', '33.3%', '66.7%']) await checked.filter({ hasText: ratio }).click()
+  await chip(page, 'Swapped').click()
+  await page.getByText('“Kinds of noise” has no effect while “Noise ratios” is only 0.').waitFor()
+  await page.getByRole('link', { name: 'Change “Kinds of noise”' }).click()
+  await expect
+    .poll(() => page.getByRole('group', { name: 'Kinds of noise' }).locator(':focus').count())
+    .toBe(1)
 })
 
 it('shows another dataset on Items when a filter hides the chosen one', async () => {

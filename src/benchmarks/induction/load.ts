@@ -40,7 +40,7 @@ export async function load(
     )
 
   if (options.noise_kind && !options.noise_ratio.some(Boolean))
-    grid.notices.push(`${field('noise_kind')} has no effect, as no ${field('noise_ratio')} is above 0.`)
+    grid.notices.push(`${field('noise_kind')} has no effect while ${field('noise_ratio')} is only 0.`)
 
   for (const file of chooseDatasets(options)) {
     const dataset = await openDataset(file, options.n_test)

@@ -38,11 +38,13 @@ export const options = {
     isAxis: true,
   }),
   noise_ratio: option(ratios(), {
+    label: 'Noise ratios',
     help: 'the share of examples that are wrong, such as 0.3 or 1/3',
     argument: 'ratios',
     isAxis: true,
   }),
   noise_kind: option(listOf(z.enum(NOISE_KINDS)).optional(), {
+    label: 'Kinds of noise',
     help: `what stands in the noisy slots: ${NOISE_KINDS.join(', ')}`,
     argument: 'kinds',
     default: 'dataset, or near where it has no noise',

@@ -43,11 +43,13 @@ export const options = {
     isAxis: true,
   }),
   lie_rate: option(listOf(share()).default([0]), {
+    label: 'Lie rates',
     help: 'the share of tests on which the oracle lies',
     argument: 'shares',
     isAxis: true,
   }),
   swap: option(listOf(z.string()).optional(), {
+    label: 'Swap tests',
     help: 'guess from the tests that these models ran',
     argument: 'models',
     isAxis: true,

@@ -34,7 +34,7 @@ export function DraftChoices<T extends string | number>(props: DraftChoicesProps
   }
   return (
     <Field {...props}>
-      <div className="open-choices">
+      <div className="open-choices" data-option={name}>
         <Choices label={label} options={[...options, ...extra]} value={value} onChange={set} />
         {other && (
           <input

@@ -34,7 +34,9 @@ function Grid({ spec }: { spec: Spec }): ReactNode {
         <FileChoices spec={spec} of="rules" onAdded={take} isRemovable />
       </Field>
       <ModeChoices name="mode" spec={spec} kind="strategies" noun="strategy" builtIn={STRATEGIES} />
-      <OptionControl name="max_tests" />
+      <div data-option="max_tests">
+        <OptionControl name="max_tests" />
+      </div>
       <RatioChoices
         name="lie_rate"
         label="Lie rate"
