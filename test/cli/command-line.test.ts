@@ -69,6 +69,7 @@ it('prints the JSON fields and CSV columns that the manual names', async () => {
   await json('rescore', '--scoring', 'reference')
   await json('compare', runs[0].id, runs[1].id)
   await json('import', folder)
+  await json(...args, '--seed', 1, '--do_batch', 1, '--output_path', scratch())
   await json('wilt', '--model', 'baseline', '--split', 'full', '--single', 1, '--max_tests', 2)
   await exported(scratch())
   await json('questions', '--model', 'baseline', '--limit', 1)

@@ -28,8 +28,9 @@ export async function startStudy(
   const models = await getReady(lab, plan.benchmark.name, goal === 'finish' ? plan.models : [], notify)
   for (const dataset of plan.datasets.values())
     await plan.benchmark.scorer.checkDataset?.(dataset, lab.sandbox)
-  for (const notice of plan.notices) notify(notice)
   const { workspace } = lab
+  for (const one of models.values()) await refuseOtherWeights(workspace, one)
+  for (const notice of plan.notices) notify(notice)
   takeInRescued(workspace, notify)
   const { study, lease } = workspace.write(() => {
     const entered = savePlan(workspace, plan, notify)
@@ -63,6 +64,7 @@ export async function resumeStudy(
   for (const { modelName, price, source } of runs)
     if (source === null) checkBudget(limits.budget, modelName, price)
   const models = await getReady(lab, study.benchmark, needed, notify)
+  for (const one of models.values()) await refuseOtherWeights(workspace, one)
   const lease = workspace.write(() => {
     // These two are promises about money, so they hold for later resumes too.
     setStudySpec(workspace, study.id, { ...study.spec, budget: limits.budget, batch: limits.batch })
@@ -96,11 +98,8 @@ async function getReady(
 ): Promise<Map<string, Connected>> {
   const search = searchIn(lab.threads, benchmark)
   const connected = new Map<string, Connected>()
-  for (const model of models) {
-    const one = { model, provider: await model.connect(notify, search) }
-    await refuseOtherWeights(lab.workspace, one)
-    connected.set(model.name, one)
-  }
+  for (const model of models)
+    connected.set(model.name, { model, provider: await model.connect(notify, search) })
   if (!benchmarkNamed(benchmark).scorer.runsNoCode) await lab.sandbox.ready()
   return connected
 }
