@@ -9,7 +9,7 @@ export interface Series<Run extends RunResult = RunResult> {
   baseline: boolean
   /** The dataset's name, with its origin and hash where two datasets share a name. */
   dataset: string
-  /** Series whose datasets share items are drawn together. */
+  /** An import is drawn with the dataset that has its items. */
   panel: string
   /** The method, with whatever else tells this series from another of its model and dataset. It may be empty. */
   method: string

@@ -127,7 +127,7 @@ export interface ComparedRun extends RunResult {
   study: string
   /** The other studies that add trials to it. */
   sharedWith?: string[]
-  /** Shared by runs whose datasets have items in common, such as an import and a run made here. */
+  /** Shared by the runs of one dataset, and by imports of its items. */
   panel: string
 }
 

@@ -1,8 +1,8 @@
-import { distinctBy } from '../../base/lists.ts'
 import { doseOf, kindOf, placeOf } from '../../figures/design.ts'
 import type { Pooled } from '../../stats/estimator.ts'
 import type { PooledPoint, ComparedRun, Comparison } from '../../stats/results.ts'
 import type { Workspace } from '../../store/workspace.ts'
+import { withImportsJoined } from './dataset-labels.ts'
 import { ACCURACY, estimate, usagePerTrial } from './measures.ts'
 import type { Measured } from './run-result.ts'
 import { trialTable, type TrialTable, type Studies } from './trial-table.ts'
@@ -62,19 +62,19 @@ export function poolsOf({ design }: TrialTable, measured: Measured[]): Pool[] {
   })
 }
 
-/** For each dataset, the first of those that it is joined to by shared items. */
+/** Each dataset has a panel of its own, but imported results join the one that has most of their items. */
 function panelsOf(table: TrialTable, measured: Measured[]): Map<string, string> {
-  const panels = new Map<string, string>()
-  const panelOfItem = new Map<number, string>()
-  const itemsOf = distinctBy(measured, ({ run }) => run.dataset).map(({ run }) => ({
-    hash: run.dataset,
-    items: table.itemsOf(run),
-  }))
-  // The largest first, so that two parts of one dataset both find it.
-  for (const { hash, items } of itemsOf.toSorted((a, b) => b.items.length - a.items.length)) {
-    const panel = items.map(({ id }) => panelOfItem.get(id)).find(Boolean) ?? hash.slice(0, 12)
-    for (const { id } of items) panelOfItem.set(id, panel)
-    panels.set(hash, panel)
-  }
-  return panels
+  const datasets = Array.from(
+    Map.groupBy(measured, ({ run }) => run.dataset),
+    ([hash, own]) => ({
+      hash,
+      isImported: own.every(({ run }) => run.source !== null),
+      items: new Set(table.itemsOf(own[0]!.run).map(({ id }) => id)),
+    }),
+  )
+  return new Map(
+    withImportsJoined(datasets).flatMap((group) =>
+      group.map(({ hash }) => [hash, group[0]!.hash.slice(0, 12)]),
+    ),
+  )
 }

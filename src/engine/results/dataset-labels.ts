@@ -21,7 +21,6 @@ export function withDatasetLabels(workspace: Workspace, runs: StudyRun[]): Study
   return runs.map((run) => (labels.has(run) ? { ...run, datasetName: labels.get(run)! } : run))
 }
 
-/** An imported file may lack some rows, so it joins the dataset that has most of its items. */
 function byContent(workspace: Workspace, runs: StudyRun[]): StudyRun[][] {
   if (distinct(runs.map((run) => run.dataset)).length === 1) return [runs]
   const datasets = Array.from(
@@ -32,17 +31,24 @@ function byContent(workspace: Workspace, runs: StudyRun[]): StudyRun[][] {
       items: itemsIn(workspace, hash),
     }),
   )
-  const groups: typeof datasets = []
+  return withImportsJoined(datasets).map((group) => group.flatMap((dataset) => dataset.runs))
+}
+
+/** An imported file may lack some rows, so it joins the dataset that has most of its items. That leads the group. */
+export function withImportsJoined<D extends { isImported: boolean; items: Set<number> }>(
+  datasets: D[],
+): D[][] {
+  const groups: D[][] = []
   for (const dataset of datasets.toSorted(
     (a, b) => Number(a.isImported) - Number(b.isImported) || b.items.size - a.items.size,
   )) {
-    const shared = ({ items }: typeof dataset): number => items.intersection(dataset.items).size
+    const shared = ([first]: D[]): number => first!.items.intersection(dataset.items).size
     const [nearest] = dataset.isImported ? groups.toSorted((a, b) => shared(b) - shared(a)) : []
-    if (nearest && shared(nearest) * 2 >= Math.min(nearest.items.size, dataset.items.size))
-      nearest.runs.push(...dataset.runs)
-    else groups.push(dataset)
+    if (nearest && shared(nearest) * 2 >= Math.min(nearest[0]!.items.size, dataset.items.size))
+      nearest.push(dataset)
+    else groups.push([dataset])
   }
-  return groups.map((group) => group.runs)
+  return groups
 }
 
 export const itemsIn = (workspace: Workspace, dataset: string): Set<number> =>
