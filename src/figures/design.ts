@@ -191,6 +191,7 @@ export class Design {
   /** A level under its factor's heading, such as "30%". */
   wordLevel(name: string | undefined, level: Level): string {
     if (typeof level === 'boolean') return level ? 'on' : 'off'
+    if (level === 'default') return this.factor(name).phrases?.default ?? level
     if (typeof level === 'number' && this.factor(name).unit === '%') return ratio(level)
     return name === this.place && level === RANDOM_PLACE ? 'random' : oneLine(String(level))
   }

@@ -53,12 +53,7 @@ export type Placement = number | 'last'
 
 export const isFixed = (run: RunResult): boolean => (placeOf(run) ?? RANDOM_PLACE) !== RANDOM_PLACE
 
-export function isLast(run: RunResult): boolean {
-  const design = designOf(run)
-  const slots = Number(run.factors[design.factor(design.place).among ?? ''])
-  const taken = doseOf(run) * (design.factor(design.dose).unit === '%' ? slots : 1)
-  return isFixed(run) && placeOf(run)! + Math.round(taken) === slots
-}
+export const isLast = (run: RunResult): boolean => isFixed(run) && placeOf(run) === startsOf(run) - 1
 
 /** A dose that always comes last starts earlier as it grows, and is in the same place all the same. */
 export const isAlwaysLast = (runs: RunResult[]): boolean =>
@@ -74,6 +69,27 @@ export function placementsOf(runs: RunResult[]): Placement[] {
 
 export const isPlaced = (run: RunResult, placement: Placement | undefined): boolean =>
   placeOf(run) === null || (placement === 'last' ? isLast(run) : placeOf(run) === placement)
+
+/** How many slots a dose may start in. */
+function startsOf(run: RunResult): number {
+  const design = designOf(run)
+  const slots = Number(run.factors[design.factor(design.place).among ?? ''])
+  return slots - Math.round(doseOf(run) * (design.factor(design.dose).unit === '%' ? slots : 1)) + 1
+}
+
+/** The places over which the runs of one dose are a mean, among a series'. Means compare where these are equal. */
+export function placesOf(runs: RunResult[], series: RunResult[]): string | undefined {
+  if (runs.every((run) => placeOf(run) === null)) return undefined
+  const design = designAmong(runs)
+  const isWhole = (own: RunResult[]): boolean => own.filter(isFixed).length === startsOf(own[0]!)
+  const byDose = [...Map.groupBy(series.filter(isFixed), doseOf).values()]
+  // Every place in which a dose fits is the same question at each dose.
+  if (byDose.length > 0 && byDose.every(isWhole)) return 'all'
+  return placementsOf(series)
+    .filter((at) => runs.some((run) => isPlaced(run, at)))
+    .map((at) => (at === 'last' ? at : design.wordLevel(design.place, at)))
+    .join(' ')
+}
 
 /** Such as "Noise from position 3". */
 function wordPlacement(design: Design, placement: Placement): string {

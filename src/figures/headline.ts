@@ -1,7 +1,7 @@
 import { distinctBy, sumOf } from '../base/lists.ts'
 import type { RunResult, SeriesSummary } from '../stats/results.ts'
-import { designAmong, designOf, doseOf, kindOf, methodOf, placeOf } from './design.ts'
-import { isAlwaysLast, LARGE_LOSS, listed } from './dose-series.ts'
+import { designAmong, designOf, doseOf, isControl, kindOf, methodOf, placeOf } from './design.ts'
+import { isAlwaysLast, LARGE_LOSS, listed, lossOf } from './dose-series.ts'
 import { differencesAmong, wordDose } from './factors.ts'
 import { wordCause } from './findings.ts'
 import * as word from './format.ts'
@@ -21,6 +21,7 @@ function seriesNames(runs: RunResult[]): (run: RunResult) => string {
 
 const share = (accuracy: number): string => word.ratio(accuracy)
 const MOST_NAMED = 6
+const LOW_SCORE = 0.2
 
 /** On average, or to half in its worst run. */
 export const fallsFar = ({ clean, worst, meanLoss }: SeriesSummary): boolean =>
@@ -92,12 +93,10 @@ function wordLosses(summary: SeriesSummary[], runs: RunResult[]): string[] {
       others.length > 0 && others.every(({ grid, loss }) => grid === first.grid && loss < first.loss)
     const [from] = ascending(first.rows.flatMap(({ lossFrom }) => lossFrom ?? []))
     const shows =
-      from === undefined
-        ? 'shows when its runs are taken together'
-        : `first shows at ${design.phrase(design.dose, from)}`
+      from === undefined ? 'shows when its runs are taken together' : wordOnset(from, first.rows.map(runsOf))
     sentences.push(
       `${first.name} loses ${isMost ? 'the most accuracy on average' : 'accuracy'}, which ${shows}.`,
-      `At worst it falls from ${share(row.clean!)} to ${share(worst.accuracy!)}, with ${wordCell(worst, runs)}${on(row)}${control}.`,
+      `At worst it falls from ${share(row.clean!)} to ${share(worst.accuracy!)}, with ${wordWorst(worst, runs)}${on(row)}${control}.`,
       wordCause(design, row.cause),
     )
   }
@@ -127,8 +126,10 @@ function wordLosses(summary: SeriesSummary[], runs: RunResult[]): string[] {
         ? 'gain'
         : rows.every(({ clean }) => clean === 0)
           ? 'floor'
-          : 'none'
-  const { fall, gain, floor, none } = Object.groupBy(rest, verdictOf)
+          : rows.every(({ clean }) => clean! <= LOW_SCORE)
+            ? 'low'
+            : 'none'
+  const { fall, gain, floor, low, none } = Object.groupBy(rest, verdictOf)
   const names = (own: typeof rest): string => some(own.map(({ name }) => name))
   if (fall) {
     const falls = fall.map(({ name, rows }) => {
@@ -139,15 +140,60 @@ function wordLosses(summary: SeriesSummary[], runs: RunResult[]): string[] {
   }
   if (gain) sentences.push(`A gain with ${design.doseName} was found for ${names(gain)}.`)
   if (none) sentences.push(`No loss ${first ? '' : `to ${design.doseName} `}was found for ${names(none)}.`)
+  if (low) {
+    const best = Math.max(...low.flatMap(({ rows }) => rows.map(({ clean }) => clean!)))
+    const bound = low.length > 1 || low[0]!.rows.length > 1 ? ' at most' : ''
+    sentences.push(
+      `No loss was found for ${names(low)}, but a clean score of ${share(best)}${bound} left little to lose.`,
+    )
+  }
   if (floor) sentences.push(`With a clean score of 0%, ${names(floor)} had nothing to lose.`)
   return sentences
 }
 
-/** A dose that always comes last is not told by its place. */
-export function wordCell(run: RunResult, runs: RunResult[]): string | undefined {
-  const { place = '' } = designOf(run)
-  return wordDose(isAlwaysLast(runs) ? { ...run, factors: { ...run.factors, [place]: null } } : run)
+/** `from` is the lowest dose with a significant loss. With few trials, scores may fall well before that. */
+function wordOnset(from: number, series: RunResult[][]): string {
+  const design = designAmong(series.flat())
+  const falls = series.flatMap((runs) =>
+    runs
+      .filter((run) => doseOf(run) > 0 && doseOf(run) < from)
+      .map(doseOf)
+      .filter(
+        (dose) =>
+          lossOf(runs.filter((run) => [0, dose].includes(doseOf(run)) && !isControl(run))) >= LARGE_LOSS,
+      ),
+  )
+  const [earlier] = ascending(falls)
+  const at = design.phrase(design.dose, from)
+  return earlier === undefined
+    ? `first shows at ${at}`
+    : `is significant at ${at} and may begin at ${design.wordLevel(design.dose, earlier)}`
 }
+
+/** The worst run's cell. Where other places score as low, it does not single one out. */
+export function wordWorst(worst: RunResult, runs: RunResult[]): string | undefined {
+  const design = designOf(worst)
+  const peers = runs.filter(
+    (run) =>
+      run.series === worst.series &&
+      doseOf(run) === doseOf(worst) &&
+      kindOf(run) === kindOf(worst) &&
+      run.trials > 0,
+  )
+  const ties = peers.filter(({ accuracy }) => accuracy === worst.accuracy).length
+  if (ties < 2) return wordCell(worst, runs)
+  const places = design.pluralOf(design.place!)
+  return `${wordDose(withoutPlace(worst))} at ${ties === peers.length ? (ties === 2 ? 'both' : `all ${ties}`) : `${ties} of ${peers.length}`} ${places}`
+}
+
+const withoutPlace = (run: RunResult): RunResult => ({
+  ...run,
+  factors: { ...run.factors, [designOf(run).place ?? '']: null },
+})
+
+/** A dose that always comes last is not told by its place. */
+const wordCell = (run: RunResult, runs: RunResult[]): string | undefined =>
+  wordDose(isAlwaysLast(runs) ? withoutPlace(run) : run)
 
 const MOST_DATASETS = 3
 

@@ -2,7 +2,7 @@ import type { RunResult, SeriesSummary } from '../stats/results.ts'
 import { amount, range, type Cell } from './cell.ts'
 import { capital, designAmong, doseOf, isControl, kindOf } from './design.ts'
 import { placementsOf } from './dose-series.ts'
-import { wordCell } from './headline.ts'
+import { wordWorst } from './headline.ts'
 import { BOUNDS_NOTE, byRun, type RunTable } from './run-tables.ts'
 import { distinct } from './series.ts'
 import { numberColumn } from './table.ts'
@@ -52,7 +52,7 @@ export function summaryTable<Run extends RunResult>(summary: SeriesSummary[], ru
       {
         label: 'Worst cell',
         cell: (run) =>
-          run.row.worst && run.row.worst.accuracy < (run.row.clean ?? 2) ? wordCell(run, runs)! : null,
+          run.row.worst && run.row.worst.accuracy < (run.row.clean ?? 2) ? wordWorst(run, runs)! : null,
       },
       { label: 'Loss from', cell: lossCell },
       numberColumn(isShare ? 'Half point %' : 'Half point', halfCell),

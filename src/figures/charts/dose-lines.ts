@@ -37,16 +37,19 @@ function runPoints(all: Series[], place: (run: RunResult) => Pick<Point, 'x' | '
 export function doseLines({ runs, pooled }: Comparison): Figure {
   const [design, all] = [designAmong(runs), seriesOf(runs)]
   const [only, another] = placementsOf(runs)
+  const points = pooledPoints(all, pooled, ({ dose }) => ({ x: dose }))
   const figure = lineFigure({
     name: 'accuracy',
     title: `Accuracy against ${design.doseName}`,
     caption: wordPooling(runs) + INTERVAL_NOTE,
     all,
     axis: doseAxis(runs),
-    points: pooledPoints(all, pooled, ({ dose }) => ({ x: dose })),
+    points,
   })
   const place = design.place && { [fieldOf(design.place)]: another === undefined ? only : 'pooled' }
-  return { ...figure, rows: () => figure.rows().map((row) => ({ ...row, ...place })) }
+  const over = (i: number): object | undefined =>
+    another === undefined ? undefined : { pooledOver: points[i]!.places ?? '' }
+  return { ...figure, rows: () => figure.rows().map((row, i) => ({ ...row, ...place, ...over(i) })) }
 }
 
 /** None unless the dose was put in several fixed places. */

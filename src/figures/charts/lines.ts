@@ -3,8 +3,8 @@ import { distinctBy } from '../../base/lists.ts'
 import type { Measure } from '../../stats/contrast.ts'
 import type { Interval } from '../../stats/intervals.ts'
 import type { PooledPoint } from '../../stats/results.ts'
-import { doseOf } from '../design.ts'
-import { listed, wordSeries } from '../dose-series.ts'
+import { designAmong, doseOf } from '../design.ts'
+import { listed, placesOf, wordSeries } from '../dose-series.ts'
 import * as word from '../format.ts'
 import { labelOf, wordAmount } from '../measures.ts'
 import { distinct, type Series } from '../series.ts'
@@ -25,6 +25,8 @@ export interface Point {
   isIncomplete: boolean
   /** It then stands apart from its line. */
   lacksPosition?: boolean
+  /** Those over which it is a mean. A clean point has none, and compares with any. */
+  places?: string
   /** No other point of its panel is both as cheap and as accurate. */
   isUnbeaten?: boolean
 }
@@ -43,6 +45,7 @@ export interface Lines extends Pick<Figure, 'name' | 'title' | 'caption'> {
 export const DASHES = ['none', '6 3', '1.5 3', '9 3 2 3', '3 3', '12 4']
 const SYMBOLS: Plot.SymbolName[] = ['circle', 'square', 'triangle', 'diamond', 'cross', 'star', 'wye']
 const DODGE = 6
+const FAINT = 0.25
 /** More lines than this in one panel cannot be told apart. */
 const MOST_LINES = 6
 /** Pixels between a panel's edge and its outermost ticks. */
@@ -62,9 +65,33 @@ export function pooledPoints<P extends PooledPoint & { round?: number; mark?: st
         const { dose, mark: level, round } = point
         const runs = series.runs.filter((run) => doseOf(run) === dose)
         if (runs.length === 0) return []
-        return { ...point, ...place(point), series, marked: { runs, level, round } }
+        const places = placesOf(runs, series.runs)
+        return { ...point, ...place(point), series, places, marked: { runs, level, round } }
       }),
   )
+}
+
+const inOrder = ({ points }: Lines, series: Series, facet?: string): Point[] =>
+  points.filter((point) => point.facet === facet && point.series === series).toSorted((a, b) => a.x - b.x)
+
+/** Whether a point is a mean over other places than the one before it, so that the slope between them may mislead. */
+const isAfterBreak = ({ places }: Point, i: number, line: Point[]): boolean =>
+  places !== undefined && (line[i - 1]?.places ?? places) !== places
+
+function captionOf(lines: Lines): string {
+  const { caption, all, facets, isUnordered } = lines
+  if (isUnordered) return caption
+  const broken = all.find((series) =>
+    (facets?.values ?? [undefined]).some((facet) => inOrder(lines, series, facet).some(isAfterBreak)),
+  )
+  const design = broken && designAmong(broken.runs)
+  return [
+    caption,
+    design && `A line is faint where the ${design.pluralOf(design.place!)} differ.`,
+    isCrowded(lines) && 'Grey lines are the other series.',
+  ]
+    .filter(Boolean)
+    .join(' ')
 }
 
 /** A panel for each dataset and facet, and in it a line with intervals for each series. */
@@ -72,11 +99,11 @@ export function lineFigure({ all, ...rest }: Lines): Figure {
   const drawn = new Set(rest.points.map(({ series }) => series))
   // Before any trial is scored, the empty panels show what is to come.
   const lines = { ...rest, all: drawn.size > 0 ? all.filter((series) => drawn.has(series)) : all }
-  const { name, title, caption, points, axis, facets } = lines
+  const { name, title, points, axis, facets } = lines
   return sheetFigure({
     name,
     title,
-    caption: isCrowded(lines) && !lines.isUnordered ? `${caption} Grey lines are the other series.` : caption,
+    caption: captionOf(lines),
     sheet: (canvas) => ({
       legend: legendOf(lines, canvas),
       panels: panelsOf(lines, canvas),
@@ -160,10 +187,7 @@ function panelsOf(lines: Lines, canvas: Canvas): Panel[] {
   return byPanel(lines).flatMap((peers) =>
     multiplesOf(lines, peers).flatMap((members) =>
       (lines.facets?.values ?? [undefined]).flatMap((facet): Panel[] => {
-        const pointsOf = (series: Series): Point[] =>
-          lines.points
-            .filter((point) => point.facet === facet && point.series === series)
-            .toSorted((a, b) => a.x - b.x)
+        const pointsOf = (series: Series): Point[] => inOrder(lines, series, facet)
         const points = members.flatMap(pointsOf)
         if (facet !== undefined && points.length === 0) return []
         const datasets = listed(distinct(peers.map(({ dataset }) => dataset)).join(' and '), facet)
@@ -274,6 +298,16 @@ function marksOf(
     `${listed(wordSeries(series), facet, axis.label && `${axis.label.toLowerCase()} ${axis.format(x)}`)}: ` +
     `${text(accuracy)}${unit === 'share' ? '%' : ''} [${interval.map(text).join(', ')}] of ${word.counted(trials, 'trial')}${isIncomplete ? ', incomplete' : ''}${isUnbeaten ? ', unbeaten' : ''}`
   const at = { x: 'x', dx }
+  const breaks = data.flatMap((point, i) => (isAfterBreak(point, i, data) ? i : []))
+  const lineThrough = (points: Point[], strokeOpacity?: number): Plot.Markish =>
+    Plot.line(points, {
+      ...at,
+      y: (point: Point) => (point.lacksPosition || isUnordered ? NaN : point.accuracy),
+      stroke: colour,
+      strokeWidth: 2,
+      strokeDasharray: dash,
+      strokeOpacity,
+    })
   return [
     Plot.ruleX(data, {
       ...at,
@@ -283,13 +317,8 @@ function marksOf(
       strokeOpacity: 0.75,
       strokeWidth: 1.25,
     }),
-    Plot.line(data, {
-      ...at,
-      y: (point: Point) => (point.lacksPosition || isUnordered ? NaN : point.accuracy),
-      stroke: colour,
-      strokeWidth: 2,
-      strokeDasharray: dash,
-    }),
+    ...(breaks.length > 0 ? [lineThrough(data, FAINT)] : []),
+    ...[0, ...breaks].map((start, i) => lineThrough(data.slice(start, breaks[i]))),
     Plot.dot(
       data.filter(({ isUnbeaten }) => isUnbeaten),
       { ...at, y: 'accuracy', r: 9, stroke: 'currentColor', ariaHidden: 'true' },
