@@ -21,6 +21,7 @@ const TERMS = {
     ' To add a dataset, use "rulelab datasets add".',
     ' A dataset is added under Datasets, or under Question sets.',
   ],
+  randomPlace: (value: number | string): Words => [String(value), '“Random”'],
   byName: (): Words => [' with --name', ''],
   published: (): Words => ['with: rulelab datasets add published', 'under Datasets'],
   addPackage: (name: string): Words => [

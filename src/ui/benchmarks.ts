@@ -24,8 +24,10 @@ export interface BenchmarkForm {
   /** The main choices, and the fields that they set. */
   Grid: (props: { spec: Spec }) => ReactNode
   gridFields: string[]
-  /** The fields that change when these datasets are chosen, if that is more than `dataset`. */
-  withDatasets?: (spec: Spec, names: string[], offered: OfferedDataset[]) => Spec
+  /** A draft as it opens, with any default written out that the user must be able to untick. */
+  spelledOut?: (spec: Spec) => Spec
+  /** The fields that change with the datasets, if that is more than `dataset`. With `areNew`, all the old ones go. */
+  withDatasets?: (spec: Spec, names: string[], offered: OfferedDataset[], areNew?: boolean) => Spec
   /** What the draft still lacks, as a request to the user. */
   missing?: (spec: Spec) => string | undefined
 }

@@ -1,6 +1,7 @@
 import { strToU8, unzipSync, zipSync } from 'fflate'
 import { expect, it } from 'vitest'
 import writeXlsxFile from 'write-excel-file/node'
+import { forTerminal } from '../../src/base/terms.ts'
 import { parseSet } from '../../src/benchmarks/questions/set/read.ts'
 import { planStudy } from '../../src/engine/plan/plan.ts'
 import { objectsIn } from '../../src/files/large-json.ts'
@@ -58,7 +59,7 @@ it('answers a range that is too wide with one line that names the limit', async 
       { benchmark: 'induction', model: 'baseline', dataset: 'caesar', noise_ratio: 0.1, position },
       openLab(),
     )
-  expect((await plan('0..9999')).notices).toEqual([
+  expect((await plan('0..9999')).notices.map(forTerminal)).toEqual([
     expect.stringMatching(/^[^\n]{0,120}position 10 to 9999\. Use 0 to 9,[^\n]{0,30}$/),
   ])
   await expect(plan('0..1000000000')).rejects.toThrow(

@@ -199,6 +199,37 @@ it('takes a fraction for a ratio, and says when a kind of noise has no ratio to 
     .toBe(1)
 })
 
+it("fits the form to a study's file, and then to the next dataset", async () => {
+  const path = write(scratch(), 'own.csv', table(9, 3))
+  await rulelab(['datasets', 'add', write(scratch(), 'eight.csv', table(12))])
+  const flags = ['induction', '--model', 'baseline', '--data_path', path, '--name', 'Own', '--json']
+  const { study } = (await rulelab(flags)).json
+  const { page } = await openWorkbench()
+  await visit(page, `#/new-study?from=${study}`)
+  await page.getByText('The share of the 6 examples').waitFor()
+  await page.getByText('so starting goes on with it').waitFor()
+  await page.getByLabel('Name', { exact: true }).fill('Other')
+  await page.getByText('Under your name they are a second study').waitFor()
+
+  await visit(page, '#/new-study?set=n_train%3D2&set=position%3D0,9&set=noise_ratio%3D0,0.5')
+  await page.getByText('The share of the 2 examples').waitFor()
+  await visit(page, '#/new-study?dataset=eight')
+  await page.getByText('The share of the 8 examples').waitFor()
+  await textOf(page.getByRole('group', { name: 'Positions' }).locator('label:has(:checked)')).toBe('0')
+  expect(await page.getByRole('alert').count()).toBe(0)
+})
+
+it("lets WILT's only split be unticked before another is chosen", async () => {
+  const { page } = await openWorkbench()
+  await open(page, 'New study')
+  await page.getByRole('radio', { name: 'WILT' }).click()
+  await chip(page, 'lite').click()
+  await page.getByText('Choose a split.').waitFor()
+  await chip(page, 'bayesian').click()
+  await textOf(page.getByRole('region', { name: 'Estimate' })).toMatch(/Trials\s*24/)
+  expect(await page.getByRole('checkbox', { name: 'lite', exact: true }).isChecked()).toBe(false)
+})
+
 it('shows another dataset on Items when a filter hides the chosen one', async () => {
   const { study } = (
     await rulelab(['induction', '--model', 'baseline', '--dataset', 'caesar,atbash', '--limit', 2, '--json'])

@@ -167,7 +167,9 @@ function Editor({ spec, offered }: { spec: Spec; offered: Offered }): ReactNode 
             {missing ? (
               <Notice>{missing}</Notice>
             ) : (
-              <Loaded query={estimate}>{(data) => <EstimateFigures estimate={data} />}</Loaded>
+              <Loaded query={estimate}>
+                {(data) => <EstimateFigures estimate={data} name={textOf(spec.name).trim()} />}
+              </Loaded>
             )}
           </section>
           <PromptCard spec={unnamed} />

@@ -17,7 +17,7 @@ import { Loaded } from '../../ui/screen.tsx'
 import { Select } from '../../ui/select.tsx'
 import { Table, Terms } from '../../ui/table.tsx'
 
-export function EstimateFigures({ estimate }: { estimate: Estimate }): ReactNode {
+export function EstimateFigures({ estimate, name }: { estimate: Estimate; name: string }): ReactNode {
   const { runs, trials, storedTrials, calls, continues } = estimate
   const notices = [...wordIdentical(estimate), ...estimate.notices]
   const table = estimateTable(estimate)
@@ -48,9 +48,11 @@ export function EstimateFigures({ estimate }: { estimate: Estimate }): ReactNode
       {notes.length > 0 && <small>{notes.join(' ')}</small>}
       {continues && (
         <Notice>
-          These are the runs of <a href={studyLink(continues.study)}>{continues.name}</a>, so starting goes on
-          with it. Another name or scoring makes a second study of the same replies. For new replies, change a
-          choice, or ask for fresh samples under More settings.
+          These are the runs of <a href={studyLink(continues.study)}>{continues.name}</a>
+          {name && name !== continues.name
+            ? '. Under your name they are a second study of the same replies. '
+            : ', so starting goes on with it. Another name or scoring makes a second study of the same replies. '}
+          For new replies, change a choice, or ask for fresh samples under More settings.
         </Notice>
       )}
       {notices.length > 0 && <Notice tone="warning">{notices.join('\n')}</Notice>}

@@ -12,7 +12,7 @@ export const useDraft = kept<{ spec?: Spec; changed?: ChangedFiles[] }>('new-stu
 export const useConfig = kept<{ path?: string }>('config', {}, { isShared: true })
 
 export function setDraft(spec: Spec, changed: ChangedFiles[] = []): void {
-  useDraft.setState({ spec, changed })
+  useDraft.setState({ spec: uiOf(textOf(spec.benchmark)).form?.spelledOut?.(spec) ?? spec, changed })
 }
 
 export function openDraft(spec: Spec, changed?: ChangedFiles[]): void {
@@ -41,14 +41,21 @@ export async function takeDataset(benchmark: string, names: string[]): Promise<v
   ])
   const { spec } = useDraft.getState()
   setDraft(spec?.benchmark === benchmark ? spec : blankDraft(benchmark))
-  chooseDatasets(field, names, offered)
+  chooseDatasets(field, names, offered, true)
   change({ data_path: undefined })
 }
 
 /** Sets the field that names the draft's datasets, with whatever its form makes follow them. */
-export function chooseDatasets(field: string, names: string[], offered: OfferedDataset[]): void {
+export function chooseDatasets(
+  field: string,
+  names: string[],
+  offered: OfferedDataset[],
+  areNew?: boolean,
+): void {
   const spec = useDraft.getState().spec!
-  change(uiOf(textOf(spec.benchmark)).form?.withDatasets?.(spec, names, offered) ?? { [field]: names })
+  change(
+    uiOf(textOf(spec.benchmark)).form?.withDatasets?.(spec, names, offered, areNew) ?? { [field]: names },
+  )
 }
 
 export function textOf(value: unknown): string {

@@ -170,7 +170,7 @@ export function expandLayouts(options: Options, nTrain: number): { layouts: Layo
         misfits.set(
           noisy,
           `${field('noise_ratio')} ${wordRatio(noisy, nTrain)} is a block of ${noisy} among ${nTrain} examples, which does not fit at ` +
-            `position ${listed}. Use 0 to ${last}, or ${RANDOM_POSITION} for random slots.`,
+            `position ${listed}. Use 0 to ${last}, or ${term('randomPlace', RANDOM_POSITION)} for random slots.`,
         )
       }
       for (const kind of kinds) {

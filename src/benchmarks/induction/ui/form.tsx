@@ -1,4 +1,4 @@
-import { useQuery } from '@tanstack/react-query'
+import { skipToken, useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import type { OfferedDataset } from '../../../engine/contract/benchmark.ts'
 import { designOf } from '../../../figures/design.ts'
@@ -74,20 +74,36 @@ function sizeOf(names: string[], offered: OfferedDataset[]): { size: number; n_t
 const nearest = (ratios: number[], size: number): number[] =>
   distinct(ratios.map((ratio) => Number((Math.max(ratio && 1, Math.round(ratio * size)) / size).toFixed(6))))
 
-/** The ratios follow the number of examples, unless the user has set that. */
-function withDatasets(spec: Spec, dataset: string[], offered: OfferedDataset[]): Spec {
+/** The ratios and positions follow the number of examples, unless the user has set that for these datasets. */
+function withDatasets(spec: Spec, dataset: string[], offered: OfferedDataset[], areNew = false): Spec {
   const [before, after] = [sizeOf(namesIn(spec.dataset), offered), sizeOf(dataset, offered)]
-  if (spec.n_train !== undefined && spec.n_train !== before.n_train) return { dataset }
+  const isSet = spec.n_train !== undefined && spec.n_train !== before.n_train
+  if (isSet && !areNew) return { dataset }
+  if (!isSet && after.size === before.size && spec.data_path === undefined)
+    return { dataset, n_train: after.n_train }
   const ratios = numbersIn(spec.noise_ratio)
   const isUntouched = ratios.join() === nearest(FIRST_RATIOS, before.size).join()
-  const fitted = nearest(isUntouched ? FIRST_RATIOS : ratios.map(Number).filter(Number.isFinite), after.size)
-  return { dataset, n_train: after.n_train, ...(after.size !== before.size && { noise_ratio: fitted }) }
+  return {
+    dataset,
+    n_train: after.n_train,
+    noise_ratio: nearest(isUntouched ? FIRST_RATIOS : ratios.map(Number).filter(Number.isFinite), after.size),
+    position: numbersIn(spec.position).filter((position) => !(Number(position) >= after.size)),
+  }
+}
+
+/** How many examples a clean run of the draft's files shows. */
+function useSizeOfFiles({ benchmark, data_path }: Spec): number | undefined {
+  const input = { spec: { benchmark, data_path, model: 'baseline' }, condition: 0, item: 0 }
+  const { data } = useQuery(trpc.newStudy.prompt.queryOptions(data_path ? input : skipToken, UNWATCHED))
+  return data_path && data
+    ? Math.min(...data.conditions.map(({ factors }) => Number(factors.n_train)))
+    : undefined
 }
 
 function Grid({ spec }: { spec: Spec }): ReactNode {
   const offered =
     useQuery(trpc.newStudy.datasets.queryOptions({ benchmark: textOf(spec.benchmark) }, UNWATCHED)).data ?? []
-  const { size } = sizeOf(namesIn(spec.dataset), offered)
+  const size = Math.min(sizeOf(namesIn(spec.dataset), offered).size, useSizeOfFiles(spec) ?? Infinity)
   const shown = Math.max(...numbersIn(spec.n_train ?? size).map(Number)) || USUAL_EXAMPLES
   const isOwn = (name: string): boolean => offered.find((one) => one.name === name)?.kind === 'dataset'
   const usualKind = spec.data_path === undefined && namesIn(spec.dataset).every(isOwn) ? 'dataset' : 'near'

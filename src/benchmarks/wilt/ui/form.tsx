@@ -4,21 +4,22 @@ import type { BenchmarkForm, Spec } from '../../../ui/benchmarks.ts'
 import { Field } from '../../../ui/fields.tsx'
 import { DatasetChoices, DraftChoices, RatioChoices } from '../../../ui/form/choices.tsx'
 import { change, namesIn } from '../../../ui/form/draft.ts'
-import { FileChoices, pathsIn } from '../../../ui/form/file-choices.tsx'
+import { FileChoices } from '../../../ui/form/file-choices.tsx'
 import { OptionControl } from '../../../ui/form/option-control.tsx'
 import { ModeChoices } from '../../../ui/scripts/mode-choices.tsx'
 import { useStudies } from '../../../ui/study/use-studies.ts'
 
 const STRATEGIES = new Map([['base', 'The plain game']])
+const USUAL_SPLIT = 'lite'
 const LIE_RATES = [0, 0.1, 0.2, 0.3]
 
 function Grid({ spec }: { spec: Spec }): ReactNode {
   const played = (useStudies().data ?? []).filter(({ benchmark }) => benchmark === 'wilt')
-  const paths = pathsIn(spec)
-  const splits = namesIn(spec.split ?? (paths.length > 0 ? [] : 'lite'))
+  const splits = namesIn(spec.split)
   const swaps = namesIn(spec.swap)
   const players = distinct([...played.flatMap(({ models }) => models.map(({ name }) => name)), ...swaps])
-  const take = (names: string[]): void => change({ split: distinct([...namesIn(spec.split), ...names]) })
+  const take = (names: string[]): void =>
+    change({ split: distinct([...(splits.join() === USUAL_SPLIT ? [] : splits), ...names]) })
   return (
     <>
       <Field
@@ -58,7 +59,11 @@ function Grid({ spec }: { spec: Spec }): ReactNode {
   )
 }
 
+const hasRules = (spec: Spec): boolean => (spec.split ?? spec.data_path) !== undefined
+
 export const form: BenchmarkForm = {
   Grid,
+  spelledOut: (spec) => (hasRules(spec) ? spec : { ...spec, split: [USUAL_SPLIT] }),
+  missing: (spec) => (hasRules(spec) ? undefined : 'Choose a split.'),
   gridFields: ['split', 'data_path', 'mode', 'option', 'max_tests', 'lie_rate', 'swap'],
 }
