@@ -5,7 +5,7 @@ import { outputFolder } from '../engine/plan/shard.ts'
 import { studyResult } from '../engine/results/study-result.ts'
 import { checkRequestFiles, writeRequestFiles } from '../engine/run/batches/by-hand.ts'
 import { startStudy } from '../engine/run/start.ts'
-import { counted } from '../figures/format.ts'
+import { count, counted } from '../figures/format.ts'
 import { prepareFolder } from '../files/output-files.ts'
 import { batchOf } from '../store/batches.ts'
 import { updateVerdicts } from './rescoring.ts'
@@ -32,13 +32,15 @@ export async function writeRequests(
   const waiting = plan.models.map((model) => ({ model, keys: runner.parkedFor(model.name) }))
   const byModel = waiting.map(({ model, keys }) => writeRequestFiles(lab.workspace, folder, model, keys))
   const newFiles = byModel.flatMap(({ files }) => files)
-  const earlierFiles = byModel.flatMap(({ earlier }) => earlier)
+  const earlier = byModel.flatMap((one) => one.earlier)
+  const earlierFiles = earlier.map(({ path }) => path)
   const written = sumOf(byModel, (one) => one.written)
   const parked = waiting.flatMap(({ keys }) => keys)
   const requests = parked.filter((key) => !batchOf(lab.workspace, key)).length
   const batched = parked.length - requests
   const files = written > 0 ? newFiles : earlierFiles
-  const result = { ...studyResult(lab.workspace, runner.study), newCalls: 0, requests, files, earlierFiles }
+  const study = { ...runner.study, message: ending.message }
+  const result = { ...studyResult(lab.workspace, study), newCalls: 0, requests, files, earlierFiles }
   terminal.print(result, () => {
     if (requests === 0 && batched > 0)
       return `${counted(batched, 'call is', 'calls are')} in a batch already, so there is nothing to ask yet. To collect them: ${terminal.suggest(`resume ${runner.study.id}`)}`
@@ -47,8 +49,12 @@ export async function writeRequests(
       written > 0
         ? `Wrote ${counted(written, 'request')} to ${newFiles.join(', ')}. Send that as a batch.`
         : [],
-      earlierFiles.length > 0
-        ? `${written > 0 ? 'The rest' : "This study's requests"} are in ${earlierFiles.join(', ')} already. Send that unless you have.`
+      earlier.map(
+        ({ path, own, others }) =>
+          `${path} already holds ${counted(own, 'request')} of this study${others > 0 ? `, and ${count(others)} of others` : ''}.`,
+      ),
+      earlier.length > 0
+        ? 'Send such a file unless its batch is still out. To have its requests written anew, delete it and run this again.'
         : [],
       `Then: ${terminal.suggest('import RESULTS.jsonl')}`,
     ]

@@ -8,6 +8,7 @@ import { lossNotes } from '../../../src/figures/notes.ts'
 import { EXPIRED, OMITTED, resultLine, startBatchServer } from '../../support/batch-server.ts'
 import { rulelab, spawnRulelab } from '../../support/cli.ts'
 import { jsonLines, scratch, write } from '../../support/files.ts'
+import { scriptedStudy } from '../../support/induction.ts'
 import { openLab, runSpec } from '../../support/lab.ts'
 import { callOf, failure, limitOf, startModelServer } from '../../support/model-server.ts'
 
@@ -319,13 +320,40 @@ describe('a file of requests that may have been uploaded', () => {
     const [first] = (await ask(folder, '--json')).json.files
     const uploaded = readFileSync(first, 'utf8')
     const { stdout } = await ask(folder, ...WIDER)
-    expect(stdout).toMatch(/^Wrote 4 requests to .*_part2\.jsonl\..*\nThe rest are in .*\d\.jsonl already/)
+    expect(stdout).toMatch(
+      /^Wrote 4 requests to .*_part2\.jsonl\..*\n.*\d\.jsonl already holds 2 requests of this study\./,
+    )
     expect(readFileSync(first, 'utf8')).toBe(uploaded)
     const ids = readdirSync(folder).flatMap((name) => rowsOf(join(folder, name)).map((row) => row.custom_id))
     expect([ids.length, new Set(ids).size]).toEqual([6, 6])
 
     expect((await ask(folder, '--json')).json).toMatchObject({ files: [first], earlierFiles: [first] })
-    expect((await ask(folder)).stdout).toMatch(/^This study's requests are in .* Send that unless you have/)
+    expect((await ask(folder, '--noise_ratio', 0.1)).stdout).toMatch(
+      /^\S*_part2\.jsonl already holds 2 requests of this study, and 2 of others\.\nSend such a file unless/,
+    )
+  })
+
+  it('counts under another name of its model, but a file of results does not', async () => {
+    const folder = scratch()
+    const [first] = (await ask(folder, '--json')).json.files
+    const results = jsonLines(rowsOf(first).map(({ custom_id }) => ({ custom_id, error: {} })))
+    const kept = write(folder, 'results_01_01.jsonl', results)
+    const { json } = await ask(folder, '--model', 'openai/gpt-4o', '--json')
+    expect(json).toMatchObject({ files: [first], earlierFiles: [first] })
+    expect([readdirSync(folder).length, readFileSync(kept, 'utf8')]).toEqual([2, results])
+  })
+
+  it('loses a request that was answered live, and is not taken to be back for that', async () => {
+    const { args } = await scriptedStudy(() => 'No idea', { rows: 3 })
+    const byHand = [...args, '--do_batch', 1, '--output_path', scratch()]
+    const [first] = (await rulelab(byHand)).json.files
+    await rulelab([...args, '--limit', 1])
+    expect((await rulelab(byHand)).json).toMatchObject({
+      requests: 2,
+      earlierFiles: [first],
+      message: expect.stringContaining('2 requests'),
+    })
+    expect(rowsOf(first)).toHaveLength(2)
   })
 
   it('counts on a later day too', async () => {

@@ -12,7 +12,7 @@ import { outcomeOf, resultSchema } from '../../../models/remote/batch/results.ts
 import { readErrorBody } from '../../../models/remote/classify.ts'
 import type { Model, Reply } from '../../../models/types.ts'
 import { askerOf, batchOf, findBatch, findParked } from '../../../store/batches.ts'
-import { hasCall } from '../../../store/journal.ts'
+import { findReply, hasCall } from '../../../store/journal.ts'
 import type { Workspace } from '../../../store/workspace.ts'
 import type { Reading } from '../../contract/formats.ts'
 import type { Plan } from '../../plan/plan.ts'
@@ -42,13 +42,15 @@ export interface RequestFiles {
   /** The paths of the files to upload, and the number of requests in them. */
   files: string[]
   written: number
-  /** The paths of earlier files that hold some of the requests, and may have been uploaded. */
-  earlier: string[]
+  /** Earlier files that hold some of the requests, and may have been uploaded. `others` counts the rest in them. */
+  earlier: { path: string; own: number; others: number }[]
 }
 
+const DATED = /_\d\d_\d\d(?:_part\d+)?\.jsonl$/
+
 /**
- * Nothing tells whether a file has been uploaded. So until a reply to it is stored, it is never added to, and its
- * requests go into no other. After that, today's file is written again with what is left to ask.
+ * Nothing tells whether a file has been uploaded. So until a batch's reply to it is stored, it is never added to, and
+ * its requests go into no other. After that, today's file is written again with what is left to ask.
  */
 export function writeRequestFiles(
   workspace: Workspace,
@@ -58,21 +60,28 @@ export function writeRequestFiles(
 ): RequestFiles {
   const today = new Date()
   const day = [today.getMonth() + 1, today.getDate()].map((part) => String(part).padStart(2, '0')).join('_')
-  const prefix = `${safeFileName(model.name)}_`
-  const nameOf = (part: number): string => `${prefix}${day}${part > 0 ? `_part${part + 1}` : ''}.jsonl`
-  const isOurs = (name: string): boolean =>
-    name.startsWith(prefix) && /^\d\d_\d\d(?:_part\d+)?\.jsonl$/.test(name.slice(prefix.length))
-  const isWanted = (key: string): boolean => !hasCall(workspace, key) && !batchOf(workspace, key)
+  const stem = `${safeFileName(model.name)}_${day}`
+  const nameOf = (part: number): string => `${stem}${part > 0 ? `_part${part + 1}` : ''}.jsonl`
+  const write = (name: string, part: string[]): string[] =>
+    writeFiles(folder, [{ name, kind: 'derived', lines: () => (part.length > 0 ? part : ['']) }], () => {})
 
   const lines = new Map<string, string>()
   const mayBeOut = new Map<string, Set<string>>()
   const reusable = new Set<string>()
-  for (const name of readdirSync(folder).filter(isOurs).toSorted()) {
-    const held = requestsIn(join(folder, name))
-    if (held.size > 0 && held.keys().every(isWanted)) mayBeOut.set(name, new Set(held.keys()))
-    else if (name.startsWith(prefix + day)) {
+  // Under any name, since one model may have two.
+  for (const name of readdirSync(folder)
+    .filter((one) => DATED.test(one))
+    .toSorted()) {
+    const [path, isTodays] = [join(folder, name), name.startsWith(stem)]
+    if (!isTodays && batchFileKind(path) !== 'requests') continue
+    const held = requestsIn(path)
+    const wanted = new Map([...held].filter(([key]) => !hasCall(workspace, key) && !batchOf(workspace, key)))
+    if (wanted.size > 0 && !held.keys().some((key) => findReply(workspace, key)?.batched)) {
+      mayBeOut.set(name, new Set(wanted.keys()))
+      if (wanted.size < held.size) write(name, [...wanted.values()])
+    } else if (isTodays) {
       reusable.add(name)
-      for (const [key, line] of held) if (isWanted(key)) lines.set(key, line)
+      for (const [key, line] of wanted) lines.set(key, line)
     }
   }
   for (const key of keys) {
@@ -81,8 +90,6 @@ export function writeRequestFiles(
   }
   for (const held of mayBeOut.values()) for (const key of held) lines.delete(key)
 
-  const write = (name: string, part: string[]): string[] =>
-    writeFiles(folder, [{ name, kind: 'derived', lines: () => part }], () => {})
   let at = 0
   const files = inParts(lines.values()).flatMap((part) => {
     while (mayBeOut.has(nameOf(at))) at++
@@ -90,9 +97,12 @@ export function writeRequestFiles(
     return write(nameOf(at++), part)
   })
   // A file that is no longer needed is emptied, lest it be uploaded again.
-  for (const name of reusable) write(name, [''])
-  const earlier = [...mayBeOut].filter(([, held]) => keys.some((key) => held.has(key)))
-  return { files, written: lines.size, earlier: earlier.map(([name]) => join(folder, name)) }
+  for (const name of reusable) write(name, [])
+  const earlier = [...mayBeOut].flatMap(([name, held]) => {
+    const own = keys.filter((key) => held.has(key)).length
+    return own > 0 ? { path: join(folder, name), own, others: held.size - own } : []
+  })
+  return { files, written: lines.size, earlier }
 }
 
 /** The lines of a file, by their keys. */
