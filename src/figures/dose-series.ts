@@ -81,12 +81,13 @@ function startsOf(run: RunResult): number {
 export function placesOf(runs: RunResult[], series: RunResult[]): string | undefined {
   if (runs.every((run) => placeOf(run) === null)) return undefined
   const design = designAmong(runs)
-  const isWhole = (own: RunResult[]): boolean => own.filter(isFixed).length === startsOf(own[0]!)
+  const isWhole = (own: RunResult[]): boolean =>
+    own.filter(({ trials }) => trials > 0).length === startsOf(own[0]!)
   const byDose = [...Map.groupBy(series.filter(isFixed), doseOf).values()]
   // Every place in which a dose fits is the same question at each dose.
   if (byDose.length > 0 && byDose.every(isWhole)) return 'all'
   return placementsOf(series)
-    .filter((at) => runs.some((run) => isPlaced(run, at)))
+    .filter((at) => runs.some((run) => run.trials > 0 && isPlaced(run, at)))
     .map((at) => (at === 'last' ? at : design.wordLevel(design.place, at)))
     .join(' ')
 }

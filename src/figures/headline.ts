@@ -174,16 +174,13 @@ function wordOnset(from: number, series: RunResult[][]): string {
 export function wordWorst(worst: RunResult, runs: RunResult[]): string | undefined {
   const design = designOf(worst)
   const peers = runs.filter(
-    (run) =>
-      run.series === worst.series &&
-      doseOf(run) === doseOf(worst) &&
-      kindOf(run) === kindOf(worst) &&
-      run.trials > 0,
+    (run) => run.series === worst.series && doseOf(run) === doseOf(worst) && kindOf(run) === kindOf(worst),
   )
+  const scored = peers.filter(({ trials }) => trials > 0).length
   const ties = peers.filter(({ accuracy }) => accuracy === worst.accuracy).length
   if (ties < 2) return wordCell(worst, runs)
-  const places = design.pluralOf(design.place!)
-  return `${wordDose(withoutPlace(worst))} at ${ties === peers.length ? (ties === 2 ? 'both' : `all ${ties}`) : `${ties} of ${peers.length}`} ${places}`
+  const howMany = ties < scored ? `${ties} of ${scored}` : ties === 2 ? 'both' : `all ${ties}`
+  return `${wordDose(withoutPlace(worst))} at ${howMany} ${scored < peers.length ? 'scored ' : ''}${design.pluralOf(design.place!)}`
 }
 
 const withoutPlace = (run: RunResult): RunResult => ({

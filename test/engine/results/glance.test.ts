@@ -2,7 +2,8 @@ import { describe, expect, it } from 'vitest'
 import { csvRows, rulelab } from '../../support/cli.ts'
 import { jsonLines, scratch, write } from '../../support/files.ts'
 import { imported, right, run } from '../../support/imported.ts'
-import { reverseRows } from '../../support/induction.ts'
+import { readPrompt, reverseRows, RIGHT, scriptedStudy, WRONG } from '../../support/induction.ts'
+import { failure } from '../../support/model-server.ts'
 
 const printed = async (flags) => (await run(flags)).stdout
 const report = async () => (await printed('report')).replace(/\s+/g, ' ')
@@ -66,6 +67,19 @@ describe('the headline', () => {
     await imported([0, 0.3].map((noise_ratio) => ({ noise_ratio, verdicts: right(1, 10) })))
     expect(await report()).toContain('No loss was found for a, but a clean score of 10% left little to lose.')
   })
+})
+
+it('names only the positions that are scored in a half-done study', async () => {
+  const { args } = await scriptedStudy(
+    ({ prompt }) => {
+      const [at] = readPrompt(prompt).noisyAt
+      return at === undefined ? RIGHT : at < 2 ? WRONG : failure(400)
+    },
+    { rows: 8 },
+  )
+  await rulelab([...args, '--noise_ratio', '0,0.1', '--position', '0..2'])
+  expect(await report()).toContain('10% noise at both scored positions')
+  expect(csvRows(await printed('report --figure accuracy --format csv'))[1].pooledOver).toBe('0 1')
 })
 
 it('tells two datasets with items in common apart by their names', async () => {
