@@ -52,9 +52,10 @@ const TERMS = {
   editModel: (_name?: string) => NO_WORDS,
   savedKey: (place: string): Words => [`from ${place}`, 'saved under Models'],
   acceptName: (): Words => [' ("answers_as" in its config entry, or "rulelab models accept")', ''],
-  acceptWeights: (model: string, weights: string): Words => [
-    `run "rulelab models accept ${model} ${weights}"`,
-    `add "answers_as": "${weights}" to its config entry, or run "rulelab models accept ${model} ${weights}"`,
+  /** The command replaces the names that were accepted, so `all` has those too. */
+  acceptWeights: (model: string, weights: string, all: string): Words => [
+    `run "rulelab models accept ${model} ${all}"`,
+    `add "${weights}" to "answers_as" in its config entry, or run "rulelab models accept ${model} ${all}"`,
   ],
 
   otherWorkspace: (): Words => [' Name another file with --workspace.', ' Choose another file.'],

@@ -5,6 +5,9 @@ import { repliesOf } from '../../store/journal.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import type { Connected } from './dispatcher.ts'
 
+/** Most servers tell no weights, and all their replies should not be read for that. */
+const MOST_READ = 50
+
 /**
  * Replies are stored under a model's id, and a local server can have another quantisation or checkpoint under that
  * id from one day to the next. The stored replies would then pass for the new model's.
@@ -14,15 +17,16 @@ export async function refuseOtherWeights(
   { model, provider }: Connected,
 ): Promise<void> {
   if (!provider.weights) return
-  const latest = repliesOf(workspace, model.identity).find(
-    (reply) => objectionTo(reply, model)?.kind !== 'other-model',
-  )
+  const latest = repliesOf(workspace, model.identity)
+    .take(MOST_READ)
+    .find((reply) => reply.weights && objectionTo(reply, model)?.kind !== 'other-model')
   const before = latest?.weights
   const now = before && (await provider.weights())
-  if (!now || now === before || model.tolerance?.answersAs.includes(now)) return
+  const accepted = model.tolerance?.answersAs ?? []
+  if (!now || now === before || accepted.includes(now)) return
   throw inputError(
     `${model.name}: the stored replies came from ${before}, but the server now has ${now} under that id. ` +
       `Give that model an id of its own (llama.cpp's --alias, or "ollama cp"), or load the first again. ` +
-      `If both are one model, ${term('acceptWeights', model.name, now)}.`,
+      `If both are one model, ${term('acceptWeights', model.name, now, [...accepted, now].join())}.`,
   )
 }

@@ -61,11 +61,13 @@ describe.each(['ollama', 'llamacpp'])('other weights under one id in %s', (provi
 })
 
 it('waits for llama.cpp to load a file, and knows a checkpoint by its folder without naming that', async () => {
-  const { state, run } = await serving('llamacpp')
+  const { state, configure, run } = await serving('llamacpp')
+  configure({ answers_as: 'earlier' })
   await run()
   Object.assign(state, { routes: ROUTES.llamacpp(1, 'checkpoint-2'), loadsFor: 2 })
   const { message } = await run().catch((error) => error)
   expect(message).toMatch(REFUSAL)
+  expect(message).toMatch(/models accept m earlier,test_model\.gguf@\w{12}"/)
   expect(message).not.toMatch(/someone|checkpoint-2/)
 })
 
