@@ -79,7 +79,7 @@ function withDatasets(spec: Spec, dataset: string[], offered: OfferedDataset[], 
   const [before, after] = [sizeOf(namesIn(spec.dataset), offered), sizeOf(dataset, offered)]
   const isSet = spec.n_train !== undefined && spec.n_train !== before.n_train
   if (isSet && !areNew) return { dataset }
-  if (!isSet && after.size === before.size && spec.data_path === undefined)
+  if (!isSet && after.size === before.size && !(areNew && spec.data_path))
     return { dataset, n_train: after.n_train }
   const ratios = numbersIn(spec.noise_ratio)
   const isUntouched = ratios.join() === nearest(FIRST_RATIOS, before.size).join()
