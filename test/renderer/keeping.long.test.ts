@@ -230,6 +230,17 @@ it("lets WILT's only split be unticked before another is chosen", async () => {
   expect(await page.getByRole('checkbox', { name: 'lite', exact: true }).isChecked()).toBe(false)
 })
 
+it('lets the starter set be unticked while it is the only one', async () => {
+  const { page } = await openWorkbench()
+  await open(page, 'New study')
+  await page.getByRole('radio', { name: /questions/i }).click()
+  await newCalls(page).toBe('330')
+  const starter = page.getByRole('checkbox', { name: /^starter/ })
+  await starter.click()
+  await page.getByText('Choose a question set.').waitFor()
+  expect(await starter.isChecked()).toBe(false)
+})
+
 it('shows another dataset on Items when a filter hides the chosen one', async () => {
   const { study } = (
     await rulelab(['induction', '--model', 'baseline', '--dataset', 'caesar,atbash', '--limit', 2, '--json'])

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react'
 import { distinct } from '../../../figures/series.ts'
 import type { BenchmarkForm, Spec } from '../../../ui/benchmarks.ts'
 import { Choices, Field } from '../../../ui/fields.tsx'
-import { FileChoices, pathsIn } from '../../../ui/form/file-choices.tsx'
+import { FileChoices } from '../../../ui/form/file-choices.tsx'
 import { change, namesIn } from '../../../ui/form/draft.ts'
 import { OptionControl } from '../../../ui/form/option-control.tsx'
 import { UNWATCHED } from '../../../ui/query.ts'
@@ -13,14 +13,14 @@ import { trpc } from './api.ts'
 
 const STARTER = 'starter'
 
-const setsIn = (spec: Spec): string[] => namesIn(spec.dataset ?? (pathsIn(spec).length > 0 ? [] : STARTER))
+const hasSets = (spec: Spec): boolean => (spec.dataset ?? spec.data_path) !== undefined
 
 const labelOf = (dataset: string): string =>
   setName({ dataset, datasetOrigin: dataset === STARTER ? 'bundled' : 'added' })
 
 function Grid({ spec }: { spec: Spec }): ReactNode {
   const offered = useQuery(trpc.questions.sets.list.queryOptions(undefined, UNWATCHED))
-  const chosen = setsIn(spec)
+  const chosen = namesIn(spec.dataset)
   const takeSets = (names: string[]): void =>
     change({ dataset: distinct([...chosen.filter((set) => set !== STARTER), ...names]) })
   return (
@@ -58,5 +58,7 @@ function Grid({ spec }: { spec: Spec }): ReactNode {
 
 export const form: BenchmarkForm = {
   Grid,
+  spelledOut: (spec) => (hasSets(spec) ? spec : { ...spec, dataset: [STARTER] }),
+  missing: (spec) => (hasSets(spec) ? undefined : 'Choose a question set.'),
   gridFields: ['dataset', 'data_path', 'repeats', 'temperature'],
 }
