@@ -119,16 +119,12 @@ function wordLosses(summary: SeriesSummary[], runs: RunResult[]): string[] {
     )
   }
   const rest = series.filter(({ worst, undecided: row }) => !worst && !row)
-  const verdictOf = ({ rows }: (typeof rest)[number]): string =>
-    rows.some(fallsFar)
-      ? 'fall'
-      : rows.some(({ gainFrom }) => gainFrom !== null)
-        ? 'gain'
-        : rows.every(({ clean }) => clean === 0)
-          ? 'floor'
-          : rows.every(({ clean }) => clean! <= LOW_SCORE)
-            ? 'low'
-            : 'none'
+  const verdictOf = ({ rows }: (typeof rest)[number]): string => {
+    if (rows.some(fallsFar)) return 'fall'
+    if (rows.some(({ gainFrom }) => gainFrom !== null)) return 'gain'
+    if (rows.every(({ clean }) => clean === 0)) return 'floor'
+    return rows.every(({ clean }) => clean! <= LOW_SCORE) ? 'low' : 'none'
+  }
   const { fall, gain, floor, low, none } = Object.groupBy(rest, verdictOf)
   const names = (own: typeof rest): string => some(own.map(({ name }) => name))
   if (fall) {
@@ -154,16 +150,14 @@ function wordLosses(summary: SeriesSummary[], runs: RunResult[]): string[] {
 /** `from` is the lowest dose with a significant loss. With few trials, scores may fall well before that. */
 function wordOnset(from: number, series: RunResult[][]): string {
   const design = designAmong(series.flat())
-  const falls = series.flatMap((runs) =>
-    runs
-      .filter((run) => doseOf(run) > 0 && doseOf(run) < from)
-      .map(doseOf)
-      .filter(
-        (dose) =>
-          lossOf(runs.filter((run) => [0, dose].includes(doseOf(run)) && !isControl(run))) >= LARGE_LOSS,
-      ),
+  const fallsAt = (dose: number): boolean =>
+    series.some(
+      (runs) =>
+        lossOf(runs.filter((run) => [0, dose].includes(doseOf(run)) && !isControl(run))) >= LARGE_LOSS,
+    )
+  const earlier = ascending(series.flat().map(doseOf)).find(
+    (dose) => dose > 0 && dose < from && fallsAt(dose),
   )
-  const [earlier] = ascending(falls)
   const at = design.phrase(design.dose, from)
   return earlier === undefined
     ? `first shows at ${at}`

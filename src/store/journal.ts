@@ -30,16 +30,19 @@ export function callNumber(workspace: Workspace, key?: string): number {
 export const findReply = (workspace: Workspace, key: string): Reply | undefined =>
   workspace.parsed<Call>(['reply'], 'SELECT reply FROM calls WHERE key = ?', key)[0]?.reply
 
-/** A model's replies to studies, the latest first, each read when it is asked for. */
-export function repliesOf(workspace: Workspace, model: ModelIdentity): IteratorObject<Reply> {
-  const numbers = workspace.column<number>(
-    'SELECT rowid FROM calls WHERE run IN (SELECT id FROM runs WHERE model IN (?, ?)) ORDER BY rowid DESC',
-    ...[model, shareableModel(model)].map((form) => canonicalJson(form)),
+/** A model's last replies to studies, the latest first, each read when it is asked for. */
+export function lastReplies(
+  workspace: Workspace,
+  model: ModelIdentity,
+  count: number,
+): IteratorObject<Reply> {
+  const keys = workspace.column<string>(
+    'SELECT key FROM calls WHERE run IN (SELECT id FROM runs WHERE model IN (?, ?)) ORDER BY rowid DESC LIMIT ?',
+    canonicalJson(model),
+    canonicalJson(shareableModel(model)),
+    count,
   )
-  const sql = 'SELECT reply FROM calls WHERE rowid = ?'
-  return numbers
-    .values()
-    .flatMap((at) => workspace.parsed<Call>(['reply'], sql, at).map(({ reply }) => reply))
+  return keys.values().flatMap((key) => [findReply(workspace, key) ?? []].flat())
 }
 
 export const findRequest = (workspace: Workspace, key: string): Request | undefined =>

@@ -1,7 +1,7 @@
 import { inputError } from '../../base/errors.ts'
 import { term } from '../../base/terms.ts'
 import { objectionTo } from '../../models/flaws.ts'
-import { repliesOf } from '../../store/journal.ts'
+import { lastReplies } from '../../store/journal.ts'
 import type { Workspace } from '../../store/workspace.ts'
 import type { Connected } from './dispatcher.ts'
 
@@ -17,9 +17,9 @@ export async function refuseOtherWeights(
   { model, provider }: Connected,
 ): Promise<void> {
   if (!provider.weights) return
-  const latest = repliesOf(workspace, model.identity)
-    .take(MOST_READ)
-    .find((reply) => reply.weights && objectionTo(reply, model)?.kind !== 'other-model')
+  const latest = lastReplies(workspace, model.identity, MOST_READ).find(
+    (reply) => reply.weights && objectionTo(reply, model)?.kind !== 'other-model',
+  )
   const before = latest?.weights
   const now = before && (await provider.weights())
   const accepted = model.tolerance?.answersAs ?? []

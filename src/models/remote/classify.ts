@@ -69,7 +69,7 @@ function kindOf(status: number | undefined, codes: string[], said: string): Faul
   const has = (...wanted: string[]): boolean => codes.some((code) => wanted.includes(code))
   // Only the code tells: Gemini words a passing rate limit as an exceeded quota.
   if (status === 402 || has('402') || codes.some((code) => NO_CREDIT_CODE.test(code))) return 'quota'
-  if (status === 503 && LOADING.test(said)) return 'loading'
+  if (isLoading(status, said)) return 'loading'
   if (CROWDED.test(said)) return 'crowded'
   if (status === undefined) {
     if (has('429', 'rate_limit_error', 'rate_limit_exceeded', 'overloaded_error')) return 'overloaded'
@@ -183,3 +183,6 @@ function networkFault(error: unknown, { target, scrub, isFree }: FaultContext): 
   }
   return new ProviderError('transient', `The exchange with ${url} broke off: ${reason}`, { isFree })
 }
+
+export const isLoading = (status: number | undefined, said: string): boolean =>
+  status === 503 && LOADING.test(said)

@@ -1,9 +1,11 @@
 /** What Ollama and llama.cpp tell, in APIs of their own, of the model that they have loaded. */
+import { win32 } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import OpenAI, { APIError } from 'openai'
 import { z } from 'zod'
 import { hashOf } from '../../base/hash.ts'
 import { DEFAULT_DELAYS } from '../retry-policy.ts'
+import { isLoading } from './classify.ts'
 import type { ClientOptions } from './transport.ts'
 
 const SECONDS = 5
@@ -29,7 +31,7 @@ function get(options: ClientOptions, path: string, query?: object): Promise<unkn
 
 /** One word, which `models accept` takes. */
 const labelOf = (name: string, hash: string): string =>
-  `${name.replace(/^.*[/\\]/, '').replace(/[^\w.:-]/g, '_')}@${hash.slice(0, 12)}`
+  `${win32.basename(name).replace(/[^\w.:-]/g, '_')}@${hash.slice(0, 12)}`
 
 /** `ps` lists the models in memory, and `tags` those on the disk. */
 export async function loadedInOllama(
@@ -64,10 +66,10 @@ export async function servedWeights(
   model: string,
   onLoading: () => void,
 ): Promise<string | undefined> {
-  const isLoading = (error: unknown): boolean =>
-    error instanceof APIError && error.status === 503 && /loading/i.test(error.message)
+  const saysLoading = (error: unknown): boolean =>
+    error instanceof APIError && isLoading(error.status, error.message)
   const until = Date.now() + DEFAULT_DELAYS.loadingPatience
-  while (Date.now() < until && (await get(options, '/health').then(() => false, isLoading))) {
+  while (Date.now() < until && (await get(options, '/health').then(() => false, saysLoading))) {
     onLoading()
     await sleep(500)
   }

@@ -24,7 +24,7 @@ const FITS_THE_WINDOW = 20
 const isSplit = ({ cells }: MatrixRow): boolean =>
   cells.some((cell) => cell && cell.correct > 0) && cells.some((cell) => cell && cell.correct < cell.trials)
 
-/** Items against runs. Datasets that share items are shown together. */
+/** Items against runs. An import is shown with the dataset that has its items. */
 export function Items({ studies, where, all, comparison: { runs: own } }: ViewProps): ReactNode {
   const ids = studies.map(({ study }) => study)
   const { runsBeside } = uiOf(own[0]!.benchmark)
